@@ -1,0 +1,1 @@
+"""The theory of surrogate losses: foundations, definitions, and claims by topic."""

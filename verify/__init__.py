@@ -1,0 +1,1 @@
+"""Proofs and exact counterexamples for the theory of surrogate losses."""

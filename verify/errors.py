@@ -1,0 +1,9 @@
+"""The two errors that cross package boundaries."""
+
+
+class InputError(ValueError):
+    """The user's input cannot be used. The message names the cause; a command exits with 2."""
+
+
+class Rejected(Exception):
+    """A checker did not accept a step or a certificate. Nothing follows about its truth."""

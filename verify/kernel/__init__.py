@@ -1,0 +1,1 @@
+"""The trusted core: terms, inference rules and the one solver call."""

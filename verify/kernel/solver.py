@@ -1,0 +1,89 @@
+"""The one solver call: is a quantifier-free problem in real arithmetic unsatisfiable?
+
+A problem is SMT-LIB text made of `declare-const` and `assert` commands over Real and Bool.
+Effort is bounded by the solver's own resource count, so a busy machine gives the same answers.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+from verify.errors import InputError
+
+# Each is tried in turn. The first is quick on linear and nearly linear problems; the second is
+# the complete procedure for real arithmetic.
+_EXPAND = "(using-params simplify :som true)"
+_Z3_ATTEMPTS = (
+    (f"(then {_EXPAND} smt)", 1),
+    ("qfnra-nlsat", 20),
+    (f"(then {_EXPAND} smt)", 20),
+)
+_Z3_UNIT = 100_000
+_CVC5_ATTEMPTS: tuple[tuple[dict[str, str], int], ...] = (
+    ({}, 1),
+    ({"nl-cov": "false", "nl-ext": "full", "nl-ext-tplanes": "true"}, 2),
+    ({"nl-cov": "true", "nl-ext": "none"}, 20),
+)
+_CVC5_UNIT = 100_000
+
+_second_opinion: ContextVar[bool] = ContextVar("second_opinion", default=False)
+
+
+def unsatisfiable(problem: str, effort: int = 1) -> bool:
+    """True only on `unsat`. A model, an exhausted budget and a solver error all give False."""
+    if not _z3_refutes(problem, effort):
+        return False
+    return _cvc5_refutes(problem, effort) if _second_opinion.get() else True
+
+
+@contextmanager
+def confirmed_by_cvc5() -> Iterator[None]:
+    """Within this block, cvc5 must also answer `unsat` to every problem."""
+    try:
+        import cvc5  # noqa: F401
+    except ImportError:
+        raise InputError("cvc5 is not installed: install this package's `cvc5` extra") from None
+    token = _second_opinion.set(True)
+    try:
+        yield
+    finally:
+        _second_opinion.reset(token)
+
+
+def _z3_refutes(problem: str, effort: int) -> bool:
+    import z3
+
+    for tactic, units in _Z3_ATTEMPTS:
+        context = z3.Context()
+        budget = f"(set-option :rlimit {units * effort * _Z3_UNIT})"
+        try:
+            answer = z3.Z3_eval_smtlib2_string(
+                context.ref(), f"{problem}\n{budget}(check-sat-using {tactic})"
+            ).strip()
+        except z3.Z3Exception:
+            continue
+        if answer in ("sat", "unsat"):
+            return bool(answer == "unsat")
+    return False
+
+
+def _cvc5_refutes(problem: str, effort: int) -> bool:
+    import cvc5
+
+    for options, units in _CVC5_ATTEMPTS:
+        solver = cvc5.Solver(cvc5.TermManager())
+        for name, value in {**options, "rlimit-per": str(units * effort * _CVC5_UNIT)}.items():
+            solver.setOption(name, value)
+        solver.setLogic("QF_NRA")
+        parser = cvc5.InputParser(solver)
+        parser.setStringInput(cvc5.InputLanguage.SMT_LIB_2_6, problem, "obligation")
+        try:
+            while not (command := parser.nextCommand()).isNull():
+                if command.invoke(solver, parser.getSymbolManager()):
+                    return False
+            answer = solver.checkSat()
+        except RuntimeError:
+            continue
+        if not answer.isUnknown():
+            return bool(answer.isUnsat())
+    return False
