@@ -1,0 +1,1 @@
+"""Formulas as typed: an expression tree, its parser and its printers."""

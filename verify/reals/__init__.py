@@ -1,0 +1,1 @@
+"""Real inequalities: a search that writes proofs, and a checker that accepts them."""
