@@ -1,0 +1,1 @@
+"""Certificates on disk, and their replay by the checkers alone."""

@@ -1,0 +1,1 @@
+"""Claims, their discovery, their graph and the runner that gives them verdicts."""

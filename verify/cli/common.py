@@ -1,0 +1,54 @@
+"""What the commands share: exit codes, JSON output and the options of an analysis."""
+
+import argparse
+import json
+import math
+from collections.abc import Mapping
+from pathlib import Path
+
+HOLDS = 0
+FAILS = 1
+BAD_INPUT = 2
+UNDECIDED = 3
+INTERRUPTED = 130
+
+SCHEMA = 1
+
+
+def print_json(fields: Mapping[str, object]) -> None:
+    """Print the command's one JSON object. `schema` is added; NaN and infinity are not JSON."""
+    print(json.dumps({"schema": SCHEMA, **fields}, indent=2, allow_nan=False))
+
+
+def seconds(text: str) -> float:
+    """The argparse type of a time limit."""
+    try:
+        value = float(text)
+    except ValueError:
+        value = math.nan
+    if not 0 < value <= 1e6:
+        raise argparse.ArgumentTypeError(
+            f"expected a number of seconds above 0 and at most 1000000, got {text!r}"
+        )
+    return value
+
+
+def path(text: str) -> Path:
+    """The argparse type of a path. An unset shell variable must not mean the current folder."""
+    if not text.strip():
+        raise argparse.ArgumentTypeError("the path is empty")
+    return Path(text).expanduser()
+
+
+def add_analysis_options(parser: argparse.ArgumentParser) -> None:
+    """Add `--certificates` (a Path or None) and `--timeout` (seconds)."""
+    parser.add_argument(
+        "--certificates", type=path, metavar="DIR", help="write certificates for `replay` to DIR"
+    )
+    parser.add_argument(
+        "--timeout",
+        type=seconds,
+        default=30.0,
+        metavar="SECONDS",
+        help="report what is still open after this long as undecided (default 30)",
+    )

@@ -1,0 +1,1 @@
+"""Markdown, figures and JSON, and the safe writing of them."""

@@ -1,0 +1,54 @@
+"""The house style of figures, and SVG that is the same bytes on every run."""
+
+import io
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+# Okabe and Ito's colours, which readers with any common colour blindness can tell apart.
+COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")
+_INK = "#444444"
+
+
+def new_figure(
+    rows: int = 1,
+    columns: int = 1,
+    *,
+    size: tuple[float, float] | None = None,
+    projection: str | None = None,
+) -> tuple["Figure", Any]:
+    """A figure and its axes, as `pyplot.subplots` gives them, but without pyplot's global state.
+
+    `size` is in inches. Pass a user's text through `label` before it goes on the figure.
+    """
+    from matplotlib.figure import Figure
+
+    size = size or (min(5.6 * columns, 10.0), 3.5 * rows)
+    figure = Figure(figsize=size, layout="constrained", facecolor="white")
+    axes = figure.subplots(rows, columns, subplot_kw={"projection": projection})
+    for panel in figure.axes:
+        panel.set_prop_cycle(color=COLOURS)
+        panel.grid(color="#e8e8e8", linewidth=0.6)
+        panel.set_axisbelow(True)
+        panel.tick_params(colors=_INK, labelsize=9)
+        for side, spine in panel.spines.items():
+            spine.set_color(_INK)
+            spine.set_visible(side not in ("top", "right"))
+    return figure, axes
+
+
+def label(text: str) -> str:
+    """`text` as a label that Matplotlib neither reads as mathematics nor hides from a legend."""
+    line = " ".join(text.split()).replace("$", r"\$")
+    return f" {line}" if line.startswith("_") else line
+
+
+def render(figure: "Figure") -> bytes:
+    """The figure as SVG, with no date and no random identifiers."""
+    import matplotlib
+
+    output = io.BytesIO()
+    with matplotlib.rc_context({"svg.hashsalt": "verify", "svg.fonttype": "path"}):
+        figure.savefig(output, format="svg", metadata={"Date": None, "Creator": None})
+    return output.getvalue()
