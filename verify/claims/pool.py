@@ -1,0 +1,138 @@
+"""Long-lived worker processes, any of which may hang or die without harm to the others.
+
+The standard pools cannot stop one task, and break as a whole when one worker is killed.
+"""
+
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from multiprocessing.connection import Connection, wait
+from typing import Any, Generic, Self, TypeVar
+
+Answer = TypeVar("Answer")
+
+# A forked worker starts with the claims already imported. Elsewhere than Linux, fork is unsafe.
+START_METHOD = "fork" if sys.platform == "linux" else "spawn"
+
+
+@dataclass(frozen=True)
+class Lost:
+    """Stands for the answer to a task whose worker died or ran out of time."""
+
+    cause: str
+
+
+class _Worker:
+    def __init__(self, work: Callable[[str], object]) -> None:
+        context: Any = multiprocessing.get_context(START_METHOD)
+        self.pipe, far_end = context.Pipe()
+        self.process = context.Process(target=_serve, args=(work, far_end))
+        self.process.start()
+        far_end.close()
+        self.task = ""
+        self.deadline = 0.0
+
+    def stop(self) -> None:
+        if sys.platform != "win32":
+            with suppress(OSError):
+                os.killpg(self.process.pid, signal.SIGKILL)
+        self.process.kill()
+        self.process.join()
+        self.pipe.close()
+
+
+class Pool(Generic[Answer]):
+    """Up to `size` workers that apply `work` to named tasks. Leaving the block ends them all."""
+
+    def __init__(self, work: Callable[[str], Answer], size: int, timeout: float) -> None:
+        self._work, self._size, self._timeout = work, size, timeout
+        self._idle: list[_Worker] = []
+        self._busy: list[_Worker] = []
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for worker in self._idle + self._busy:
+            worker.stop()
+
+    @property
+    def running(self) -> list[str]:
+        return [worker.task for worker in self._busy]
+
+    @property
+    def has_room(self) -> bool:
+        return len(self._busy) < self._size
+
+    def submit(self, task: str) -> None:
+        while self._idle and not self._idle[-1].process.is_alive():
+            self._idle.pop().stop()
+        worker = self._idle.pop() if self._idle else _Worker(self._work)
+        worker.task, worker.deadline = task, time.monotonic() + self._timeout
+        self._busy.append(worker)
+        with suppress(OSError):  # `collect` reports a worker that has just died.
+            worker.pipe.send(task)
+
+    def collect(self, patience: float) -> list[tuple[str, Answer | Lost]]:
+        """The tasks that have ended, after waiting up to `patience` seconds for the first."""
+        wait([worker.pipe for worker in self._busy], patience)
+        ended: list[tuple[str, Answer | Lost]] = []
+        for worker in list(self._busy):
+            if worker.pipe.poll():
+                with suppress(EOFError, OSError):
+                    ended.append((worker.task, worker.pipe.recv()))
+                    self._idle.append(worker)
+                    self._busy.remove(worker)
+                    continue
+            elif worker.process.is_alive():
+                if time.monotonic() > worker.deadline:
+                    cause = f"stopped after {self._timeout:g} s with no answer (see --timeout)"
+                    ended.append((worker.task, Lost(cause)))
+                    self._discard(worker)
+                continue
+            worker.process.join(1)
+            self._discard(worker)
+            ended.append((worker.task, Lost(_death(worker.process.exitcode))))
+        return ended
+
+    def _discard(self, worker: _Worker) -> None:
+        worker.stop()
+        self._busy.remove(worker)
+
+
+def _death(exit_code: int) -> str:
+    if exit_code >= 0:
+        return f"its worker exited with code {exit_code}"
+    names = {member.value: member.name for member in signal.Signals}
+    hint = ", which may mean that memory ran out" if names.get(-exit_code) == "SIGKILL" else ""
+    return f"its worker was killed by {names.get(-exit_code, f'signal {-exit_code}')}{hint}"
+
+
+def _serve(work: Callable[[str], object], pipe: Connection) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if sys.platform != "win32":
+        # A group of its own keeps Ctrl-C from z3, and lets `stop` reach whatever a claim starts.
+        os.setpgid(0, 0)
+    # Standard output belongs to the command's JSON, whatever a claim or a C library prints.
+    os.dup2(2, 1)
+    sys.stdout = sys.stderr
+    for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
+        os.environ.setdefault(variable, "1")
+    threading.Thread(target=_die_with_parent, daemon=True).start()
+    with suppress(EOFError, BrokenPipeError):
+        while True:
+            pipe.send(work(pipe.recv()))
+
+
+def _die_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        if sys.platform != "win32":
+            os.killpg(os.getpid(), signal.SIGKILL)
+        os._exit(1)
