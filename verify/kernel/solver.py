@@ -1,6 +1,6 @@
 """The one solver call: is a quantifier-free problem in real arithmetic unsatisfiable?
 
-A problem is SMT-LIB text made of `declare-const` and `assert` commands over Real and Bool.
+A problem is SMT-LIB text that declares, defines and asserts, over Real and Bool.
 Effort is bounded by the solver's own resource count, so a busy machine gives the same answers.
 """
 
@@ -12,12 +12,7 @@ from verify.errors import InputError
 
 # Each is tried in turn. The first is quick on linear and nearly linear problems; the second is
 # the complete procedure for real arithmetic.
-_EXPAND = "(using-params simplify :som true)"
-_Z3_ATTEMPTS = (
-    (f"(then {_EXPAND} smt)", 1),
-    ("qfnra-nlsat", 20),
-    (f"(then {_EXPAND} smt)", 20),
-)
+_Z3_ATTEMPTS = (("smt", 1), ("qfnra-nlsat", 20), ("smt", 10))
 _Z3_UNIT = 100_000
 _CVC5_ATTEMPTS: tuple[tuple[dict[str, str], int], ...] = (
     ({}, 1),
@@ -53,17 +48,19 @@ def confirmed_by_cvc5() -> Iterator[None]:
 def _z3_refutes(problem: str, effort: int) -> bool:
     import z3
 
-    for tactic, units in _Z3_ATTEMPTS:
+    for name, units in _Z3_ATTEMPTS:
+        # A fresh context, so that the answer does not depend on what was solved before.
         context = z3.Context()
-        budget = f"(set-option :rlimit {units * effort * _Z3_UNIT})"
+        expand = z3.With(z3.Tactic("simplify", context), som=True, ctx=context)
+        solver = z3.Then(expand, z3.Tactic(name, context), ctx=context).solver()
+        solver.set(rlimit=units * effort * _Z3_UNIT, ctrl_c=False)
         try:
-            answer = z3.Z3_eval_smtlib2_string(
-                context.ref(), f"{problem}\n{budget}(check-sat-using {tactic})"
-            ).strip()
+            solver.from_string(problem)
+            answer = solver.check()
         except z3.Z3Exception:
             continue
-        if answer in ("sat", "unsat"):
-            return bool(answer == "unsat")
+        if answer != z3.unknown:
+            return bool(answer == z3.unsat)
     return False
 
 

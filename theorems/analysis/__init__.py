@@ -1,0 +1,1 @@
+"""Real analysis and expectation: what the theory of losses stands on."""

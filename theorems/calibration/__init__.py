@@ -1,0 +1,1 @@
+"""When minimising a loss gives scores of the right sign."""

@@ -1,0 +1,129 @@
+"""Every statement that the theory takes without proof. Each is a textbook fact, and none is
+about losses. The elementary functions need none: the inequality checker speaks for them."""
+
+from theorems.analysis.notions import (
+    A,
+    continuous_on,
+    expectation,
+    greatest_lower_bound,
+    inf,
+    integrable,
+    measurable,
+    natural,
+    unit,
+)
+from theorems.symbols import POINT, RANDOM, P, U, V, a, b, c, epsilon, f, g, m, n, s, t, w, x
+from verify.claims.declare import foundation
+from verify.logic import (
+    REAL,
+    TRUE,
+    all_of,
+    between,
+    eq,
+    exists,
+    forall,
+    function,
+    if_else,
+    lam,
+    variables,
+)
+
+(G,) = variables("G", function(REAL, REAL, REAL))
+(W,) = variables("W", RANDOM)
+x1, x2 = variables("x1 x2", POINT)
+
+completeness = foundation(
+    "reals.completeness",
+    "Completeness of ℝ: a nonempty set that is bounded below has a greatest lower bound.",
+    given=[A(s), forall(t, b <= t, where=A(t))],
+    then=exists(m, greatest_lower_bound(A, m)),
+)
+recursion = foundation(
+    "naturals.recursion",
+    "Dedekind's recursion theorem: a first term and a rule for the next one define a sequence.",
+    then=exists(g, eq(g(0), a), forall(n, eq(g(n + 1), G(n, g(n))), where=natural(n))),
+)
+extreme_value = foundation(
+    "reals.extreme-value",
+    "The extreme value theorem: a continuous function on a closed interval has a least value.",
+    given=[a <= b, continuous_on(g, a, b)],
+    then=exists(s, between(a, s, b), forall(t, g(s) <= g(t), where=between(a, t, b))),
+)
+measurable_operations = foundation(
+    "measurable.operations",
+    "Constants are measurable. So are sums and products of measurable functions, and a choice"
+    " between two of them on a measurable event.",
+    then=all_of(
+        forall(c, measurable(lam(x, c))),
+        forall([U, V], measurable(lam(x, U(x) + V(x))), where=[measurable(U), measurable(V)]),
+        forall([U, V], measurable(lam(x, U(x) * V(x))), where=[measurable(U), measurable(V)]),
+        forall(
+            [W, U, V],
+            measurable(lam(x, if_else(W(x) > 0, U(x), V(x)))),
+            where=[measurable(W), measurable(U), measurable(V)],
+        ),
+    ),
+)
+domination = foundation(
+    "expectation.domination",
+    "An integrable function is measurable, and a measurable function is integrable if an"
+    " integrable one dominates it.",
+    given=integrable(P, V),
+    then=measurable(V)
+    & forall(U, integrable(P, U), where=[measurable(U), forall(x, abs(U(x)) <= V(x))]),
+)
+constant_mean = foundation(
+    "expectation.constant",
+    "A probability measure has total mass 1: a constant is its own mean.",
+    then=integrable(P, lam(x, c)) & eq(expectation(P, lam(x, c)), c),
+)
+_combination = lam(x, a * U(x) + b * V(x))
+linearity = foundation(
+    "expectation.linear",
+    "Linearity of expectation.",
+    given=[integrable(P, U), integrable(P, V)],
+    then=integrable(P, _combination)
+    & eq(expectation(P, _combination), a * expectation(P, U) + b * expectation(P, V)),
+)
+monotonicity = foundation(
+    "expectation.monotone",
+    "Monotonicity of expectation.",
+    given=[integrable(P, U), integrable(P, V), forall(x, U(x) <= V(x))],
+    then=expectation(P, U) <= expectation(P, V),
+)
+two_points = foundation(
+    "expectation.two-points",
+    "A mixture of two Dirac measures is a probability measure.",
+    given=unit(w),
+    then=exists(
+        P,
+        forall(
+            U,
+            integrable(P, U) & eq(expectation(P, U), w * U(x1) + (1 - w) * U(x2)),
+            where=measurable(U),
+        ),
+    ),
+)
+_least = lam(x, inf(lam(t, TRUE), lam(t, G(U(x), t))))
+_reached = lam(x, G(U(x), f(x)))
+selection = foundation(
+    "measurable.selection",
+    "Measurable selection, which lets an infimum pass through an expectation. Let G(s, t) ≥ 0 be"
+    " continuous in s ∈ [0, 1] for each t. By Lindelöf's lemma countably many t give the same"
+    " infimum, so it is measurable, and is approached within ε by a measurable choice of t that"
+    " takes countably many values.",
+    given=[
+        forall(t, continuous_on(lam(s, G(s, t)), 0, 1)),
+        forall([s, t], G(s, t) >= 0, where=unit(s)),
+        measurable(U),
+        forall(x, unit(U(x))),
+        epsilon > 0,
+    ],
+    then=exists(
+        f,
+        measurable(f),
+        measurable(_least),
+        measurable(_reached),
+        forall(x, _reached(x) <= _least(x) + epsilon),
+    ),
+)

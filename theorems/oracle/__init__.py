@@ -1,0 +1,1 @@
+"""Oracle inequalities for penalised model selection."""

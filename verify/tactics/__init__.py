@@ -1,0 +1,1 @@
+"""Convenient, untrusted ways to drive the kernel."""
