@@ -55,6 +55,8 @@ def test_a_first_proof_may_rest_on_foundations():
 def test_a_change_behind_a_name_is_shown(section, name, kind):
     new = copy.deepcopy(OLD)
     new[section][name] = {"statement": "other", "fingerprint": "9"}
+    if section == "definitions":
+        new["claims"][0]["fingerprint"] = "9"
     (found,) = baseline.compare(OLD, new)
     assert found.kind == kind
     assert f"- {OLD[section][name]['statement']}\n+ other" in found.detail

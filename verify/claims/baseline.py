@@ -105,6 +105,8 @@ def _is_names(value: object) -> bool:
 def _restatement(was: Document, now: Document, old: Document, new: Document) -> str:
     if was["statement"] != now["statement"]:
         return _difference(was, now)
+    if was.get("fingerprint") == now["fingerprint"]:
+        return ""
     if changed := _changed("definition", was.get("definitions", ()), old, new):
         return "\n".join(changed)
     if _differ(was, now):

@@ -9,7 +9,7 @@ import signal
 import sys
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from multiprocessing.connection import Connection, wait
@@ -100,6 +100,14 @@ class Pool(Generic[Answer]):
             self._discard(worker)
             ended.append((worker.task, Lost(_death(worker.process.exitcode))))
         return ended
+
+    def map(self, tasks: Iterable[str]) -> Iterator[tuple[str, Answer | Lost]]:
+        """Each task with its answer, in the order in which they end."""
+        waiting = list(tasks)[::-1]
+        while waiting or self._busy:
+            while waiting and self.has_room:
+                self.submit(waiting.pop())
+            yield from self.collect(0.2)
 
     def _discard(self, worker: _Worker) -> None:
         worker.stop()

@@ -3,6 +3,8 @@
 import argparse
 import json
 import math
+import os
+import sys
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -13,6 +15,7 @@ UNDECIDED = 3
 INTERRUPTED = 130
 
 SCHEMA = 1
+_MOST_JOBS = 60  # Windows can wait on no more pipes than 63.
 
 
 def print_json(fields: Mapping[str, object]) -> None:
@@ -52,3 +55,37 @@ def add_analysis_options(parser: argparse.ArgumentParser) -> None:
         metavar="SECONDS",
         help="report what is still open after this long as undecided (default 30)",
     )
+
+
+def add_worker_options(parser: argparse.ArgumentParser, task: str, timeout: float) -> None:
+    """Add `--jobs`, and `--timeout` for each task."""
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    parser.add_argument(
+        "--jobs",
+        type=_jobs,
+        default=min(cores, 8),
+        metavar="N",
+        help="worker processes (default: one a core, at most 8)",
+    )
+    parser.add_argument(
+        "--timeout",
+        type=seconds,
+        default=timeout,
+        metavar="SECONDS",
+        help=f"give up on a {task} after this long (default {timeout:g})",
+    )
+
+
+def add_solver_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--solver",
+        choices=("z3", "cvc5"),
+        default="z3",
+        help="with cvc5, both solvers must confirm every obligation",
+    )
+
+
+def _jobs(text: str) -> int:
+    if not (text.isdecimal() and 1 <= int(text) <= _MOST_JOBS):
+        raise argparse.ArgumentTypeError(f"expected a number from 1 to {_MOST_JOBS}, got {text!r}")
+    return int(text)

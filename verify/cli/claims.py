@@ -1,0 +1,52 @@
+"""What the commands on claims share."""
+
+import argparse
+import sys
+from collections.abc import Iterable
+
+from verify.claims.discovery import Library, discover
+from verify.claims.examination import Settings
+from verify.claims.graph import select
+from verify.claims.progress import Progress
+from verify.claims.results import Results
+from verify.claims.runner import Runner
+from verify.cli.common import FAILS, HOLDS, UNDECIDED, path
+from verify.errors import InputError
+
+
+def add_source_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--from", dest="source", type=path, metavar="PATH", help="your own file or folder of claims"
+    )
+
+
+def add_seed_option(parser: argparse.ArgumentParser) -> None:
+    def seed(text: str) -> int:
+        if not (text.isdecimal() and int(text) < 2**32):
+            raise argparse.ArgumentTypeError(f"expected a whole number below 2^32, got {text!r}")
+        return int(text)
+
+    parser.add_argument(
+        "--seed", type=seed, default=0, metavar="N", help="seed of the experiments (default 0)"
+    )
+
+
+def choose(options: argparse.Namespace, patterns: list[str]) -> tuple[Library, list[str]]:
+    """The library, and the ids that match the patterns or, with none given, all its own."""
+    library = discover(options.source)
+    if library.faults and not patterns and options.source is None:
+        raise InputError(library.faults[0])
+    for fault in dict.fromkeys(text.partition(" (while importing")[0] for text in library.faults):
+        print(f"warning: some built-in claims are left out: {fault}", file=sys.stderr)
+    return library, select(patterns, library.claims) if patterns else library.own
+
+
+def check(library: Library, names: Iterable[str], settings: Settings, quiet: bool) -> Results:
+    with Progress(quiet) as progress, Runner(library, settings, progress) as runner:
+        return runner.check(names)
+
+
+def exit_code(results: Results) -> int:
+    if any(result.failed for result in results.values()):
+        return FAILS
+    return HOLDS if all(result.as_expected for result in results.values()) else UNDECIDED

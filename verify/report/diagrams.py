@@ -1,0 +1,137 @@
+"""The dependency graph, coloured by verdict, as Mermaid or DOT.
+
+An arrow leads from a claim to one that uses it.
+"""
+
+import json
+import re
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import networkx as nx
+
+from verify.claims.graph import topic
+from verify.claims.results import Result, Results, tally
+
+# Fill and outline. The text is always dark, so they also read on a dark page.
+COLOURS = {
+    "proved": ("#c9efd4", "#1a7f37"),
+    "conditional": ("#fff1b8", "#9a6700"),
+    "refuted": ("#e9d8fd", "#8250df"),
+    "tested": ("#ffdfc0", "#bc4c00"),
+    "cited": ("#d3e9ff", "#0969da"),
+    "unknown": ("#ffc9c9", "#cf222e"),
+    "blocked": ("#dcdfe3", "#57606a"),
+}
+
+
+@dataclass(frozen=True)
+class Node:
+    lines: tuple[str, ...]
+    verdict: str
+    elsewhere: bool = False  # drawn only because the others use it
+
+
+@dataclass(frozen=True)
+class Diagram:
+    nodes: dict[str, Node]
+    edges: list[tuple[str, str]]
+    direction: str = "LR"
+
+
+def is_headline(result: Result) -> bool:
+    """Whether a claim is shown in graphs and indexes, unlike a lemma, a part or a foundation."""
+    return result.claim.role == "result" or (result.is_axiom and not result.is_foundation)
+
+
+def of_claims(results: Results, shown: Callable[[Result], bool] = is_headline) -> Diagram:
+    """The claims that are `shown`. A path through others becomes one arrow."""
+    nearest: dict[str, set[str]] = {}
+    nodes, edges = {}, []
+    for name, result in results.items():
+        nearest[name] = set().union(*(nearest[need] for need in result.uses))
+        if shown(result):
+            nodes[name] = _node(name, result)
+            edges += [(need, name) for need in sorted(nearest[name])]
+            nearest[name] = {name}
+    return Diagram(nodes, edges)
+
+
+def of_topic(whole: Diagram, name: str) -> Diagram:
+    """One topic's claims and those that they use directly, without the arrows that follow."""
+    edges = _essential([edge for edge in whole.edges if topic(edge[1]) == name])
+    used = {need for need, _ in edges}
+    nodes = {
+        key: Node((node.lines[0].removeprefix(f"{name}."), *node.lines[1:]), node.verdict)
+        if topic(key) == name
+        else Node(node.lines, node.verdict, elsewhere=True)
+        for key, node in whole.nodes.items()
+        if topic(key) == name or key in used
+    }
+    return Diagram(nodes, edges)
+
+
+def of_topics(results: Results) -> Diagram:
+    """A box for each topic, in the colour of its commonest verdict or else of a surprise."""
+    whole = of_claims(results)
+    members = defaultdict(list)
+    for name in whole.nodes:
+        members[topic(name)].append(results[name])
+    nodes = {}
+    for name, group in members.items():
+        counts = tally([r for r in group if not r.as_expected]) or tally(group)
+        lines = (f"{count} {verdict}" for verdict, count in tally(group).items())
+        nodes[name] = Node((name, *lines), max(counts, key=counts.__getitem__))
+    edges = sorted({(topic(a), topic(b)) for a, b in whole.edges if topic(a) != topic(b)})
+    return Diagram(nodes, _essential(edges), "TB")
+
+
+def mermaid(diagram: Diagram) -> str:
+    key = {name: f"n{number}" for number, name in enumerate(diagram.nodes)}
+    lines = []
+    for name, node in diagram.nodes.items():
+        label = "<br>".join(map(_entities, node.lines))
+        shape = f'(["{label}"])' if node.elsewhere else f'["{label}"]'
+        lines.append(f"{key[name]}{shape}:::{node.verdict}")
+    lines += [f"{key[need]} --> {key[name]}" for need, name in diagram.edges]
+    verdicts = {node.verdict for node in diagram.nodes.values()}
+    lines += [
+        f"classDef {verdict} fill:{fill},stroke:{stroke},color:#1f2328"
+        for verdict, (fill, stroke) in COLOURS.items()
+        if verdict in verdicts
+    ]
+    spacing = '%%{init: {"flowchart": {"nodeSpacing": 16, "rankSpacing": 36, "padding": 8}}}%%'
+    return "\n  ".join([f"flowchart {diagram.direction}", spacing, *lines])
+
+
+def dot(diagram: Diagram) -> str:
+    def quoted(text: str) -> str:
+        return json.dumps(text, ensure_ascii=False)
+
+    lines = [f"rankdir={diagram.direction};", "node [shape=box, style=filled];"]
+    for name, node in diagram.nodes.items():
+        label, (fill, stroke) = quoted("\n".join(node.lines)), COLOURS[node.verdict]
+        lines.append(f'{quoted(name)} [label={label}, fillcolor="{fill}", color="{stroke}"];')
+    lines += [f"{quoted(need)} -> {quoted(name)};" for need, name in diagram.edges]
+    return "\n  ".join(["digraph claims {", *lines]) + "\n}"
+
+
+def _node(name: str, result: Result) -> Node:
+    # Colour alone would not reach every reader.
+    note = "axiom" if result.is_axiom and result.as_expected else result.verdict
+    return Node((name,) if note == "proved" else (name, f"({note})"), result.verdict)
+
+
+def _entities(text: str) -> str:
+    return re.sub(r"[^A-Za-z0-9 .,()-]", lambda match: f"#{ord(match[0])};", text)
+
+
+def _essential(edges: list[tuple[str, str]]) -> list[tuple[str, str]]:
+    """The edges, less each that a longer path implies. Topics may use each other both ways."""
+    graph = nx.DiGraph(edges)
+    for edge in edges:
+        graph.remove_edge(*edge)
+        if not nx.has_path(graph, *edge):
+            graph.add_edge(*edge)
+    return [edge for edge in edges if graph.has_edge(*edge)]

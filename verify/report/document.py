@@ -1,0 +1,83 @@
+"""A run as the JSON object that `all` and `check` print, and that `claims.json` keeps."""
+
+import json
+from collections.abc import Iterable
+from typing import Any
+
+from verify.claims.baseline import SCHEMA
+from verify.claims.model import Claim, Evidence
+from verify.claims.results import Result, Results
+from verify.kernel.printing import constants
+from verify.kernel.replay import fingerprint
+from verify.kernel.terms import Term
+
+
+def document(results: Results) -> dict[str, Any]:
+    """Nothing in it depends on the clock, the machine or the number of workers."""
+    return {
+        "schema": SCHEMA,
+        "claims": [entry(result, results) for result in results.values() if not result.is_axiom],
+        "axioms": {
+            name: entry(result, results) for name, result in results.items() if result.is_axiom
+        },
+        "definitions": _definitions(result.claim for result in results.values()),
+    }
+
+
+def encode(fields: dict[str, Any]) -> str:
+    return json.dumps(fields, indent=1, ensure_ascii=False) + "\n"
+
+
+def declaration(claim: Claim) -> dict[str, Any]:
+    """What is known of a claim before it is checked."""
+    return {
+        "id": claim.id,
+        "statement": str(claim.statement),
+        "expected": claim.expected,
+        "role": claim.role,
+        "description": claim.description,
+        "source": claim.source,
+    }
+
+
+def entry(result: Result, results: Results) -> dict[str, Any]:
+    claim = result.claim
+    fields = {
+        **declaration(claim),
+        "verdict": result.verdict,
+        "depends_on": [name for name in result.uses if not results[name].is_axiom],
+        "rests_on": sorted(result.rests_on),
+        "evidence": [_evidence(item) for item in result.finding.evidence],
+        "definitions": sorted({constant.data[0] for constant in _defined(claim)}),
+        "fingerprint": fingerprint(claim.statement),
+    }
+    if result.is_axiom:
+        fields["role"] = "foundation" if result.is_foundation else "axiom"
+    optional = {
+        "cause": result.cause,
+        "counterexample": {value.name: value.text for value in result.finding.counterexample},
+        "parts": [part.id for part in claim.parts],
+        "corrected_by": [other.id for other in claim.corrected_by],
+        "consequences": [other.id for other in claim.consequences],
+    }
+    return fields | {key: value for key, value in optional.items() if value}
+
+
+def _evidence(item: Evidence) -> dict[str, Any]:
+    fields: dict[str, Any] = {"kind": item.kind}
+    if item.cases is not None:
+        fields["cases"] = int(item.cases)
+    if item.kind != "proof":
+        fields["summary"] = item.summary
+    return fields if item.agrees else {**fields, "agrees": False}
+
+
+def _defined(claim: Claim) -> list[Term]:
+    return [term for term in constants(claim.statement) if term.data[2] is not None]
+
+
+def _definitions(claims: Iterable[Claim]) -> dict[str, dict[str, str]]:
+    texts: dict[str, set[str]] = {}
+    for constant in {constant for claim in claims for constant in _defined(claim)}:
+        texts.setdefault(constant.data[0], set()).add(str(constant.data[2]))
+    return {name: {"statement": "; ".join(sorted(texts[name]))} for name in sorted(texts)}
