@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
+from verify.claims.registry import record
 from verify.kernel.terms import Term, TermLike
 from verify.tactics.hints import Citable
 
@@ -68,6 +69,9 @@ class Claim(Citable):
     experiments: list[Experiment] = field(default_factory=list)
     # Values of the variables that meet the hypotheses.
     examples: list[Mapping[str, TermLike]] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        record(self)
 
     def attach(self, experiment: Experiment) -> Experiment:
         """Decorate a function from the seed to evidence, to have it run with this claim."""
