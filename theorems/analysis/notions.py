@@ -184,3 +184,29 @@ expectation = primitive(
     "The mean of an integrable U(X), when X has law P.",
     tex=r"\mathbb{E}_{#{2.var} \sim #1}[#{2.body}]",
 )
+
+limit_at_infinity = define(
+    "limit_at_infinity",
+    [g, a],
+    forall(epsilon, exists(m, forall(t, abs(g(t) - a) < epsilon, where=t >= m)), where=epsilon > 0),
+    "g(t) tends to a as the real number t tends to +∞.",
+    tex=r"\lim_{#{1.var} \to +\infty} #{1.body} = #2",
+)
+limit_at_minus_infinity = define(
+    "limit_at_minus_infinity",
+    [g, a],
+    forall(epsilon, exists(m, forall(t, abs(g(t) - a) < epsilon, where=t <= m)), where=epsilon > 0),
+    "g(t) tends to a as the real number t tends to −∞.",
+    tex=r"\lim_{#{1.var} \to -\infty} #{1.body} = #2",
+)
+strictly_convex = define(
+    "strictly_convex",
+    [g],
+    forall(
+        [a, b, w],
+        g(w * a + (1 - w) * b) < w * g(a) + (1 - w) * g(b),
+        where=[a < b, w > 0, w < 1],
+    ),
+    "g lies strictly below its chords, between their ends.",
+    tex=r"#1 \text{ is strictly convex}",
+)

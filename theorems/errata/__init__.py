@@ -1,0 +1,1 @@
+"""Statements that do not hold as printed, each with a counterexample."""

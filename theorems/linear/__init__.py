@@ -1,0 +1,1 @@
+"""A convex loss can mislead a linear predictor."""
