@@ -1,6 +1,26 @@
 """The vocabulary of real analysis and of expectation. Nothing here mentions a loss."""
 
-from theorems.symbols import RANDOM, SET, P, U, a, b, d, delta, epsilon, g, k, m, n, s, t, u, w
+from theorems.symbols import (
+    POINT,
+    RANDOM,
+    SET,
+    P,
+    U,
+    a,
+    b,
+    d,
+    delta,
+    epsilon,
+    g,
+    k,
+    m,
+    n,
+    s,
+    t,
+    u,
+    w,
+    x,
+)
 from verify.logic import (
     BOOL,
     REAL,
@@ -209,4 +229,21 @@ strictly_convex = define(
     ),
     "g lies strictly below its chords, between their ends.",
     tex=r"#1 \text{ is strictly convex}",
+)
+(holds,) = variables("holds", function(POINT, BOOL))
+probability = define(
+    "probability",
+    [P, holds],
+    expectation(P, lam(x, indicator(holds(x)))),
+    "The probability of an event about X.",
+    tex=r"\mathbb{P}_{#{2.var} \sim #1}[#{2.body}]",
+    transparent=True,
+)
+almost_surely = define(
+    "almost_surely",
+    [P, holds],
+    eq(probability(P, lam(x, ~holds(x))), 0),
+    "It fails with probability 0.",
+    tex=r"#{2.body} \text{ for } #1 \text{-almost every } #{2.var}",
+    transparent=True,
 )
