@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
 
+from verify.claims.declare import Script
 from verify.claims.discovery import Library
 from verify.claims.model import Claim, Evidence
 from verify.claims.results import Finding
@@ -40,7 +41,7 @@ def examine(library: Library, settings: Settings, name: str) -> Finding:
     finding = Finding("cited" if claim.expected == "cited" else "unknown")
     try:
         if claim.proof is not None:
-            finding = _prove(library, settings, claim)
+            finding = _prove(library, settings, claim, claim.proof)
         wanted = settings.experiments is None or name in settings.experiments
         if wanted or (claim.proof is None and claim.expected != "cited"):
             finding = _experiment(library, settings, claim, finding)
@@ -51,11 +52,11 @@ def examine(library: Library, settings: Settings, name: str) -> Finding:
     return replace(finding, seconds=time.process_time() - started)
 
 
-def _prove(library: Library, settings: Settings, claim: Claim) -> Finding:
+def _prove(library: Library, settings: Settings, claim: Claim, script: Script) -> Finding:
     refute = claim.expected == "refuted"
     try:
         with solver.confirmed_by_cvc5() if settings.cvc5 else nullcontext():
-            finished = proofs.run(claim.statement, claim.proof, refute=refute)
+            finished = proofs.run(claim.statement, script, refute=refute)
     except proofs.StepFailed as failure:
         return Finding("unknown", str(failure))
     except Rejected as error:
@@ -114,10 +115,10 @@ def _experiment(library: Library, settings: Settings, claim: Claim, finding: Fin
             found, refutation = list(searched.evidence), searched.refutation
     for experiment in claim.experiments:
         given = experiment(settings.seed)
-        items = list(given) if isinstance(given, list | tuple) else [given]
-        if not all(isinstance(item, Evidence) for item in items):
-            raise TypeError(f"an experiment on {claim.id} returned {given!r}, not Evidence")
-        found += items
+        for item in given if isinstance(given, list | tuple) else [given]:
+            if not isinstance(item, Evidence):
+                raise TypeError(f"an experiment on {claim.id} returned {item!r}, not Evidence")
+            found.append(item)
 
     if refutation is not None and finding.outcome != "refuted":
         refuted = _accept(library, settings, claim, refutation, refute=True)

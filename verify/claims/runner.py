@@ -7,6 +7,7 @@ that its Theorem cites have theirs, so no verdict depends on the order in which 
 import heapq
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import partial
 from typing import Protocol, Self
 
@@ -84,6 +85,11 @@ class Runner:
         return self._after[name] if cites is None else cites
 
     def _found(self, name: str, finding: Finding) -> None:
+        after = set(self._after[name])
+        circle = [other for other in self._library.mentions[name] if other not in after]
+        if circle and finding.cause and finding.cites is None:
+            note = f"its proof names {circle[0]}, whose proof leads back to it: that may be a cycle"
+            finding = replace(finding, cause=f"{finding.cause}\n{note}")
         self._findings[name] = finding
         self._request(self._uses(name))
         self._await(name, self._uses(name))

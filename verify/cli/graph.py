@@ -22,7 +22,10 @@ def run(options: argparse.Namespace) -> int:
     library, names = claims.choose(options, options.ids)
     settings = Settings(jobs=options.jobs, timeout=options.timeout, experiments=frozenset())
     results = claims.check(library, names, settings, quiet=True)
-    named = set(options.ids)
+    # A part stands for itself where its whole was not asked for.
+    within = {part.id for result in results.values() for part in result.claim.parts}
+    named = {n for n, r in results.items() if r.claim.role == "part" and n not in within}
+    named.update(options.ids)
     if options.topics:
         diagram = diagrams.of_topics(results)
     else:

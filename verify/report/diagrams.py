@@ -46,16 +46,27 @@ def is_headline(result: Result) -> bool:
 
 
 def of_claims(results: Results, shown: Callable[[Result], bool] = is_headline) -> Diagram:
-    """The claims that are `shown`. A path through others becomes one arrow."""
-    nearest: dict[str, set[str]] = {}
+    """The claims that are `shown`. A path through others becomes one arrow.
+
+    To use a part of a claim is to use that claim.
+    """
+    whole = {
+        part.id: name
+        for name, result in results.items()
+        if shown(result)
+        for part in result.claim.parts
+    }
+    behind: dict[str, set[str]] = {}  # for each claim, the boxes that its users point back to
     nodes, edges = {}, []
     for name, result in results.items():
-        nearest[name] = set().union(*(nearest[need] for need in result.uses))
-        if shown(result):
+        needs = set().union(*(behind[need] for need in result.uses))
+        box = name if shown(result) else whole.get(name)
+        behind[name] = needs if box is None else {box}
+        if box is not None:
+            edges += [(need, box) for need in sorted(needs - {box})]
+        if box == name:
             nodes[name] = _node(name, result)
-            edges += [(need, name) for need in sorted(nearest[name])]
-            nearest[name] = {name}
-    return Diagram(nodes, edges)
+    return Diagram(nodes, list(dict.fromkeys(edges)))
 
 
 def of_topic(whole: Diagram, name: str) -> Diagram:
@@ -101,7 +112,7 @@ def mermaid(diagram: Diagram) -> str:
         for verdict, (fill, stroke) in COLOURS.items()
         if verdict in verdicts
     ]
-    spacing = '%%{init: {"flowchart": {"nodeSpacing": 16, "rankSpacing": 36, "padding": 8}}}%%'
+    spacing = '%%{init: {"flowchart": {"nodeSpacing": 16, "rankSpacing": 36, "padding": 8, "wrappingWidth": 300}}}%%'
     return "\n  ".join([f"flowchart {diagram.direction}", spacing, *lines])
 
 

@@ -7,7 +7,7 @@ from itertools import groupby, pairwise
 from verify.kernel.printing import open_binder, subterms
 from verify.kernel.terms import BINDERS, BOOL, REAL, Sort, Term, variable
 from verify.report.symbols import name, words
-from verify.tactics.language import DEFINITIONS, Definition
+from verify.tactics.language import DEFINITIONS, Definition, all_of
 
 # How tightly a printed form binds. An operand that binds less than its place needs is bracketed.
 _BINDER, _IFF, _IMPLIES, _OR, _AND, _NOT, _RELATION, _OPEN_ENDED = range(8)
@@ -16,10 +16,11 @@ _SUM, _NEGATIVE, _PRODUCT, _FRACTION, _POWER, _ATOM = range(8, 14)
 _RELATIONS = {"<": r"\lt", "<=": r"\le", ">": r"\gt", ">=": r"\ge", "=": "="}
 _QUANTIFIERS = {"forall": r"\forall", "exists": r"\exists"}
 _PLACEHOLDER = re.compile(r"#(?:(\d)|\{(\d+)(?:\.(var|body))?\})")
-_OPENS = re.compile(r"(^|[(\[{,;]|\\mid|\\l[vV]ert|\\langle)(\s|\\[,;! ])*$")
-_CLOSES = re.compile(r"(\s|\\[,;! ])*($|[)\]},;]|\\(right|[bB]igr|mid|r[vV]ert|rangle|\}))")
+_OPENS = re.compile(r"(^|[(\[{,;:]|\\mid|\\l[vV]ert|\\langle)(\s|\\[,;! ])*$")
+_CLOSES = re.compile(r"(\s|\\[,;! ])*($|[)\]},;:]|\\(right|[bB]igr|mid|r[vV]ert|rangle|\}))")
 _BIG_OPERATOR = re.compile(r"\\(inf|sup|sum|prod|lim|int|min|max|arg)")
-WIDTH = 78
+WIDTH = 74
+_LONGEST_UNFOLDED = 26
 
 Row = tuple[int, str]  # an indentation, and LaTeX
 
@@ -79,7 +80,7 @@ def definition(constant: Term) -> str:
     """A constant at its parameters and, unless it is primitive, what that stands for."""
     known, body = DEFINITIONS.get(constant), constant.data[2]
     parameters = known.parameters if known else ()
-    head = formula(constant(*parameters))
+    head = _named(constant, parameters)[0]
     if body is None:
         return head
     sign = r"\iff" if body(*parameters).sort == BOOL else ":="
@@ -93,8 +94,8 @@ def definition(constant: Term) -> str:
 def width(latex: str) -> int:
     """Roughly how many characters wide this will be."""
     unseen = r"\\(left|right|[bB]ig[lr]?|math[a-z]+|text|t?frac|(begin|end)\{\w+\})|[{}^_ ]"
-    lines = re.sub(unseen, "", latex).split(r"\\")
-    spaced = r"\\(le|lt|ge|gt|ne|land|lor|implies|iff|quad|to|mapsto|in[f]?|sup|max|min)\b|[=+-]"
+    lines = re.sub(unseen, "", re.sub(r"\\(implies|iff)", "xxxxx", latex)).split(r"\\")
+    spaced = r"\\(le|lt|ge|gt|ne|land|lor|quad|to|mapsto|in[f]?|sup|max|min)\b|[=+-]"
     return max(len(re.sub(r"\\[a-zA-Z]+|\\.", "x", re.sub(spaced, "xxx", line))) for line in lines)
 
 
@@ -138,6 +139,19 @@ def _chain(terms: Sequence[Term]) -> bool:
     return rising and all(a.args[1] == b.args[0] for a, b in pairwise(terms))
 
 
+def _restricted(quantifier: str, bound: list[Term], body: Term) -> tuple[str, Term]:
+    """What to write after a quantifier, and what is left: ∀ε > 0. p for ∀ε. ε > 0 → p."""
+    if len(bound) == 1 and body.op == ("implies" if quantifier == "forall" else "and"):
+        guard, *rest = body.args
+        subject, *others = guard.args[guard.op == "apply" :] or [guard]
+        printed = formula(guard)
+        simple = guard.op in _RELATIONS or printed.startswith(rf"{{{formula(bound[0])}}} \in ")
+        alone = not any(bound[0].data in other.free for other in others)
+        if simple and subject == bound[0] and alone and bound[0].sort == REAL:
+            return printed, all_of(*rest)
+    return _declare(bound, show_real=False), body
+
+
 def _pieces(term: Term) -> tuple[list[tuple[str, Term, int]], int] | None:
     """The operands of an infix form, each with the sign before it and the tightness it needs."""
     op, args = term.op, term.args
@@ -146,7 +160,8 @@ def _pieces(term: Term) -> tuple[list[tuple[str, Term, int]], int] | None:
         while term.op == op:
             var, term = open_binder(term)
             bound.append(var)
-        return [(rf"{_QUANTIFIERS[op]} {_declare(bound, False)}.\;", term, _BINDER)], _BINDER
+        declared, term = _restricted(op, bound, term)
+        return [(rf"{_QUANTIFIERS[op]} {declared}.\;", term, _BINDER)], _BINDER
     if op == "and" and _chain(args):
         links = [(_RELATIONS[link.op], link.args[1], _OPEN_ENDED) for link in args]
         return [("", args[0].args[0], _OPEN_ENDED), *links], _RELATION
@@ -227,7 +242,7 @@ def _cases(term: Term) -> tuple[str, int]:
     condition, *values = term.args
     if [value.op == "number" and str(value.data) for value in values] == ["1", "0"]:
         return rf"\mathbf{{1}}\left[{formula(condition)}\right]", _ATOM
-    lines = []
+    lines: list[str] = []
     while term.op == "if":
         condition, value, term = term.args
         lines.append(
@@ -244,6 +259,16 @@ def _arguments(args: Sequence[Term]) -> str:
 
 
 def _application(head: Term, *args: Term) -> tuple[str, int]:
+    """A short abbreviation with no notation of its own reads better as what it stands for."""
+    known = DEFINITIONS.get(head)
+    if known and known.transparent and known.tex is None and len(args) == len(known.parameters):
+        unfolded = _print(head.data[2](*args))
+        if width(unfolded[0]) <= _LONGEST_UNFOLDED:
+            return unfolded
+    return _named(head, args)
+
+
+def _named(head: Term, args: Sequence[Term]) -> tuple[str, int]:
     known = DEFINITIONS.get(head)
     if known is None or known.tex is None:
         printed = (
@@ -279,7 +304,8 @@ def _fill(known: Definition, template: str, args: Sequence[Term]) -> tuple[str, 
     binds = _binding(outside, known.constant(*args).sort)
     if named := [m for m in _PLACEHOLDER.finditer(template) if m[3]]:
         # All the functions that a template opens share one variable, free in none of them.
-        first = args[int(named[0][2]) - 1]
+        opened = [args[int(match[2]) - 1] for match in named]
+        first = next((term for term in opened if term.op == "lambda"), opened[0])
         hint = _opened(first, "t" if first.sort.parts[0] == REAL else "x")[0].data[0]
         taken = {t.data[0] for a in args for t in subterms(a) if t.op in ("variable", "constant")}
         while hint in taken:
@@ -290,6 +316,8 @@ def _fill(known: Definition, template: str, args: Sequence[Term]) -> tuple[str, 
         if match[3]:
             var = variable(hint, term.sort.parts[0])
             term = var if match[3] == "var" else term(var)
+            if term.op == "true":  # No condition on the variable: say where it ranges.
+                return _declare([var])
         before, after = template[: match.start()], template[match.end() :]
         if before and after and _OPENS.search(before) and _CLOSES.match(after):
             return formula(term)

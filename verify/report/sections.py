@@ -49,17 +49,22 @@ def counterexample(result: Result) -> str:
     return ", ".join(math(value.latex) for value in result.finding.counterexample)
 
 
-def section(layout: Layout, result: Result, level: int = 2) -> Iterator[str]:
-    """The paragraphs on one claim, followed by those on its parts."""
+def section(layout: Layout, result: Result, label: str = "") -> Iterator[str]:
+    """The paragraphs on one claim, followed by those on its parts, which have a `label`."""
     claim = result.claim
     status = badge(result.verdict)
     if result.is_axiom and result.as_expected:
         status = "foundation" if result.is_foundation else "**an axiom, taken without proof**"
     if not result.as_expected:
         status += f", **though {claim.expected} was expected**"
-    yield f"{'#' * min(level, 6)} {anchor(claim.id)}{code(claim.id)}"
-    yield status + (f" · {escape(claim.source)}" if claim.source.strip() else "")
-    yield layout.prose(claim.description)
+    source = f" · {escape(claim.source)}" if claim.source.strip() else ""
+    if label:
+        words = layout.prose(claim.description)
+        yield f"{anchor(claim.id)}**({label})** {words} <sub>{code(claim.id)} {status}{source}</sub>"
+    else:
+        yield f"## {anchor(claim.id)}{code(claim.id)}"
+        yield status + source
+        yield layout.prose(claim.description)
     parts = [part.id for part in claim.parts if layout.parent.get(part.id) == claim.id]
     if elsewhere := [part.id for part in claim.parts if part.id not in parts]:
         yield _links(layout, "It includes", elsewhere)
@@ -78,10 +83,9 @@ def section(layout: Layout, result: Result, level: int = 2) -> Iterator[str]:
     for item in result.finding.evidence:
         if _is_illustration(item):
             yield from _illustration(layout, claim, item)
-    if not claim.parts:
-        yield from _folded(layout, result)
-    for name in parts:
-        yield from section(layout, layout.results[name], level + 1)
+    yield from _folded(layout, result)
+    for number, name in enumerate(parts, 1):
+        yield from section(layout, layout.results[name], f"{label}.{number}".lstrip("."))
 
 
 def _cross_references(layout: Layout, claim: Claim) -> Iterator[str]:
@@ -129,6 +133,9 @@ def _folded(layout: Layout, result: Result) -> Iterator[str]:
     claim, finding = result.claim, result.finding
     # A proof opens by fixing and assuming what the statement has just shown.
     steps = list(dropwhile(lambda s: s.verb in ("fix", "assume") and not s.depth, finding.outline))
+    steps = [] if claim.parts else steps
+    named = {name for step in steps for name in step.cites} | {part.id for part in claim.parts}
+    unnamed = (n for n in result.uses if n not in named and not layout.results[n].is_axiom)
     evidence = [
         f"- {_summary(layout, item)}"
         for item in finding.evidence
@@ -138,13 +145,13 @@ def _folded(layout: Layout, result: Result) -> Iterator[str]:
     notation = ", ".join(f"[{code(name)}]({DEFINITIONS}#{file_stem(name)})" for name in names)
     paragraphs = [
         "\n".join(_step(layout, step) for step in steps),
-        _links(layout, "**Uses**", (n for n in result.uses if not layout.results[n].is_axiom)),
+        _links(layout, "**Also uses**", unnamed),
         _links(layout, "**Rests on**", sorted(result.rests_on))
         or ("**Rests on** logic and arithmetic alone." if steps else ""),
         f"**Notation:** {notation}." if names and not in_words_only(claim) else "",
         "\n".join(evidence),
     ]
-    if any(paragraphs):
+    if evidence if claim.parts else any(paragraphs):
         argument = "Disproof" if finding.outcome == "refuted" else "Proof"
         title = (argument + " and evidence" * bool(evidence)) if steps else "Evidence and notation"
         yield f"<details><summary>{title}</summary>"

@@ -4,10 +4,15 @@ import re
 
 _GREEK = {
     *("alpha", "beta", "gamma", "delta", "zeta", "eta", "theta", "iota", "kappa", "lambda", "mu"),
-    *("nu", "xi", "pi", "rho", "sigma", "tau", "phi", "chi", "psi", "omega", "ell"),
+    *("nu", "xi", "pi", "rho", "sigma", "tau", "chi", "psi", "omega", "ell"),
     *("Gamma", "Delta", "Theta", "Lambda", "Xi", "Pi", "Sigma", "Phi", "Psi", "Omega"),
 }
-_SPELLINGS = {"epsilon": r"\varepsilon", "eps": r"\varepsilon", "lam": r"\lambda"}
+_SPELLINGS = {
+    "phi": r"\varphi",
+    "epsilon": r"\varepsilon",
+    "eps": r"\varepsilon",
+    "lam": r"\lambda",
+}
 _ACCENTS = {"hat": r"\hat", "bar": r"\bar", "tilde": r"\tilde"}
 _SUPERSCRIPTS = {"star": r"\ast", "plus": "+", "minus": "-"}
 _NAME = re.compile(r"([^\W\d_]+)(\d*)((?:_[^\W_]+)*)_?('*)")

@@ -1,0 +1,38 @@
+"""The time and memory of one whole command, workers included (Linux and macOS)."""
+
+import os
+import subprocess
+import sys
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Footprint:
+    wall: float
+    cpu: float
+    mebibytes: float  # the peak of the largest single process
+
+    def __str__(self) -> str:
+        return f"{self.wall:.1f} | {self.cpu:.1f} | {self.mebibytes:.0f}"
+
+
+COLUMNS = "wall s | CPU s | peak MiB"
+
+
+def measure(*arguments: str | Path, folder: Path) -> Footprint:
+    """Run Python with these arguments in `folder`. A run that fails measures nothing."""
+    log = folder / "output.log"
+    started = time.perf_counter()
+    with log.open("wb") as output:
+        process = subprocess.Popen(
+            [sys.executable, *arguments], cwd=folder, stdout=output, stderr=output
+        )
+        _, status, usage = os.wait4(process.pid, 0)
+    wall = time.perf_counter() - started
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode:
+        sys.exit(f"{log.read_text(errors='replace')[-3000:]}\nexit code {process.returncode}")
+    unit = 2**20 if sys.platform == "darwin" else 2**10
+    return Footprint(wall, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / unit)
