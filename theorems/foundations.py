@@ -10,9 +10,10 @@ from theorems.analysis.notions import (
     integrable,
     measurable,
     natural,
+    tends_to,
     unit,
 )
-from theorems.symbols import POINT, RANDOM, P, U, V, a, b, c, epsilon, f, g, m, n, s, t, w, x
+from theorems.symbols import POINT, RANDOM, P, U, V, a, b, c, epsilon, f, g, h, m, n, s, t, w, x
 from verify.claims.declare import foundation
 from verify.logic import (
     REAL,
@@ -48,6 +49,16 @@ extreme_value = foundation(
     "The extreme value theorem: a continuous function on a closed interval has a least value.",
     given=[a <= b, continuous_on(g, a, b)],
     then=exists(s, between(a, s, b), forall(t, g(s) <= g(t), where=between(a, t, b))),
+)
+bolzano_weierstrass = foundation(
+    "reals.bolzano-weierstrass",
+    "The Bolzano–Weierstrass theorem: a bounded sequence of reals has a convergent subsequence.",
+    given=forall(n, abs(g(n)) <= b, where=natural(n)),
+    then=exists(
+        [h, a],
+        forall(n, natural(h(n)) & (h(n) < h(n + 1)), where=natural(n)),
+        tends_to(lam(n, g(h(n))), a),
+    ),
 )
 measurable_operations = foundation(
     "measurable.operations",
@@ -126,4 +137,22 @@ selection = foundation(
         measurable(_reached),
         forall(x, _reached(x) <= _least(x) + epsilon),
     ),
+)
+monotone_measurable = foundation(
+    "measurable.monotone",
+    "A nondecreasing function on ℝ is Borel, so it keeps a measurable function measurable.",
+    given=[forall([s, t], g(s) <= g(t), where=s <= t), measurable(U)],
+    then=measurable(lam(x, g(U(x)))),
+)
+(F,) = variables("F", function(REAL, POINT, REAL))
+monotone_convergence = foundation(
+    "expectation.monotone-convergence",
+    "Beppo Levi's theorem: a bound on the means of an increasing sequence holds for its limit.",
+    given=[
+        measurable(U),
+        forall(n, integrable(P, F(n)) & (expectation(P, F(n)) <= b), where=natural(n)),
+        forall([n, x], F(n, x) <= F(n + 1, x), where=natural(n)),
+        forall(x, tends_to(lam(n, F(n, x)), U(x))),
+    ],
+    then=integrable(P, U) & (expectation(P, U) <= b),
 )
