@@ -10,6 +10,7 @@ class Topic:
     name: str
     title: str
     introduction: str = ""
+    order: str = ""  # The rest of the ids that come first on its page, with spaces between.
 
 
 @dataclass(frozen=True)

@@ -24,6 +24,7 @@ COLOURS = {
     "unknown": ("#ffc9c9", "#cf222e"),
     "blocked": ("#dcdfe3", "#57606a"),
 }
+_SPACING = {"nodeSpacing": 16, "rankSpacing": 36, "padding": 8, "wrappingWidth": 300}
 
 
 @dataclass(frozen=True)
@@ -112,7 +113,7 @@ def mermaid(diagram: Diagram) -> str:
         for verdict, (fill, stroke) in COLOURS.items()
         if verdict in verdicts
     ]
-    spacing = '%%{init: {"flowchart": {"nodeSpacing": 16, "rankSpacing": 36, "padding": 8, "wrappingWidth": 300}}}%%'
+    spacing = f"%%{{init: {json.dumps({'flowchart': _SPACING})}}}%%"
     return "\n  ".join([f"flowchart {diagram.direction}", spacing, *lines])
 
 

@@ -48,8 +48,12 @@ class Layout:
 
     def __init__(self, library: Library, results: Results) -> None:
         self.results = results
-        # In the order of declaration, which is the order in which they were meant to be read.
-        self.ordered = [results[name] for name in library.claims if name in results]
+        listed = (f"{t.name}.{rest}" for t in library.topics.values() for rest in t.order.split())
+        rank = {name: number for number, name in enumerate(listed)}
+        self.ordered = sorted(
+            (results[name] for name in library.claims if name in results),
+            key=lambda r: (rank.get(r.claim.id, len(rank)), r.claim.location),
+        )
         self.parent = {
             part.id: result.claim.id
             for result in reversed(self.ordered)

@@ -59,8 +59,8 @@ def section(layout: Layout, result: Result, label: str = "") -> Iterator[str]:
         status += f", **though {claim.expected} was expected**"
     source = f" · {escape(claim.source)}" if claim.source.strip() else ""
     if label:
-        words = layout.prose(claim.description)
-        yield f"{anchor(claim.id)}**({label})** {words} <sub>{code(claim.id)} {status}{source}</sub>"
+        note = f"<sub>{code(claim.id)} {status}{source}</sub>"
+        yield f"{anchor(claim.id)}**({label})** {layout.prose(claim.description)} {note}"
     else:
         yield f"## {anchor(claim.id)}{code(claim.id)}"
         yield status + source

@@ -45,6 +45,7 @@ def _details(result: Result, results: Results) -> Iterator[str]:
     yield f"{claim.id}: {claim.role if result.is_axiom and result.as_expected else result.verdict}"
     sections = {
         "": claim.description.splitlines(),
+        "declared at": [place(*claim.location)],
         "source": claim.source.splitlines(),
         "cause": result.cause.splitlines(),
         "for all": [", ".join(map(str, claim.variables))] if claim.variables else [],
