@@ -59,7 +59,7 @@ def test_only_a_rule_makes_a_theorem():
         implies(eq(a, b), eq(S(lam(x, a * x)), S(lam(x, b * x)))),
         implies(forall(x, f(x) > a + b), forall(y, f(y) > b + a)),
         implies(eq(x, 0), eq(1 / x * x, 0)),
-        eq(f(-(-a)), f(a)),
+        eq(f(0 - (-a)), f(a)),
     ],
     ids=repr,
 )

@@ -100,7 +100,7 @@ def test_python_habits_are_refused_with_the_remedy(build, message):
 
 
 def test_a_definition_must_be_closed():
-    with pytest.raises(Rejected, match="not closed.*y"):
+    with pytest.raises(Rejected, match=r"not closed.*y"):
         define("shifted", [x], x + y)
 
 

@@ -97,9 +97,15 @@ def test_a_witness_needs_a_new_name():
 
 def test_quantifiers_are_not_exchanged():
     each, one = forall(x, exists(y, f(y) > x)), exists(y, forall(x, f(y) > x))
-    assert run(forall(f, implies(one, each)), nothing)
+
+    def forward(p):
+        best = p.obtain(a, forall(x, f(a) > x))
+        p.fix(b)
+        p.show(by=best(b), witness=[a])
+
+    assert run(forall(f, implies(one, each)), forward)
     with pytest.raises(StepFailed):
-        run(forall(f, implies(each, one)), nothing)
+        run(forall(f, implies(each, one)), forward)
 
 
 @pytest.mark.parametrize(

@@ -40,6 +40,7 @@ from verify.logic import (
     together,
 )
 
+_Risks = Sequence[tuple[TermLike, TermLike]]
 _SETTING = [I, F, R, R_hat, f_hat, f_star, eps, k_hat]
 _increasing = forall([j, k], eps(j) <= eps(k), where=[I(j), I(k), j <= k])
 
@@ -56,7 +57,7 @@ def _table(key: Term, values: Sequence[TermLike], first: int = 0) -> TermLike:
 def _two_classes(
     p: Proof,
     *,
-    risks: Sequence[tuple[TermLike, TermLike]],
+    risks: _Risks,
     second: Sequence[int],
     best: int,
     fit: int,
@@ -88,7 +89,7 @@ def _two_classes(
 @lemma("oracle.ratio-constant-least", given=[A >= 3, c < 2 * A + 1], then=_fails(*ratio_setting(A)))
 def constant_is_least(p: Proof) -> None:
     """No constant below 2A + 1 will do, even for increasing ε."""
-    risks = [(2 * A + 1, A), (0, 0)]
+    risks: _Risks = [(2 * A + 1, A), (0, 0)]
     _two_classes(p, risks=risks, second=[0, 1], best=1, fit=1, epsilon=1, chosen=1)
 
 
@@ -96,7 +97,7 @@ def constant_is_least(p: Proof) -> None:
 def weight_is_least(p: Proof) -> None:
     """With penalties A·ε for A < 3, no constant will do."""
     first = maximum(0, (A - 1) / 2)
-    risks = [(first, 2 * first + 1), (0, 0), (1, 0)]
+    risks: _Risks = [(first, 2 * first + 1), (0, 0), (1, 0)]
     _two_classes(p, risks=risks, second=[0, 1, 2], best=1, fit=2, epsilon=1, chosen=2)
 
 

@@ -35,7 +35,7 @@ def to_expr(term: Term) -> Expr:
     if term == PI:
         return expr.PI
     if op == "^":
-        return to_expr(args[0]) ** term.data
+        return expr.apply("pow", to_expr(args[0]), term.data)
     if op == "apply" and args[0] in _APPLIED and term.sort == REAL:
         return expr.apply(_APPLIED[args[0]], *map(to_expr, args[1:]))
     if op == "if" and term.sort == REAL:

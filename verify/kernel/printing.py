@@ -66,7 +66,7 @@ def _print(term: Term) -> tuple[str, int]:
     if op == "bound":
         return f"#{term.data[0]}", _ATOM
     if op in BINDERS:
-        names = []
+        names: list[str] = []
         while term.op == op and not (names and op == "choice"):
             var, term = open_binder(term)
             names.append(var.data[0] + ("" if var.sort == REAL else f": {var.sort}"))

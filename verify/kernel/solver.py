@@ -10,9 +10,14 @@ from contextvars import ContextVar
 
 from verify.errors import InputError
 
-# Each is tried in turn. The first is quick on linear and nearly linear problems; the second is
-# the complete procedure for real arithmetic.
-_Z3_ATTEMPTS = (("smt", 1), ("qfnra-nlsat", 20), ("smt", 10))
+# Pipelines of z3's tactics with their budgets, tried in turn. `smt` is quick on problems that are
+# nearly linear once expanded; `qfnra-nlsat` is the complete procedure for real arithmetic.
+_Z3_ATTEMPTS = (
+    (("simplify", "solve-eqs", "simplify", "smt"), 1),
+    (("simplify", "smt"), 1),
+    (("simplify", "qfnra-nlsat"), 20),
+    (("simplify", "smt"), 10),
+)
 _Z3_UNIT = 100_000
 _CVC5_ATTEMPTS: tuple[tuple[dict[str, str], int], ...] = (
     ({}, 1),
@@ -48,11 +53,12 @@ def confirmed_by_cvc5() -> Iterator[None]:
 def _z3_refutes(problem: str, effort: int) -> bool:
     import z3
 
-    for name, units in _Z3_ATTEMPTS:
+    for names, units in _Z3_ATTEMPTS:
         # A fresh context, so that the answer does not depend on what was solved before.
         context = z3.Context()
         expand = z3.With(z3.Tactic("simplify", context), som=True, ctx=context)
-        solver = z3.Then(expand, z3.Tactic(name, context), ctx=context).solver()
+        steps = [expand if name == "simplify" else z3.Tactic(name, context) for name in names]
+        solver = z3.Then(*steps, ctx=context).solver()
         solver.set(rlimit=units * effort * _Z3_UNIT, ctrl_c=False)
         try:
             solver.from_string(problem)

@@ -203,7 +203,7 @@ class Proof:
             for n, (old, new) in enumerate(zip(left.args, right.args, strict=True)):
                 if old != new:
                     hole = variable("hole·", old.sort)
-                    first, *rest = (*right.args[:n], hole, *left.args[n + 1 :])
+                    first, *rest = [*right.args[:n], hole, *left.args[n + 1 :]]
                     link = rules.congruence(lam(hole, first(*rest)), old, new)
                     links.append(self._detach(link, by))
             return self._establish("have", rules.decide(eq(left, right), *links), by)

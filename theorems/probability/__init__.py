@@ -1,0 +1,1 @@
+"""What the optimal scores of a convex, calibrated loss say about the probability of a label."""
