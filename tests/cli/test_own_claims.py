@@ -83,6 +83,17 @@ def test_a_hang_is_stopped_and_what_it_blocks_is_never_run(command, claims_file,
     assert not (tmp_path / "ran").exists()
 
 
+def test_a_killed_worker_leaves_the_old_reports(command, claims_file, tmp_path):
+    command("all", "--from", claims_file(CHAIN))
+    before = {file: file.read_bytes() for file in (tmp_path / "reports").iterdir()}
+    dying = CHAIN.replace('print("noise")', "import os; os.kill(os.getpid(), 9)")
+    run = command("all", "--from", claims_file(dying))
+    assert run.code == 3
+    assert "killed by SIGKILL" in run.out
+    assert "reports is left as it was" in run.err
+    assert {file: file.read_bytes() for file in (tmp_path / "reports").iterdir()} == before
+
+
 def test_a_citation_that_the_code_hides_is_still_followed(command, claims_file):
     text = CHAIN.replace("by=first(x=x)", "by=globals()['fir' + 'st'](x=x)")
     path = claims_file(text.replace("proof.show(by=bound(x=x))", "pass"))

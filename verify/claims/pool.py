@@ -29,6 +29,7 @@ class Lost:
     """Stands for the answer to a task whose worker died or ran out of time."""
 
     cause: str
+    killed: bool = False  # by a signal, which may have nothing to do with the task
 
 
 class _Worker:
@@ -101,7 +102,7 @@ class Pool(Generic[Answer]):
                 continue
             worker.process.join(1)
             self._discard(worker)
-            ended.append((worker.task, Lost(_death(worker.process.exitcode))))
+            ended.append((worker.task, _death(worker.process.exitcode)))
         return ended
 
     def map(self, tasks: Iterable[str]) -> Iterator[tuple[str, Answer | Lost]]:
@@ -117,12 +118,12 @@ class Pool(Generic[Answer]):
         self._busy.remove(worker)
 
 
-def _death(exit_code: int) -> str:
+def _death(exit_code: int) -> Lost:
     if exit_code >= 0:
-        return f"its worker exited with code {exit_code}"
-    names = {member.value: member.name for member in signal.Signals}
-    hint = ", which may mean that memory ran out" if names.get(-exit_code) == "SIGKILL" else ""
-    return f"its worker was killed by {names.get(-exit_code, f'signal {-exit_code}')}{hint}"
+        return Lost(f"its worker exited with code {exit_code}")
+    name = {member.value: member.name for member in signal.Signals}.get(-exit_code, "a signal")
+    hint = ", which may mean that memory ran out" if name == "SIGKILL" else ""
+    return Lost(f"its worker was killed by {name}{hint}", killed=True)
 
 
 def _serve(work: Callable[[str], object], pipe: Connection) -> None:

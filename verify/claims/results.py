@@ -39,6 +39,7 @@ class Finding:
     cause: str = ""
     # An experiment contradicts what the kernel accepted, so one of the two is at fault.
     disagreement: bool = False
+    killed: bool = False  # Its worker was, so this says nothing about the claim.
     cites: tuple[str, ...] | None = None  # None where there is no Theorem to read them from
     evidence: tuple[Evidence, ...] = ()
     outline: tuple[Step, ...] = ()

@@ -61,7 +61,7 @@ class Runner:
                 self._observer.waiting(len(self._results), len(self._awaits), self._pool.running)
             for name, answer in self._pool.collect(_TICK):
                 if isinstance(answer, Lost):
-                    answer = Finding("unknown", answer.cause)
+                    answer = Finding("unknown", answer.cause, killed=answer.killed)
                 self._found(name, answer)
             self._advance()
         return self._gather(chosen)

@@ -1,6 +1,7 @@
 """`all`: every claim in dependency order, then the reports or the comparison with them."""
 
 import argparse
+import sys
 import textwrap
 from dataclasses import asdict
 from pathlib import Path
@@ -14,7 +15,7 @@ from verify.cli import claims
 from verify.cli.common import FAILS, add_worker_options, path, print_json
 from verify.report import junit, pages, terminal
 from verify.report.document import document
-from verify.report.files import publish, require_writable
+from verify.report.files import publish, read_manifest, require_writable
 from verify.report.layout import INDEX
 
 
@@ -56,21 +57,30 @@ def run(options: argparse.Namespace) -> int:
     regressions = baseline.compare(committed, current) if committed else []
     if not options.json:
         print(terminal.summary(results), flush=True)
-    if options.certificates:
-        owner = f"all --from {options.source.resolve().name}" if options.source else "all"
-        store.save(options.certificates, _certificates(results), owner)
     if options.junit:
         junit.write(options.junit, results, regressions)
-    if not options.check:
+    # A killed worker is no reason to replace a verdict on record with `unknown`.
+    killed = any(result.finding.killed for result in results.values())
+    if options.certificates and _may_write(options.certificates, killed):
+        owner = f"all --from {options.source.resolve().name}" if options.source else "all"
+        store.save(options.certificates, _certificates(results), owner)
+    if not options.check and _may_write(options.out, killed):
         publish(options.out, pages.report(library, results), "all")
+        if not options.json:
+            print(f"reports: {options.out / INDEX}")
 
     if options.json:
         print_json(current | ({"regressions": list(map(asdict, regressions))} if committed else {}))
     elif committed:
         print(_comparison(regressions, options.out / baseline.FILE))
-    else:
-        print(f"reports: {options.out / INDEX}")
     return FAILS if regressions else claims.exit_code(results)
+
+
+def _may_write(folder: Path, killed: bool) -> bool:
+    if killed and read_manifest(folder):
+        print(f"a worker was killed, so {folder} is left as it was", file=sys.stderr)
+        return False
+    return True
 
 
 def _certificates(results: Results) -> list[store.Certificate]:
