@@ -247,3 +247,10 @@ almost_surely = define(
     tex=r"#{2.body} \text{ for } #1 \text{-almost every } #{2.var}",
     transparent=True,
 )
+nonincreasing = define(
+    "nonincreasing",
+    [g],
+    forall([s, t], g(t) <= g(s), where=s <= t),
+    "g never rises.",
+    tex=r"#1 \text{ is nonincreasing}",
+)

@@ -4,9 +4,10 @@ Labels are 0, 1, …, K − 1, and a vector is a function that is read there. A 
 stands for the set of vectors that they give, and every subset of ℝ^K arises in this way.
 """
 
-from theorems.analysis.notions import A, inf_vectors, natural, sup, tends_to, unit
+from theorems.analysis.notions import inf_vectors, natural, sup, tends_to, unit
+from theorems.analysis.subsequences import Z, eventually
 from theorems.analysis.sums import VECTOR, K, argmax, argmin, each, label, swapped, total, z
-from theorems.symbols import a, b, delta, epsilon, k, m, n, phi, w
+from theorems.symbols import a, b, delta, epsilon, k, n, phi, w
 from verify.logic import (
     BOOL,
     REAL,
@@ -25,7 +26,6 @@ from verify.logic import (
 
 q, v, f = functions("q v f")  # class probabilities, a second loss vector, and scores
 S, T, C = variables("S T C", function(VECTOR, BOOL))  # sets of loss vectors, and of scores
-(Z,) = variables("Z", function(REAL, VECTOR))  # a sequence of vectors
 (Psi,) = variables("Psi", function(VECTOR, VECTOR))  # Psi(f, y): the loss of scores f on label y
 (pred,) = variables("pred", function(VECTOR, REAL))
 y, M = variables("y M")
@@ -117,13 +117,6 @@ admissible = define(
     ),
     "At each point of the closure of S, a label of least loss is likeliest under every normal.",
     tex=r"#2 \text{ is admissible in } \mathbb{R}^{#1}",
-)
-eventually = define(
-    "eventually",
-    [A],
-    exists(m, forall(n, A(n), where=[natural(n), n >= m])),
-    "It holds for all large enough natural numbers.",
-    tex=r"#{1.body} \text{ for all large } #{1.var}",
 )
 minimising = define(
     "minimising",

@@ -1,0 +1,175 @@
+"""What holds eventually, and the Bolzano–Weierstrass theorem in K dimensions."""
+
+from theorems.analysis import naturals
+from theorems.analysis.notions import A, natural, tends_to
+from theorems.analysis.sums import (
+    VECTOR,
+    K,
+    argmin,
+    argmin_exists,
+    each,
+    induction_up_to,
+    label,
+    last_label,
+    no_label,
+    z,
+)
+from theorems.foundations import bolzano_weierstrass
+from theorems.symbols import a, b, delta, epsilon, g, h, i, k, m, n, s, t
+from verify.logic import (
+    BOOL,
+    REAL,
+    Proof,
+    Q,
+    Term,
+    define,
+    eq,
+    exists,
+    forall,
+    function,
+    functions,
+    if_else,
+    implies,
+    lam,
+    lemma,
+    maximum,
+    some,
+    variables,
+)
+
+(Z,) = variables("Z", function(REAL, VECTOR))  # a sequence of vectors
+(B,) = variables("B", function(REAL, REAL, BOOL))
+(sigma,) = functions("sigma")
+
+eventually = define(
+    "eventually",
+    [A],
+    exists(m, forall(n, A(n), where=[natural(n), n >= m])),
+    "It holds for all large enough natural numbers.",
+    tex=r"#{1.body} \text{ for all large } #{1.var}",
+)
+
+
+def always(formula: Term) -> Term:
+    """The formula holds at every natural number n."""
+    return forall(n, formula, where=natural(n))
+
+
+def from_on(start: Term, formula: Term) -> Term:
+    """The formula holds at every natural number n from the start on."""
+    return forall(n, formula, where=[natural(n), n >= start])
+
+
+def near(size: Term, first: Term, second: Term, radius: Term) -> Term:
+    return each(abs(first(k) - second(k)) < radius, size)
+
+
+@lemma(
+    "analysis.eventually-all",
+    given=[natural(K), each(eventually(B(k)))],
+    then=exists(m, from_on(m, each(B(k, n)))),
+)
+def eventually_all(p: Proof) -> None:
+    """If each of finitely many things holds eventually, then eventually they all do."""
+    holds = lam(i, exists(m, from_on(m, each(B(k, n), i))))
+    p.have(holds(0), witness=[0], by=no_label)
+    with p.proving(each(implies(holds(k), holds(k + 1))), fix=[i]):
+        earlier = p.obtain(s, from_on(s, each(B(k, n), i)))
+        last = p.obtain(t, p.have(eventually(B(i))))
+        p.take(maximum(s, t))
+        p.fix(n, k)
+        p.show(by=[earlier(n, k), last(n), last_label(n=i)])
+    p.use(induction_up_to(A=holds))
+
+
+@lemma(
+    "analysis.common-radius",
+    given=[natural(K), each(exists(delta, delta > 0, forall(t, B(k, t), where=t <= delta)))],
+    then=exists(delta, delta > 0, each(B(k, delta))),
+)
+def common_radius(p: Proof) -> None:
+    """Finitely many conditions that each hold up to some δ > 0 hold at a common one."""
+    enough = lam([k, delta], (delta > 0) & forall(t, B(k, t), where=t <= delta))
+    radius = lam(k, some(delta, enough(k, delta)))
+    with p.case(eq(K, 0)):
+        p.show(witness=[1], by=naturals.nonnegative)
+    with p.case(K > 0):
+        found = p.have(each(enough(k, radius(k))))
+        p.obtain(a, argmin_exists(z=radius))
+        p.have(label(K, a) & each(radius(a) <= radius(k)), by=argmin)
+        p.take(radius(a))
+        with p.proving(each(B(k, radius(a)))):
+            p.show(by=p.at(forall(t, B(k, t), where=t <= radius(k)), radius(a)))
+        p.show(by=found(a))
+    p.show(by=naturals.nonnegative(n=K))
+
+
+@lemma("analysis.null-sequence", then=exists(h, always(h(n) > 0), tends_to(h, 0)))
+def null_sequence(p: Proof) -> None:
+    """Some positive sequence tends to 0, such as 1/(n + 1)."""
+    p.have(always(1 / (n + 1) > 0), by=naturals.nonnegative)
+    with p.proving(tends_to(lam(n, 1 / (n + 1)), 0), fix=[epsilon]):
+        p.take(1 / epsilon)
+        p.fix(n)
+        p.use(naturals.nonnegative())
+        p.have(n * epsilon >= 1)
+    p.show(witness=[lam(n, 1 / (n + 1))])
+
+
+def _escapes(index: Term) -> Term:
+    return always(natural(index(n)) & (index(n) >= n))
+
+
+@lemma(
+    "analysis.subsequence",
+    given=always(abs(g(n)) <= b),
+    then=exists([h, a], _escapes(h), tends_to(lam(n, g(h(n))), a)),
+)
+def subsequence(p: Proof) -> None:
+    """A bounded sequence converges along indices of which the n-th is at least n."""
+    p.obtain([h, a], bolzano_weierstrass())
+    rising = p.have(always(natural(h(n)) & (h(n) < h(n + 1))))
+    with p.proving(_escapes(h)):
+        p.have(h(0) >= 0, by=[naturals.zero, naturals.nonnegative])
+        with p.proving(forall(k, h(k + 1) >= k + 1, where=[natural(k), h(k) >= k])):
+            p.use(naturals.successor(n=k))
+            p.show(by=[rising(k), rising(k + 1), naturals.discrete(m=h(k), n=h(k + 1))])
+        p.use(naturals.induction(A=lam(n, h(n) >= n)))
+    p.show(witness=[h, a])
+
+
+def _converges(size: Term, index: Term, limit: Term) -> Term:
+    close = exists(m, from_on(m, near(size, Z(index(n)), limit, epsilon)))
+    return forall(epsilon, close, where=epsilon > 0)
+
+
+@lemma(
+    "analysis.bolzano-weierstrass",
+    given=[natural(K), always(each(abs(Z(n, k)) <= b))],
+    then=exists([h, z], _escapes(h), _converges(K, h, z)),
+)
+def convergent_subsequence(p: Proof) -> None:
+    """A bounded sequence in ℝ^K has a convergent subsequence: take one coordinate at a time."""
+    bounded = p.have(always(each(abs(Z(n, k)) <= b)))
+    holds = lam(i, exists([h, z], _escapes(h) & _converges(i, h, z)))
+    with p.proving(holds(0)):
+        p.take(lam(n, n), lam(k, 0))
+        with p.proving(_converges(Q(0), lam(n, n), lam(k, 0))):
+            p.show(witness=[0], by=no_label)
+    with p.proving(each(implies(holds(k), holds(k + 1))), fix=[i]):
+        p.obtain([sigma, z], p.have(holds(i)))
+        with p.proving(always(abs(Z(sigma(n), i)) <= b)):
+            p.show(by=bounded(sigma(n), i))
+        p.obtain([h, a], subsequence(g=lam(n, Z(sigma(n), i))))
+        both, limit = lam(n, sigma(h(n))), lam(k, if_else(eq(k, i), a, z(k)))
+        escapes = p.have(_escapes(both), by=[_escapes(h), _escapes(sigma)], only=True)
+        with p.proving(_converges(i + 1, both, limit)) as converges:
+            earlier = p.obtain(s, p.at(_converges(i, sigma, z), epsilon))
+            last = p.obtain(t, p.at(tends_to(lam(n, Z(sigma(h(n)), i)), a), epsilon))
+            p.take(maximum(s, t))
+            p.fix(n, k)
+            within = [natural(i), natural(n), n >= maximum(s, t), label(i + 1, k)]
+            hints = [earlier(h(n), k), last(n), p.at(_escapes(h), n), last_label(n=i)]
+            p.show(by=[*hints, *within], only=True)
+        p.show(witness=[both, limit], by=[escapes, converges], only=True)
+    p.use(induction_up_to(A=holds))

@@ -1,0 +1,1 @@
+"""The Bayes rule, and the optimal risks as means of pointwise optima."""

@@ -1,0 +1,1 @@
+"""The ψ-transform, and the bound on the excess risk that it gives."""

@@ -1,0 +1,1 @@
+"""How fast the excess risk falls with the excess φ-risk."""

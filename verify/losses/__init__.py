@@ -1,0 +1,1 @@
+"""Analysis of a binary margin loss. `search` finds, `check` decides, `api` joins them."""

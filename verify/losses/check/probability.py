@@ -1,0 +1,96 @@
+"""Whether an optimal score determines η, for 0 < η < 1, and the link that recovers it."""
+
+import math
+from typing import Any
+
+from verify.errors import Rejected
+from verify.formulas.expr import ONE, ZERO, Expr, apply, from_json, var
+from verify.losses.check import facts
+from verify.losses.check.curve import END, Curve
+from verify.losses.check.facts import Fact, Ledger
+from verify.losses.check.numbers import at_most, compare, read_constant, tidy
+from verify.losses.check.optimality import require_at_least
+from verify.losses.check.shape import junction, junctions
+
+_YES = "probabilities can be recovered from optimal scores"
+_NO = "probabilities cannot be recovered from optimal scores"
+
+
+def of_convex(ledger: Ledger, finding: Any) -> Fact[bool]:
+    """A score t serves a range of η exactly if φ still falls there and has a kink at t or −t."""
+    ledger.require("convex")
+    ledger.require("calibrated")
+    curve, used = ledger.curve, (facts.PROBABILITY_KINKS, facts.PROBABILITY_GAMMA)
+    for index in range(1, len(curve.pieces)):
+        right, left = junction(curve, index, 1), junction(curve, index, -1)
+        if compare(right.slopes[0], ZERO) < 0 and (right.bends or left.bends):
+            kink = right.at if right.bends else left.at
+            reason = f"the kink at {kink} makes the score {right.at} optimal for a range of η"
+            return Fact(False, _NO, reason, used)
+    return Fact(
+        True, _YES, "no kink lies where a score is optimal", (*used, facts.PROBABILITY_LINK)
+    )
+
+
+def of_smooth(ledger: Ledger, finding: Any) -> Fact[bool]:
+    """A minimiser exists, and ηφ′(α) = (1 − η)φ′(−α) holds there and can be solved for η."""
+    curve = ledger.curve
+    joints = junctions(curve)
+    if any(joint.jumps or joint.bends for joint in joints):
+        raise Rejected("the loss is not differentiable")
+    if any(at_most(joint.at, ZERO) and compare(joint.slopes[0], ZERO) >= 0 for joint in joints):
+        raise Rejected("the loss does not fall at every negative score")
+    for piece in curve.pieces:
+        curve.lemmas.require(piece.slopes[1] > 0, piece.conditions)
+    last = curve.pieces[-1]
+    # In either case the risk rises towards both infinities.
+    if last.limit(last.left, END) != math.inf and not at_most(
+        ZERO, last.limit(last.slopes[0] / last.slopes[1], END)
+    ):
+        raise Rejected("a minimiser may not exist")
+    return Fact(True, _YES, "φ is differentiable, falls for α ≤ 0, and the risk has a minimiser")
+
+
+def shared_score(ledger: Ledger, finding: Any) -> Fact[bool]:
+    """One score, or one limit of scores, is optimal at two values of η."""
+    mesh, score = ledger.meshes.read(finding["mesh"]), ledger.curve.score(finding["score"])
+    first, second = thetas = [read_constant(theta) for theta in finding["thetas"]]
+    if compare(-ONE, first) >= 0 or compare(first, second) >= 0 or compare(second, ONE) >= 0:
+        raise Rejected("two different probabilities inside (0, 1) are needed")
+    for theta in thetas:
+        value = score.cost(theta)
+        if isinstance(value, float):
+            raise Rejected("the score has an infinite risk")
+        for sign in (1, -1):
+            require_at_least(mesh, tidy(sign * theta), tidy(value))
+    low, high = (tidy((1 + theta) / 2) for theta in thetas)
+    return Fact(False, _NO, f"H is reached by {score.describe(1)} at both η = {low} and η = {high}")
+
+
+def raw_link(curve: Curve, index: int) -> Expr:
+    """φ′(−α)/(φ′(α) + φ′(−α)) on one piece."""
+    right, left = curve.pieces[index].slopes
+    return left / (left - right)
+
+
+def link(ledger: Ledger, finding: Any) -> Fact[tuple[tuple[Expr, Expr | None, Expr], ...]]:
+    """η as a formula in the optimal score α > 0, on each piece that can hold one."""
+    ledger.require("probabilities")
+    curve, segments = ledger.curve, []
+    for index, (piece, data) in enumerate(zip(curve.pieces, finding["formulas"], strict=True)):
+        if data is None:
+            # Both φ(α) and φ(−α) rise, so the risk is not stationary on this piece.
+            rising = (piece.slopes[0] >= 0) & (piece.slopes[1] > 0)
+            curve.lemmas.require(rising, piece.conditions)
+            continue
+        formula, raw = from_json(data), raw_link(curve, index)
+        if formula != raw:
+            right, left = piece.slopes
+            curve.lemmas.require(apply("eq", formula * (left - right), left), piece.conditions)
+        segments.append((piece.low, piece.high, formula))
+    alpha = var(curve.name)
+    parts = "; ".join(
+        f"{formula} for {low} < {alpha}" + ("" if high is None else f" < {high}")
+        for low, high, formula in segments
+    )
+    return Fact(tuple(segments), f"an optimal score {alpha} has η = {parts}")

@@ -1,0 +1,113 @@
+"""One loss under analysis: searches propose findings, and the checker accepts or rejects them."""
+
+import time
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from verify.errors import InputError, Rejected
+from verify.formulas.expr import Expr, to_json
+from verify.losses import check
+from verify.losses.check.curve import Curve
+from verify.losses.check.facts import Fact, Ledger
+from verify.losses.check.lemmas import Lemmas
+from verify.losses.check.numbers import show
+from verify.losses.search.calibration import find_calibration
+from verify.losses.search.layout import find_layout
+from verify.losses.search.refine import Finding, Refiner
+from verify.losses.search.shape import find_convexity
+from verify.reals.check import truth_at
+from verify.reals.deadline import OutOfTime, time_limit
+from verify.reals.search import decide, find_proof
+
+Search = Callable[[Refiner], Iterable[Finding]]
+
+
+class Session:
+    """`refiner` is None if the loss could not be shown to be defined and nonnegative in time."""
+
+    def __init__(self, loss: Expr, timeout: float) -> None:
+        self.loss, self.timeout = loss, timeout
+        self.name = min(loss.variables, default="x")
+        self.refiner: Refiner | None = None
+        self._deadline = time.monotonic() + timeout
+        self._findings: list[Finding] = []
+        self._layout: list[Any] = []
+        try:
+            with time_limit(timeout):
+                self._start()
+        except (OutOfTime, Rejected):
+            self.refiner = None
+
+    def _start(self) -> None:
+        valid = self.loss >= 0
+        decision = decide(valid)
+        if decision.witness is not None and decision.verdict in ("refuted", "undefined"):
+            self._refuse(decision.witness)
+        if decision.proof is None:
+            return
+
+        def finder(statement: Expr, conditions: Any) -> Any:
+            if statement == valid and not conditions:
+                return decision.proof
+            return find_proof(statement, conditions)
+
+        self._layout = find_layout(self.loss, self.name)
+        self.refiner = Refiner(Ledger(Curve(self.loss, self._layout, Lemmas({}, finder))))
+
+    def _refuse(self, witness: dict[str, Expr]) -> None:
+        truth = truth_at(self.loss >= 0, witness)
+        place = f"at {self.name} = {witness[self.name]}" if self.loss.variables else "everywhere"
+        if truth is None:
+            raise InputError(f"the loss {self.loss} is undefined {place}")
+        if not truth:
+            value = show(self.loss.substitute(witness))
+            raise InputError(f"the loss {self.loss} is negative {place}, where it equals {value}")
+
+    @property
+    def remaining(self) -> float:
+        return self._deadline - time.monotonic()
+
+    def fact(self, kind: str) -> Fact[Any] | None:
+        return None if self.refiner is None else self.refiner.ledger.facts.get(kind)
+
+    def known(self, kind: str) -> Any:
+        return None if self.refiner is None else self.refiner.ledger.known(kind)
+
+    def establish(self, kind: str, search: Search, share: float = 1.0) -> Fact[Any] | None:
+        """The first finding that the checker accepts, within this share of the whole time limit."""
+        if self.refiner is None:
+            return None
+        ledger, accepted = self.refiner.ledger, None
+        before = dict(ledger.facts)
+        try:
+            with time_limit(min(share * self.timeout, self.remaining)):
+                for proposal in search(self.refiner):
+                    finding = {"kind": kind, **proposal}
+                    try:
+                        accepted = check.accept(ledger, finding), finding
+                    except Rejected:
+                        continue
+                    break
+        except (OutOfTime, Rejected):
+            pass
+        if accepted is None:
+            ledger.facts = before
+            return None
+        self._findings.append(accepted[1])
+        return accepted[0]
+
+    def decide_calibration(self) -> None:
+        """Convexity gives the shortest proof, but may not take the time that a verdict needs."""
+        self.establish("convex", find_convexity, 1 / 6)
+        self.establish("calibrated", find_calibration, 2 / 3)
+
+    def certificate(self) -> dict[str, Any] | None:
+        if self.refiner is None:
+            return None
+        return {
+            "version": check.VERSION,
+            "loss": to_json(self.loss),
+            "pieces": self._layout,
+            "lemmas": dict(self.refiner.curve.lemmas.proofs),
+            "findings": list(self._findings),
+        }

@@ -1,0 +1,1 @@
+"""Calibration of a typed multiclass surrogate: `search` proposes, and `check` decides."""

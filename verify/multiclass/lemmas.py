@@ -1,0 +1,39 @@
+"""The facts in one variable that a step relies on, with their proofs."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from verify.errors import Rejected
+from verify.formulas.expr import Expr, from_json
+
+
+class Lemmas:
+    """Reads proofs from a certificate. The search overrides `look_up` to find them instead."""
+
+    def __init__(self, stored: Mapping[str, Any]) -> None:
+        self.stored = dict(stored)
+
+    def look_up(self, key: str, kind: str, *question: Any) -> Any:
+        return self.stored.get(key)
+
+    def holds(self, statement: Expr, *conditions: Expr) -> bool:
+        """True only if the statement is defined and true wherever the conditions hold."""
+        from verify.reals.check import check_proof
+
+        key = f"{statement} where {', '.join(map(str, conditions))}"
+        proof = self.look_up(key, "proof", statement, conditions)
+        if proof is not None:
+            check_proof(statement, conditions, proof)
+        return proof is not None
+
+    def require(self, statement: Expr, *conditions: Expr) -> None:
+        if not self.holds(statement, *conditions):
+            where = f" where {' and '.join(map(str, conditions))}" if conditions else ""
+            raise Rejected(f"no proof of {statement}{where}")
+
+    def suggested_pieces(self, term: Expr, end: Expr | None) -> tuple[list[Expr], list[Expr]]:
+        """Break points below `end`, and a smooth formula between each two. Nothing is checked."""
+        found = self.look_up(f"pieces of {term} below {end}", "pieces", term, end)
+        if found is None:
+            raise Rejected(f"{term} was not split into smooth pieces")
+        return [from_json(cut) for cut in found[0]], [from_json(piece) for piece in found[1]]

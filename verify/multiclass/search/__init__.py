@@ -1,0 +1,1 @@
+"""The untrusted search for the steps of a multiclass certificate."""

@@ -1,0 +1,141 @@
+"""Counterexamples to calibration: class probabilities, and scores that minimise the risk."""
+
+import math
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from verify.errors import Rejected
+from verify.formulas.expr import Expr
+from verify.multiclass.lemmas import Lemmas
+from verify.multiclass.relaxation import impossible
+from verify.multiclass.surrogate import Ray, Surrogate, Vector, show
+from verify.multiclass.terms import tidy, total
+
+
+@dataclass(frozen=True)
+class Witness:
+    """Scores that reach the least risk for each of several distributions.
+
+    If no class is most likely under all the distributions, no prediction rule suits them all.
+    With one distribution, the top score is on a wrong class, which refutes argmax alone.
+    """
+
+    distributions: tuple[Vector, ...]
+    scores: tuple[Expr, ...]
+    """Exact numbers, or formulas in n for a minimising sequence."""
+    losses: tuple[Expr | float, ...]
+    """The loss for each true label, or its limit, which may be infinite."""
+    risk: Expr
+
+    @property
+    def is_sequence(self) -> bool:
+        return any(score.variables for score in self.scores)
+
+    def __str__(self) -> str:
+        reaches = "approaches, as n grows," if self.is_sequence else "attains"
+        where = " and for ".join(f"p = {show(p)}" for p in self.distributions)
+        fault = (
+            "no class is most likely in all of them"
+            if len(self.distributions) > 1
+            else "its top score is on a wrong class"
+        )
+        return (
+            f"f = {show(self.scores)}, with losses {show(self.losses)}, {reaches} the least risk"
+            f" {self.risk} for {where}, and {fault}"
+        )
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "probabilities": [[str(entry) for entry in p] for p in self.distributions],
+            "scores": [str(score) for score in self.scores],
+            "sequence": self.is_sequence,
+            "losses": [str(loss) for loss in self.losses],
+            "risk": str(self.risk),
+        }
+
+
+@dataclass(frozen=True)
+class Optimum:
+    """Scores that are known to minimise the risk at p, and their limiting losses."""
+
+    p: Vector
+    ray: Ray
+    losses: tuple[Expr | float, ...]
+    risk: Expr
+
+    def against_argmax(self) -> Witness | None:
+        if all(self.p[k] == max(self.p) for k in self.ray.leaders()):
+            return None
+        return Witness((self.p,), self.ray.scores, self.losses, self.risk)
+
+    def against_every_rule(self) -> Witness | None:
+        """Exchanging the probabilities of two classes with equal losses keeps f optimal."""
+        best = [a for a, entry in enumerate(self.p) if entry == max(self.p)]
+        for b in range(len(self.p)):
+            if b not in best and all(compare(self.losses[a], self.losses[b]) == 0 for a in best):
+                exchanged = (
+                    tuple(self.p[{a: b, b: a}.get(k, k)] for k in range(len(self.p))) for a in best
+                )
+                return Witness((self.p, *exchanged), self.ray.scores, self.losses, self.risk)
+        return None
+
+    def violates(self, size: int) -> bool:
+        """Whether the first `size` losses are a point at which S^(size) is not admissible."""
+        losses = self.losses[:size]
+        if any(self.p[size:]) or not all(isinstance(loss, Expr) for loss in losses):
+            return False
+        return any(
+            self.p[b] < max(self.p) and all(compare(losses[b], other) <= 0 for other in losses)
+            for b in range(size)
+        )
+
+
+def compare(a: Expr | float, b: Expr | float) -> int:
+    """The sign of a - b, for exact constants and infinities."""
+    if not (isinstance(a, Expr) and isinstance(b, Expr)):
+        x, y = (0.0 if isinstance(value, Expr) else value for value in (a, b))
+        return (x > y) - (x < y)
+    difference = tidy(a - b)
+    if difference.op == "num":
+        return (difference.value > 0) - (difference.value < 0)
+    from verify.reals.constants import sign
+
+    return sign(difference)
+
+
+def check_optimum(
+    surrogate: Surrogate, p: Vector, ray: Ray, method: str, lemmas: Lemmas
+) -> Optimum:
+    ray.require_feasible(surrogate)
+    if len(p) != surrogate.classes or sum(p) != 1 or min(p) < 0:
+        raise Rejected(f"{show(p)} is not a distribution on {surrogate.classes} classes")
+    losses = tuple(_simplest(ray.limit(loss)) for loss in surrogate.losses)
+    weighted = [entry * z for entry, z in zip(p, losses, strict=True) if isinstance(z, Expr)]
+    if -math.inf in losses or any(e and z == math.inf for e, z in zip(p, losses, strict=True)):
+        raise Rejected("the risk has no finite limit along these scores")
+    risk = tidy(total(weighted))
+    if method == "solver":
+        if not impossible(surrogate, surrogate.risk(p) < risk):
+            raise Rejected(f"the risk is not shown to be at least {risk}")
+    elif method == "tangents":
+        from verify.multiclass.tangents import check_minimising
+
+        check_minimising(surrogate, p, ray, lemmas)
+    elif method == "max family":
+        from verify.multiclass.families import check_max_family
+
+        if any(ray.start) or ray.moves or sorted(p)[-2:] != [Fraction(1, 2)] * 2:
+            raise Rejected("the max family's witness is f = 0 with two equally likely classes")
+        check_max_family(surrogate, lemmas)
+    else:
+        raise Rejected(f"unknown method {method!r}")
+    return Optimum(p, ray, losses, risk)
+
+
+def _simplest(value: Expr | float) -> Expr | float:
+    if not isinstance(value, Expr) or value.op == "num":
+        return value
+    from verify.reals.constants import simplify
+
+    return simplify(value)
