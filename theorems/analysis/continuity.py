@@ -1,23 +1,12 @@
 """A convex function on ℝ is continuous, and has a minimiser if it rises on both sides."""
 
 from theorems.analysis.convexity import slopes_ordered, supporting_line, three_points
-from theorems.analysis.notions import continuous_on, convex, left_slope, right_slope
+from theorems.analysis.notions import continuous_on, convex, right_slope
 from theorems.analysis.tangents import continuous_from_lipschitz
+from theorems.analysis.turning import slopes_increase
 from theorems.foundations import extreme_value
 from theorems.symbols import a, b, c, d, g, r, s, t, u, v
 from verify.logic import Proof, between, eq, exists, forall, lam, lemma
-
-
-@lemma(
-    "analysis.slopes-increase",
-    given=[convex(g), s < t],
-    then=right_slope(g, s) <= left_slope(g, t),
-)
-def slopes_increase(p: Proof) -> None:
-    """The slopes of a convex function increase from point to point."""
-    p.use(supporting_line(t=s, u=t, d=right_slope(g, s)), by=slopes_ordered)
-    p.use(supporting_line(u=s, d=left_slope(g, t)), by=slopes_ordered)
-    p.show(by=p.times(p.goal, s < t))
 
 
 @lemma("analysis.convex-continuous", given=convex(g), then=continuous_on(g, a, b))
