@@ -156,3 +156,12 @@ monotone_convergence = foundation(
     ],
     then=integrable(P, U) & (expectation(P, U) <= b),
 )
+measurable_limit = foundation(
+    "measurable.limit",
+    "A pointwise limit of measurable functions is measurable.",
+    given=[
+        forall(n, measurable(F(n)), where=natural(n)),
+        forall(x, tends_to(lam(n, F(n, x)), U(x))),
+    ],
+    then=measurable(U),
+)
