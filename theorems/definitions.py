@@ -16,7 +16,7 @@ from theorems.analysis.notions import (
     sup,
     unit,
 )
-from theorems.symbols import HALF, POINT, P, alpha, eta, eta_X, f, phi, theta, u, x
+from theorems.symbols import HALF, POINT, P, alpha, eta, eta_X, f, g, phi, theta, u, x
 from verify.logic import REAL, TRUE, define, forall, function, if_else, lam, ne, variables
 
 (y,) = variables("y")
@@ -88,6 +88,13 @@ psi = define(
     envelope(psi_tilde(phi), theta),
     "The ψ-transform: the closed convex envelope of the cost of the wrong sign.",
     tex=r"\psi_{#1}(#2)",
+)
+psi_at_least = define(
+    "psi_at_least",
+    [phi, g],
+    forall(theta, psi(phi, theta) >= g(theta), where=unit(theta)),
+    "g is a lower bound of ψ on [0, 1].",
+    tex=r"\psi_{#1}(#{2.var}) \geq #{2.body} \text{ on } [0, 1]",
 )
 psi_inverse = define(
     "psi_inverse",

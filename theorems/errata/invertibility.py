@@ -209,7 +209,7 @@ def faceted_optimal(p: Proof) -> None:
     """A score on the tangent at s is optimal for the η that balances the slopes at t and −t."""
     p.fix(u)
     here, there = p.use(faceted_above(alpha=u)), p.use(faceted_above(s=-t, alpha=-u), by=node)
-    mirrored = p.have(eq(faceted(-t), (1 + t) ** 2), by=faceted_bounds(alpha=-t))
+    p.have(eq(faceted(-t), (1 + t) ** 2), by=faceted_bounds(alpha=-t))
     balance = p.times(eq(eta * (1 - s), (1 - eta) * (1 + t)), u - t)
     p.show(by=[p.times(eta, here), p.times(1 - eta, there), balance])
 

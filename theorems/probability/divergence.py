@@ -91,7 +91,7 @@ def supergradient_is_derivative(p: Proof) -> None:
     above = p.have(forall(u, g(t + u) <= g(t) + c * u, where=abs(u) <= r))
     p.by_contradiction()
     p.let(epsilon, abs(d - c) / 2)
-    close = p.obtain(delta, p.at(has_derivative(g, t, d), epsilon))
+    p.obtain(delta, p.at(has_derivative(g, t, d), epsilon))
     p.let(s, minimum(r, delta / 2))
     for side in (1, -1):
         with p.proving(~(side * (d - c) > 0)):
@@ -172,10 +172,11 @@ def h_differentiable(p: Proof) -> None:
     p.fix(epsilon)
     size = abs(t) + 1
     p.use(convex_continuous(g=phi, a=-size, b=size))
-    here = p.obtain(a, p.at(continuous_on(phi, -size, size), t, epsilon / 2))
-    there = p.obtain(b, p.at(continuous_on(phi, -size, size), -t, epsilon / 2))
+    p.obtain(a, p.at(continuous_on(phi, -size, size), t, epsilon / 2))
+    p.obtain(b, p.at(continuous_on(phi, -size, size), -t, epsilon / 2))
     p.let(r, minimum(a, b, 1))
-    after, before = p.obtain(c, moves_little()), p.obtain(d, moves_little(r=-r))
+    p.obtain(c, moves_little())
+    p.obtain(d, moves_little(r=-r))
     p.let(delta, minimum(c, d, eta_hat, 1 - eta_hat))
     p.take(delta)
     with p.proving(p.goal.args[1]):

@@ -116,11 +116,11 @@ def link_recovers(p: Proof) -> None:
     then=(a + b < 0) & eq(eta, b / (a + b)),
 )
 def link_formula(p: Proof) -> None:
-    """Where the loss is differentiable at an optimal score t and at −t, η = φ′(−t)/(φ′(t) + φ′(−t))."""
+    """If t is optimal and φ is differentiable at ±t, then η = φ′(−t)/(φ′(t) + φ′(−t))."""
     p.use(derivative_is_slope(g=phi, d=a))
     p.use(derivative_is_slope(g=phi, t=-t, d=b))
     balance = p.have(eq(eta * a, (1 - eta) * b), by=first_order())
-    one_falls = p.have((a < 0) | (b < 0), by=[falling(), falling(t=-t)])
+    p.have((a < 0) | (b < 0), by=[falling(), falling(t=-t)])
     signs = p.have((a < 0) & (b < 0), by=[p.times(eta, a), p.times(1 - eta, b)])
     p.show(by=[balance, signs], only=True)
 

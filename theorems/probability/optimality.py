@@ -12,8 +12,9 @@ from theorems.analysis.extrema import over_reals
 from theorems.analysis.notions import convex, subgradient, unit
 from theorems.analysis.turning import slopes_increase, slopes_monotone, turning_point
 from theorems.calibration.convex import necessary
-from theorems.calibration.optimal_risk import h_greatest, h_lower, h_minus_lower
-from theorems.definitions import H, calibrated, conditional_risk, loss, minimiser
+from theorems.calibration.minimisers import minimiser_attains
+from theorems.calibration.optimal_risk import h_minus_lower
+from theorems.definitions import calibrated, conditional_risk, loss, minimiser
 from theorems.probability.notions import (
     alpha0,
     below_alpha0,
@@ -50,16 +51,6 @@ def mirror(p: Proof) -> None:
     ):
         with p.proving(implies(known, wanted), fix=[u]):
             p.show(by=[p.at(known, -u), p.have(eq(phi(0 - (-u)), phi(u)))])
-
-
-@lemma(
-    "probability.attains",
-    given=[loss(phi), unit(eta)],
-    then=iff(_optimal(t), eq(_risk(t), H(phi, eta))),
-)
-def attains(p: Proof) -> None:
-    """A score is optimal exactly when its risk is H."""
-    p.show(by=[minimiser, h_lower, h_greatest(b=_risk(t))])
 
 
 @lemma(
@@ -122,7 +113,12 @@ def first_order(p: Proof) -> None:
 def optimal_sign(p: Proof) -> None:
     """A score that is not negative is optimal only where the label 1 is at least as likely."""
     p.show(
-        by=[attains(), h_minus_lower(alpha=t), p.at(calibrated(phi), eta), p.times(t, 2 * eta - 1)]
+        by=[
+            minimiser_attains(alpha=t),
+            h_minus_lower(alpha=t),
+            p.at(calibrated(phi), eta),
+            p.times(t, 2 * eta - 1),
+        ]
     )
 
 
