@@ -2,7 +2,7 @@
 
 from theorems.analysis.extrema import over_reals
 from theorems.analysis.notions import continuous_on, sup, unit
-from theorems.symbols import a, b, c, d, delta, epsilon, g, h, m, r, s, t, u, v, w
+from theorems.symbols import a, b, c, d, delta, epsilon, g, m, r, s, t, u, v, w
 from verify.logic import Proof, between, define, eq, exists, forall, lam, lemma, minimum
 
 closed_convex = define(
@@ -40,9 +40,7 @@ def closed_chord(p: Proof) -> None:
     p.by_contradiction()
     p.use(mixture_between())
     line = p.obtain([a, b], p.at(_closed, w * s + (1 - w) * t, w * g(s) + (1 - w) * g(t)))
-    p.show(
-        by=[line(s), line(t), p.times(w, a + b * s <= g(s)), p.times(1 - w, a + b * t <= g(t))]
-    )
+    p.show(by=[line(s), line(t), p.times(w, a + b * s <= g(s)), p.times(1 - w, a + b * t <= g(t))])
 
 
 @lemma(
@@ -58,7 +56,9 @@ def small_step(p: Proof) -> None:
 @lemma(
     "analysis.closed-below-secant",
     given=[_closed, between(u, t, v), between(u, c, v)],
-    then=exists(b, forall(s, g(s) <= g(t) + b * (s - t), where=between(t, s, c) | between(c, s, t))),
+    then=exists(
+        b, forall(s, g(s) <= g(t) + b * (s - t), where=between(t, s, c) | between(c, s, t))
+    ),
 )
 def below_secant(p: Proof) -> None:
     """Between two points, the graph lies below a line through the first."""
@@ -86,8 +86,8 @@ def closed_continuous(p: Proof) -> None:
         for slope, radius in ((b, delta), (c, m), (d, w))
     ]
     p.take(minimum(delta, m, w))
-    p.fix(s)
-    p.show(by=[line(s), *(fact(s) for fact in secants), *(fact(s - t) for fact in small)])
+    with p.proving(p.goal.args[1], fix=[s]):
+        p.show(by=[line(s), *(fact(s) for fact in secants), *(fact(s - t) for fact in small)])
 
 
 @lemma(

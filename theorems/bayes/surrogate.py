@@ -1,9 +1,12 @@
 """The φ-risk can be minimised one point at a time."""
 
 from theorems.analysis.closed_convex import small_step
-from theorems.analysis.expectation import averaged, integrability, integrable_is_measurable, measurability, measurable_constant
+from theorems.analysis.expectation import (
+    averaged,
+    integrability,
+)
 from theorems.analysis.extrema import over_predictors
-from theorems.analysis.notions import continuous_on, expectation, inf, integrable, measurable, unit
+from theorems.analysis.notions import continuous_on, expectation, inf, integrable, measurable
 from theorems.bayes.zero_one import risk_is_mean
 from theorems.calibration.optimal_risk import h_greatest, h_lower, h_order, risk_nonnegative
 from theorems.definitions import (
@@ -21,7 +24,7 @@ from theorems.definitions import (
 from theorems.foundations import selection
 from theorems.sources import bartlett, dhillon, lecture, several
 from theorems.symbols import P, V, alpha, delta, epsilon, eta, eta_X, f, phi, s, t, x
-from verify.logic import TRUE, Proof, all_of, eq, exists, forall, lam, lemma, together
+from verify.logic import TRUE, Proof, eq, exists, forall, lam, lemma, together
 
 incurred = lam(x, conditional_risk(phi, eta_X(x), f(x)))
 least = lam(x, H(phi, eta_X(x)))
@@ -55,8 +58,8 @@ def risk_continuous(p: Proof) -> None:
     p.fix(t, epsilon)
     small = p.obtain(delta, small_step(b=phi(alpha) - phi(-alpha)))
     p.take(delta)
-    p.fix(s)
-    p.show(by=small(s - t))
+    with p.proving(p.goal.args[1], fix=[s]):
+        p.show(by=small(s - t))
 
 
 @lemma(
@@ -71,7 +74,10 @@ def risk_continuous(p: Proof) -> None:
 )
 def nearly_optimal(p: Proof) -> None:
     """One measurable f comes within ε of H at every point."""
-    p.have(forall(t, continuous_on(lam(s, conditional_risk(phi, s, t)), 0, 1)), by=risk_continuous(alpha=...))
+    p.have(
+        forall(t, continuous_on(lam(s, conditional_risk(phi, s, t)), 0, 1)),
+        by=risk_continuous(alpha=...),
+    )
     p.obtain(f, selection(G=conditional_risk(phi), U=eta_X), by=risk_nonnegative)
     infimum = lam(x, inf(lam(t, TRUE), conditional_risk(phi, eta_X(x))))
     p.same(measurable(infimum), measurable(least), by=H)
@@ -124,7 +130,9 @@ def excess_is_mean(p: Proof) -> None:
 def pointwise_minimiser(p: Proof) -> None:
     """A score that minimises the conditional risk at each point attains the optimal φ-risk."""
     with p.proving(forall(x, eq(incurred(x), least(x)))) as attained:
-        p.use(h_greatest(eta=eta_X(x), b=incurred(x)), by=[minimiser(phi, eta_X(x), f(x)), minimiser])
+        p.use(
+            h_greatest(eta=eta_X(x), b=incurred(x)), by=[minimiser(phi, eta_X(x), f(x)), minimiser]
+        )
         p.use(h_lower(eta=eta_X(x), alpha=f(x)))
     for notion in (integrable, expectation):
         p.same(notion(P, incurred), notion(P, least), by=attained)
