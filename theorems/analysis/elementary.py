@@ -1,8 +1,9 @@
 """The rules of exp, log and square roots. The inequality checker proves the first few, and the
 rest follow by algebra."""
 
-from theorems.symbols import HALF, s, t
-from verify.logic import Proof, eq, exp, iff, implies, lemma, log, ne, sqrt
+from theorems.analysis.notions import unit
+from theorems.symbols import HALF, r, s, t
+from verify.logic import Proof, eq, exp, iff, implies, lemma, log, ne, sqrt, strictly_between
 
 
 @lemma("analysis.exp-zero", then=eq(exp(0), 1))
@@ -131,3 +132,28 @@ def gibbs(p: Proof) -> None:
         p.have((s / t > 0) & ne(s / t, 1))
         below = p.have(log(s) - log(t) < s / t - 1, by=[log_quotient(), log_tangent(t=s / t)])
         p.have(_divergence > 0, by=p.times(below, t))
+
+
+@lemma(
+    "analysis.log-odds",
+    given=unit(t),
+    then=iff(eq((1 - t) * exp(s), t), strictly_between(0, t, 1) & eq(s, log(t / (1 - t)))),
+)
+def log_odds(p: Proof) -> None:
+    """The odds t/(1 − t) are the exponential of just one number, if t is neither 0 nor 1."""
+    p.use(exp_positive(t=s))
+    with p.case(strictly_between(0, t, 1)):
+        odds = t / (1 - t)
+        p.have(odds > 0)
+        p.have(iff(eq((1 - t) * exp(s), t), eq(exp(s), odds)))
+        p.show(by=[log_of(t=odds), exp_log(t=odds)])
+
+
+@lemma(
+    "analysis.means",
+    given=[s >= 0, t >= 0, eq(s * t, r)],
+    then=(s + t >= 2 * sqrt(r)) & iff(eq(s + t, 2 * sqrt(r)), eq(s, t)),
+)
+def means(p: Proof) -> None:
+    """The arithmetic mean is at least the geometric mean, and equals it only for equal numbers."""
+    p.use(square_root(t=r))

@@ -8,7 +8,7 @@ from theorems.analysis.notions import (
     strictly_convex,
 )
 from theorems.symbols import a, b, c, d, epsilon, g, h, r, s, t, u, w
-from verify.logic import Proof, Term, define, eq, forall, lam, lemma, minimum, ne
+from verify.logic import Proof, all_of, define, eq, forall, lam, lemma, minimum, ne
 
 tangent_slopes = define(
     "tangent_slopes",
@@ -28,18 +28,23 @@ def convex_from_tangents(p: Proof) -> None:
     p.show(by=[p.times(left, w), p.times(right, 1 - w)])
 
 
+_strict = forall([t, u], g(u) > g(t) + h(t) * (u - t), where=ne(u, t))
+
+
 @lemma(
-    "analysis.strictly-convex-from-tangents",
-    given=forall([t, u], g(u) > g(t) + h(t) * (u - t), where=ne(u, t)),
-    then=strictly_convex(g),
+    "analysis.strict-tangents",
+    given=_strict,
+    then=all_of(tangent_slopes(g, h), convex(g), strictly_convex(g)),
 )
-def strictly_convex_from_tangents(p: Proof) -> None:
+def strict_tangents(p: Proof) -> None:
     """If each supporting line touches the graph only once, the function is strictly convex."""
-    strict = forall([t, u], g(u) > g(t) + h(t) * (u - t), where=ne(u, t))
-    p.fix(a, b, w)
-    p.have((a < _mean) & (_mean < b), by=[p.times(a < b, w), p.times(a < b, 1 - w)])
-    left, right = (p.use(p.at(strict, _mean, end)) for end in (a, b))
-    p.show(by=[p.times(left, w), p.times(right, 1 - w)])
+    with p.proving(tangent_slopes(g, h), fix=[t, u]):
+        p.show(by=p.at(_strict, t, u))
+    p.use(convex_from_tangents())
+    with p.proving(strictly_convex(g), fix=[a, b, w]):
+        p.have((a < _mean) & (_mean < b), by=[p.times(a < b, w), p.times(a < b, 1 - w)])
+        left, right = (p.use(p.at(_strict, _mean, end)) for end in (a, b))
+        p.show(by=[p.times(left, w), p.times(right, 1 - w)])
 
 
 _remainder = g(t + u) - g(t) - d * u
@@ -106,7 +111,9 @@ def derivative_mirrored(p: Proof) -> None:
     p.show(witness=[r])
 
 
-_lipschitz = forall([s, t], abs(g(s) - g(t)) <= c * abs(s - t), where=[a <= s, s <= b, a <= t, t <= b])
+_lipschitz = forall(
+    [s, t], abs(g(s) - g(t)) <= c * abs(s - t), where=[a <= s, s <= b, a <= t, t <= b]
+)
 
 
 @lemma("analysis.continuous-from-lipschitz", given=[c > 0, _lipschitz], then=continuous_on(g, a, b))

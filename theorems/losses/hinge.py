@@ -1,16 +1,37 @@
 """The hinge loss."""
 
-from theorems.analysis.convexity import derivative_is_slope, subgradients, supporting_line, slopes_ordered
-from theorems.analysis.notions import *
-from theorems.analysis.tangents import *
+from theorems.analysis.convexity import (
+    slopes_ordered,
+    supporting_line,
+)
+from theorems.analysis.notions import convex, has_derivative, nonincreasing, right_slope, unit
+from theorems.analysis.tangents import (
+    convex_from_tangents,
+    derivative_from_remainder,
+    tangent_slopes,
+)
 from theorems.calibration.minimisers import h_attained, minimiser_attains
-from theorems.definitions import *
+from theorems.definitions import H, calibrated, conditional_risk, loss, minimiser, psi, sign
 from theorems.losses.method import falls_at_zero, infinite_scores
 from theorems.losses.named import hinge, squared, zero_one
 from theorems.psi.convex import psi_calibrated
 from theorems.sources import bartlett, dhillon, kim, several
-from theorems.symbols import *
-from verify.logic import *
+from theorems.symbols import HALF, alpha, d, eta, phi, t, theta, u
+from verify.logic import (
+    Proof,
+    all_of,
+    any_of,
+    between,
+    eq,
+    forall,
+    if_else,
+    iff,
+    lam,
+    lemma,
+    ne,
+    strictly_between,
+    together,
+)
 
 _risk = conditional_risk(hinge, eta)
 _slope = lam(t, if_else(t < 1, -1, 0))

@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from theorems.analysis.notions import convex, has_derivative, nonincreasing, unit
-from theorems.analysis.tangents import convex_from_tangents
+from theorems.analysis.notions import convex, has_derivative, unit
 from theorems.calibration.convex import convex_criterion
 from theorems.calibration.minimisers import (
     infinite_minimisers,

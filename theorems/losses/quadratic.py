@@ -2,17 +2,56 @@
 
 from dataclasses import dataclass
 
-from theorems.analysis.notions import *
-from theorems.analysis.tangents import *
-from theorems.calibration.minimisers import *
-from theorems.definitions import *
+from theorems.analysis.notions import continuous_on, convex, has_derivative, nonincreasing, unit
+from theorems.analysis.tangents import (
+    continuous_from_lipschitz,
+    convex_from_tangents,
+    derivative_from_tangents,
+    tangent_slopes,
+)
+from theorems.calibration.minimisers import (
+    h_attained,
+    minimiser_attains,
+    minus_infinity_minimises,
+    plus_infinity_minimises,
+)
+from theorems.definitions import H, calibrated, conditional_risk, loss, minimiser, psi, y
 from theorems.losses.method import falls_at_zero, infinite_scores
-from theorems.losses.named import *
+from theorems.losses.named import (
+    half_squared,
+    modified_huber,
+    squared,
+    squared_hinge,
+    squared_hinge_to,
+    squared_to,
+)
 from theorems.psi.convex import psi_calibrated
-from theorems.psi.scaling import *
+from theorems.psi.scaling import (
+    rescaled,
+    scaled_calibrated,
+    scaled_h,
+    scaled_minimisers,
+    scaled_psi,
+)
 from theorems.sources import bartlett, dhillon, kim, lecture, several
-from theorems.symbols import *
-from verify.logic import *
+from theorems.symbols import HALF, a, alpha, b, eta, m, t, theta, u
+from verify.logic import (
+    Claim,
+    Proof,
+    Term,
+    all_of,
+    any_of,
+    between,
+    eq,
+    iff,
+    implies,
+    lam,
+    lemma,
+    maximum,
+    minimum,
+    strictly_between,
+    together,
+)
 
 
 @dataclass(frozen=True)
@@ -61,7 +100,9 @@ def _quadratic(name: str, named: Term, slope: Term, flat: bool) -> Quadratic:
 
     excess = risk(alpha) - 4 * eta * (1 - eta)
 
-    @lemma(f"losses.{name}-excess", given=unit(eta), then=(excess >= 0) & iff(eq(excess, 0), optimal))
+    @lemma(
+        f"losses.{name}-excess", given=unit(eta), then=(excess >= 0) & iff(eq(excess, 0), optimal)
+    )
     def excess_risk(p: Proof) -> None:
         """On [−1, 1] the conditional risk exceeds 4η(1 − η) by (α − (2η − 1))². Scores outside
         do no better."""
@@ -121,7 +162,9 @@ def squared_finite(p: Proof) -> None:
 
 
 @lemma(
-    "losses.least-squares", given=eq(y, 1) | eq(y, -1), then=eq((y - alpha) ** 2, squared(y * alpha))
+    "losses.least-squares",
+    given=eq(y, 1) | eq(y, -1),
+    then=eq((y - alpha) ** 2, squared(y * alpha)),
 )
 def least_squares(p: Proof) -> None:
     """For labels ±1, the squared error of regression is a function of the margin."""
