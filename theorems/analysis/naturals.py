@@ -1,9 +1,9 @@
 """The natural numbers, as a subset of the reals."""
 
 from theorems.analysis.extrema import over_reals
-from theorems.analysis.notions import A, natural, sup
-from theorems.symbols import b, k, m, n, t
-from verify.logic import Proof, eq, exists, forall, implies, lam, lemma
+from theorems.analysis.notions import A, natural, sup, tends_to
+from theorems.symbols import a, b, epsilon, k, m, n, t
+from verify.logic import Proof, eq, exists, forall, iff, implies, lam, lemma, ne
 
 
 @lemma("analysis.natural-zero", then=natural(0))
@@ -64,3 +64,14 @@ def archimedean(p: Proof) -> None:
         top = sup(natural, itself)
         p.obtain(k, over_reals.sup_approach(D=natural, g=itself, s=0, b=top - 1), by=zero)
         p.show(by=[over_reals.sup_upper(D=natural, g=itself, s=k + 1), successor(n=k)])
+
+
+@lemma("analysis.constant-limit", then=iff(tends_to(lam(n, a), b), eq(a, b)))
+def constant_limit(p: Proof) -> None:
+    """A constant sequence tends to its value, and to nothing else."""
+    with p.proving(implies(eq(a, b), tends_to(lam(n, a), b)), fix=[epsilon]):
+        p.show(witness=[0])
+    with p.proving(implies(ne(a, b), ~tends_to(lam(n, a), b))):
+        late = p.obtain(m, p.at(tends_to(lam(n, a), b), abs(a - b)))
+        p.obtain(n, archimedean(b=m))
+        p.show(by=late(n))
