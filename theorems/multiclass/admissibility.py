@@ -34,8 +34,21 @@ from theorems.multiclass.tempting import (
     tempting,
     tempting_sequence,
 )
+from theorems.sources import bartlett
 from theorems.symbols import a, b, delta, epsilon, g, h, k, m, n, s, t
-from verify.logic import Proof, all_of, exists, forall, iff, implies, lam, lemma, maximum, minimum
+from verify.logic import (
+    Proof,
+    all_of,
+    exists,
+    forall,
+    iff,
+    implies,
+    lam,
+    lemma,
+    maximum,
+    minimum,
+    together,
+)
 
 _boxed = box(K, M)
 _reliable_in_boxes = forall(M, reliable(K, S, _boxed))
@@ -178,6 +191,16 @@ def bounded_iff(p: Proof) -> None:
 def calibrated_is_admissible(p: Proof) -> None:
     """A symmetric calibrated set is admissible."""
     p.show(by=[calibrated_iff_reliable(), reliable_is_admissible()])
+
+
+bounded = together(
+    "multiclass.bounded",
+    "A symmetric set is admissible exactly if one predictor is eventually right along every"
+    " bounded minimising sequence. So a calibrated set is admissible. The converse fails, as the"
+    " exponential loss on three classes shows. Convexity is not needed.",
+    [bounded_iff, calibrated_is_admissible],
+    source=bartlett("Necessary and sufficient condition"),
+)
 
 
 @lemma(

@@ -127,7 +127,9 @@ def padded_likeliest(p: Proof) -> None:
     p.show(by=[argmax, last_label(k=...), simplex_entry(K=n, a=b)])
 
 
-@lemma("multiclass.reliable-down", given=[natural(n), reliable(n + 1, S, S)], then=reliable(n, S, S))
+@lemma(
+    "multiclass.reliable-down", given=[natural(n), reliable(n + 1, S, S)], then=reliable(n, S, S)
+)
 def reliable_down(p: Proof) -> None:
     """What holds of n + 1 coordinates holds of the first n: give the last label probability 0."""
     p.fix(q, b)
@@ -330,7 +332,8 @@ def projections_sufficient(p: Proof) -> None:
     with p.proving(each(implies(holds(k), holds(k + 1))), fix=[n]):
         p.use(naturals.successor())
         p.use(naturals.discrete(m=n, n=K))
-        p.have(nonnegative(n + 1, S), by=nonnegative)
+        with p.proving(nonnegative(n + 1, S), fix=[z, a]):
+            p.use(p.at(nonnegative(K, S), z, a))
         with p.proving(symmetric(n + 1, S), fix=[z, a, b]):
             p.use(p.at(symmetric(K, S), z, a, b))
         given = [p.at(_all_admissible, n + 1), projection_admissible(K=n + 1), naturals.cases()]

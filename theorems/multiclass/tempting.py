@@ -86,9 +86,8 @@ def tempting_sequence(p: Proof) -> None:
     p.obtain(h, null_sequence)
     wanted = lam([n, z], T(z) & favours(K, S, q, b, h(n), z))
     chosen = lam(n, some(z, wanted(n, z)))
-    found = p.have(always(exists(z, wanted(n, z))), by=tempting)
     with p.proving(always(all_of(h(n) > 0, T(chosen(n)), favours(K, S, q, b, h(n), chosen(n))))):
-        p.show(by=found(n))
+        p.use(p.at(tempting(K, S, T, q, b), h(n)))
     p.show(witness=[h, chosen])
 
 
@@ -140,14 +139,18 @@ def right_makes_reliable(p: Proof) -> None:
             p.show(witness=[s], by=right)
         with p.case(argmax(K, q, a)):
             other = swapped(q, a, b)
-            p.have(q(b) < q(a), by=[argmax, argmax(K, q, a), ~argmax(K, q, b), label(K, b)], only=True)
+            p.have(
+                q(b) < q(a), by=[argmax, argmax(K, q, a), ~argmax(K, q, b), label(K, b)], only=True
+            )
             p.use(swap_simplex())
             p.use(swap_optimum())
             with p.proving(always(inner(K, other, Z(n)) <= least_risk(K, S, q) + 2 * h(n))):
                 p.use(favoured_exchange(z=Z(n), epsilon=h(n)))
             right_for(other)
             later = p.obtain(t, p.have(eventually(lam(n, argmax(K, other, pred(Z(n)))))))
-            unlikely = p.have(~argmax(K, other, a), by=[argmax, q(b) < q(a), label(K, b)], only=True)
+            unlikely = p.have(
+                ~argmax(K, other, a), by=[argmax, q(b) < q(a), label(K, b)], only=True
+            )
             p.show(witness=[maximum(s, t)], by=[right, later, unlikely], only=True)
     never = p.obtain(m, eventually_all(B=wrong))
     p.obtain(n, naturals.archimedean(b=maximum(m, s)))
@@ -185,7 +188,9 @@ def reliable_makes_right(p: Proof) -> None:
     p.show(by=[finally_right(n, pred(Z(n))), argmin])
 
 
-@lemma("multiclass.least-predictor", given=[natural(K), K > 0], then=exists(pred, picks_least(K, pred)))
+@lemma(
+    "multiclass.least-predictor", given=[natural(K), K > 0], then=exists(pred, picks_least(K, pred))
+)
 def least_predictor(p: Proof) -> None:
     """Some predictor names a label of least loss."""
     p.take(lam(z, some(a, argmin(K, z, a))))
