@@ -1,10 +1,11 @@
-"""The two general steps by which the analyser proves a non-convex loss calibrated."""
+"""The general steps by which the analyser decides whether a non-convex loss is calibrated."""
 
-from theorems.calibration.optimal_risk import h_lower, h_minus_greatest
-from theorems.definitions import H, H_minus, conditional_risk, loss
-from theorems.symbols import HALF, alpha, d, delta, eta, k, m, phi, s, t
+from theorems.calibration.optimal_risk import h_greatest, h_lower, h_minus_greatest, h_minus_lower
+from theorems.definitions import H, H_minus, calibrated, conditional_risk, loss
+from theorems.symbols import HALF, a, alpha, b, d, delta, eta, k, m, phi, s, t
 from verify.logic import Proof, claim, exists, forall, minimum
 
+_SOURCE = "Derived here, for the analysis of a concrete loss"
 _risk = conditional_risk(phi, eta)
 _likely_positive = [loss(phi), eta > HALF, eta <= 1]
 
@@ -15,6 +16,7 @@ _beaten = forall(alpha, (_risk(alpha) >= m) | (phi(alpha) >= phi(-alpha) + delta
     "calibration.mirror-criterion",
     given=[*_likely_positive, m > H(phi, eta), delta > 0, _beaten],
     then=H_minus(phi, eta) > H(phi, eta),
+    source=_SOURCE,
 )
 def mirror_criterion(p: Proof) -> None:
     """The wrong sign costs more at η if each wrong-signed score either has a risk well above H, or
@@ -40,9 +42,56 @@ _steep = forall(
 )
 
 
-@claim("calibration.tie-criterion", given=[*_likely_positive, _steep], then=H(phi, eta) < s)
+@claim(
+    "calibration.tie-criterion",
+    given=[*_likely_positive, _steep],
+    then=H(phi, eta) < s,
+    source=_SOURCE,
+)
 def tie_criterion(p: Proof) -> None:
     """If there are scores whose gain φ(−α) − φ(α) dwarfs the excess of φ(α) + φ(−α) over 2s, then
     H(η) < s for every η > ½. With s = φ(0), this takes the place of φ′(0) < 0 for any loss."""
     p.obtain(t, p.at(_steep, eta - HALF))
     p.show(by=[h_lower(alpha=t), p.times(eta > HALF, phi(-t) > phi(t))])
+
+
+@claim(
+    "calibration.rival-criterion",
+    given=[*_likely_positive, phi(s) + phi(-s) <= a + b, phi(s) < a],
+    then=H(phi, eta) < eta * a + (1 - eta) * b,
+    source=_SOURCE,
+)
+def rival_criterion(p: Proof) -> None:
+    """Take a score, or a limit of scores, that loses a on the label 1 and b on the label −1. If
+    some score does as well at η = ½ and better at η = 1, it is not optimal at any η > ½."""
+    ends = [p.times(eta > HALF, phi(s) < a), p.times(eta <= 1, phi(s) + phi(-s) <= a + b)]
+    p.show(by=[h_lower(alpha=s), *ends])
+
+
+_matched = forall(
+    alpha, (_risk(alpha) >= H_minus(phi, eta)) | (phi(-alpha) <= phi(alpha)), where=alpha > 0
+)
+
+
+@claim(
+    "calibration.match-criterion",
+    given=[*_likely_positive, _matched],
+    then=~calibrated(phi),
+    source=_SOURCE,
+)
+def match_criterion(p: Proof) -> None:
+    """A loss is not calibrated if, at a single η > ½, each positive score either has a risk of at
+    least H⁻(η) or loses no less than its mirror image."""
+    with p.proving(forall(t, H_minus(phi, eta) <= _risk(t))):
+        p.show(
+            by=[
+                p.at(_matched, t),
+                h_minus_lower(alpha=t),
+                h_minus_lower(alpha=-t),
+                p.times(eta > HALF, t),
+                p.times(eta > HALF, phi(t) - phi(-t)),
+            ]
+        )
+    p.use(h_greatest(b=H_minus(phi, eta)))
+    p.by_contradiction()
+    p.show(by=p.at(calibrated(phi), eta))

@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 from verify.errors import InputError
 from verify.formulas.expr import TRUE, Expr, piecewise, rational_value, var
 from verify.formulas.symbolic import read_loss, read_term
-from verify.losses.check.facts import Fact
+from verify.losses.check.facts import CONVEX_CALIBRATION, Fact
 from verify.losses.check.forms import ETA, THETA, Forms, joined
 from verify.losses.check.numbers import bounds, float_above, float_below
 from verify.losses.check.shape import Constant
@@ -105,7 +105,9 @@ def decide_calibration(loss: object, *, timeout: float = 30.0) -> Decision:
     """Whether the loss is calibrated, and nothing else."""
     session = _session(loss, False, timeout)
     session.decide_calibration()
-    return _decision(session, session.fact("calibrated"))
+    fact = session.fact("calibrated")
+    premises = ("convex",) if fact and CONVEX_CALIBRATION in fact.theorems else ()
+    return _decision(session, session.known("calibrated"), *premises, "calibrated")
 
 
 def decide_psi_bound(loss: object, bound: object, *, timeout: float = 30.0) -> Decision:
@@ -115,9 +117,12 @@ def decide_psi_bound(loss: object, bound: object, *, timeout: float = 30.0) -> D
         raise InputError(f"a bound on ψ has one variable, and {formula} has more")
     formula = formula.substitute(dict.fromkeys(formula.variables, THETA))
     session = _session(loss, False, timeout)
-    session.decide_calibration()
+    session.establish("convex", find_convexity, 1 / 6)
     session.establish("forms", find_forms, 1 / 4)
-    return _decision(session, session.establish("bound", partial(find_bound, bound=formula)))
+    fact = session.establish("bound", partial(find_bound, bound=formula))
+    return _decision(
+        session, None if fact is None else fact.value.holds, "convex", "forms", "bound"
+    )
 
 
 def closed_forms(loss: object, *, timeout: float = 30.0) -> ClosedForms | None:
@@ -148,10 +153,13 @@ def _session(loss: object, mirror: bool, timeout: float) -> Session:
     return Session(mirrored(formula) if mirror else formula, timeout)
 
 
-def _decision(session: Session, fact: Fact[bool] | None) -> Decision:
+def _decision(session: Session, holds: bool | None, *kinds: str) -> Decision:
+    """The fact of the last kind, which rests on facts of the other kinds."""
+    fact = session.fact(kinds[-1])
     if fact is None:
         return Decision(None, "undecided", "", (), None)
-    return Decision(fact.value, fact.statement, fact.reason, fact.theorems, session.certificate())
+    certificate = session.certificate_of(*kinds)
+    return Decision(holds, fact.statement, fact.reason, fact.theorems, certificate)
 
 
 def _points(name: str, given: Numbers, most: int | None) -> dict[Number, Fraction]:
@@ -202,7 +210,7 @@ def _closed_forms(forms: Forms | None) -> ClosedForms | None:
     if forms is None:
         return None
     ranges = tuple((s.low, s.high, m) for s, m in zip(forms.h, forms.minimisers, strict=True))
-    branches = [(m, ETA <= high) for _, high, m in ranges if isinstance(m, Expr)]
+    branches = [(m, high >= ETA) for _, high, m in ranges if isinstance(m, Expr)]
     minimiser = _by_cases(branches) if len(branches) == len(ranges) else None
     return ClosedForms(minimiser, joined(forms.h, ETA), joined(forms.psi, THETA), ranges)
 

@@ -102,12 +102,21 @@ class Session:
         self.establish("calibrated", find_calibration, 2 / 3)
 
     def certificate(self) -> dict[str, Any] | None:
+        """Everything that was established."""
         if self.refiner is None:
             return None
         return {
             "version": check.VERSION,
             "loss": to_json(self.loss),
             "pieces": self._layout,
-            "lemmas": dict(self.refiner.curve.lemmas.proofs),
+            "lemmas": dict(self.refiner.curve.lemmas.used),
             "findings": list(self._findings),
         }
+
+    def certificate_of(self, *kinds: str) -> dict[str, Any] | None:
+        """The findings of these kinds, with only the lemmas that checking them asks for."""
+        body = self.certificate()
+        if body is None:
+            return None
+        body["findings"] = [finding for finding in self._findings if finding["kind"] in kinds]
+        return body | {"lemmas": check.examine(body)[0].lemmas.used}

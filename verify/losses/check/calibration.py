@@ -61,7 +61,7 @@ def by_witness(ledger: Ledger, finding: Any) -> Fact[bool]:
     reason = f"at η = {eta} no positive score does better than {rival}, with risk {show(value)}"
     at = None if score.at is None else tidy(-score.at)
     ledger.facts["failure"] = Fact(Failure(eta, at, 1 if at is None else -score.side), reason)
-    return Fact(False, "φ is not calibrated", reason)
+    return Fact(False, "φ is not calibrated", reason, (facts.MATCH_CRITERION,))
 
 
 def by_cover(ledger: Ledger, finding: Any) -> Fact[bool]:
@@ -74,7 +74,7 @@ def by_cover(ledger: Ledger, finding: Any) -> Fact[bool]:
         "for every η > 1/2, each score α ≤ 0 and each limit of such scores"
         " is beaten by −α or by another positive score"
     )
-    used = (facts.H_BASIC, facts.MIRROR_CRITERION, facts.TIE_CRITERION)
+    used = (facts.H_BASIC, facts.MIRROR_CRITERION, facts.RIVAL_CRITERION, facts.TIE_CRITERION)
     return Fact(True, "φ is calibrated", reason, used)
 
 

@@ -14,8 +14,10 @@ from verify.formulas.expr import ONE, ZERO, Expr, apply, from_json, num, to_json
 from verify.losses.check.envelope import Line, line
 from verify.losses.check.lemmas import Lemmas
 from verify.losses.check.numbers import (
+    Bounds,
     Extended,
     bounds,
+    bounds_on,
     compare,
     finite_bounds,
     fraction,
@@ -99,6 +101,18 @@ class Piece:
         self.outer: tuple[Fraction, Fraction | None] = low_bounds[0], high_bounds[1]
         self.inner: tuple[Fraction, Fraction | None] = low_bounds[1], high_bounds[0]
         self._ends: dict[int, Score | None] = {}
+        self._values: dict[Fraction, list[Bounds]] = {}
+
+    def values(self, t: Fraction) -> list[Bounds]:
+        """Bounds on φ(t) and φ(−t) at a point of the piece."""
+        if t not in self._values:
+            self._values[t] = [bounds_on(term, self.name, t, t) for term in self.terms]
+        return self._values[t]
+
+    def attained(self, t: Fraction) -> Line | None:
+        """A line above the risk of a point of the piece."""
+        (_, right), (_, left) = self.values(t)
+        return None if right is None or left is None else line(right, left)
 
     def between(self, low: Expr, high: Expr | None) -> list[Expr]:
         return [var(self.name) > low, *([] if high is None else [var(self.name) < high])]

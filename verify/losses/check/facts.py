@@ -15,6 +15,8 @@ H_CONCAVE = "calibration.h-concave"
 WRONG_SIGN_CONVEX = "calibration.wrong-sign-convex"
 MIRROR_CRITERION = "calibration.mirror-criterion"
 TIE_CRITERION = "calibration.tie-criterion"
+RIVAL_CRITERION = "calibration.rival-criterion"
+MATCH_CRITERION = "calibration.match-criterion"
 PSI_PROPERTIES = "psi.properties"
 PSI_CONVEX_CLOSED = "psi.convex-closed"
 PSI_POSITIVE = "psi.positive"
@@ -30,6 +32,8 @@ THEOREMS = (
     WRONG_SIGN_CONVEX,
     MIRROR_CRITERION,
     TIE_CRITERION,
+    RIVAL_CRITERION,
+    MATCH_CRITERION,
     PSI_PROPERTIES,
     PSI_CONVEX_CLOSED,
     PSI_POSITIVE,

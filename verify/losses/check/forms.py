@@ -13,6 +13,7 @@ from verify.losses.check.mesh import Mesh
 from verify.losses.check.numbers import at_most, compare, read_constant, tidy
 from verify.losses.check.optimality import require_at_least
 from verify.losses.check.shape import derivatives, junction, slopes_at_zero
+from verify.reals.limits import limit
 
 ETA, THETA = var("eta"), var("theta")
 
@@ -28,10 +29,22 @@ class Segment:
     def conditions(self, variable: Expr) -> list[Expr]:
         return [variable > self.low, variable < self.high]
 
+    def approaching(self, variable: Expr, point: Expr) -> Expr:
+        """The limit at a point of the closed segment: at an end the formula may be anything."""
+        side = 1 if compare(point, self.low) == 0 else -1
+        value = limit(self.formula, variable.name, point, side)
+        if isinstance(value, float):
+            raise Rejected(f"{self.formula} is unbounded")
+        return value
+
 
 def joined(segments: tuple[Segment, ...], variable: Expr) -> Expr:
-    """The segments of a continuous function as one formula."""
+    """The segments as one formula, which takes at each joint its limit from the left."""
     *first, last = segments
+    for segment in first:
+        value = segment.formula.substitute({variable.name: segment.high})
+        if compare(value, segment.approaching(variable, segment.high)) != 0:
+            raise Rejected(f"{segment.formula} jumps at {segment.high}")
     branches = [(s.formula, variable <= s.high) for s in first]
     return piecewise(*branches, (last.formula, TRUE)) if first else last.formula
 
@@ -183,7 +196,7 @@ def convex_closure(wrong: list[Segment], least: list[Segment]) -> list[Segment]:
 
     def value(segments: list[Segment], theta: Expr) -> Expr:
         segment = next(s for s in segments if compare(theta, s.high) <= 0)
-        return segment.formula.substitute({THETA.name: theta})
+        return segment.approaching(THETA, theta)
 
     hull: list[tuple[Expr, Expr]] = []
     for x in (num(0), *(segment.high for segment in least)):

@@ -18,7 +18,8 @@ class Lemmas:
     """
 
     def __init__(self, proofs: Mapping[str, Any], finder: Finder | None = None) -> None:
-        self.proofs = dict(proofs)
+        self.used: dict[str, Any] = {}
+        self._stored = dict(proofs)
         self._finder = finder
         self._known: dict[tuple[Expr, ...], bool] = {}
 
@@ -36,11 +37,11 @@ class Lemmas:
 
     def _check(self, statement: Expr, conditions: Sequence[Expr]) -> bool:
         key = json.dumps([to_json(e) for e in (statement, *conditions)], separators=(",", ":"))
-        proof = self.proofs.get(key)
+        proof = self._stored.get(key)
         if proof is None and self._finder is not None:
             proof = self._finder(statement, conditions)
         if proof is None:
             return False
         check_proof(statement, conditions, proof)
-        self.proofs[key] = proof
+        self.used[key] = proof
         return True

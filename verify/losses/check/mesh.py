@@ -50,7 +50,7 @@ class Cell:
     @cached_property
     def values(self) -> list[Bounds]:
         """Bounds on φ(t) and φ(−t) at the centre."""
-        return [bounds_on(t, self.piece.name, self.centre, self.centre) for t in self.piece.terms]
+        return self.piece.values(self.centre)
 
     @cached_property
     def slopes(self) -> list[Bounds]:
@@ -60,10 +60,10 @@ class Cell:
         return [bounds_on(slope, self.piece.name, *self.span) for slope in self.piece.slopes]
 
     @cached_property
-    def attained(self) -> Line | None:
-        """A line above the risk of the centre."""
-        (_, right), (_, left) = self.values
-        return None if right is None or left is None else line(right, left)
+    def attained(self) -> dict[Fraction, Line]:
+        """Lines above the risks of the centre and of the lower cut."""
+        points = [t for t in (self.centre, self.low) if t is not None]
+        return {t: risk for t in points if (risk := self.piece.attained(t)) is not None}
 
     @cached_property
     def corners(self) -> list[Line]:
@@ -102,7 +102,7 @@ class Cell:
             if score is None or cut is None:
                 continue
             outer = bounds((score.right, score.left)[side])[0]
-            inner = bounds_on(piece.terms[side], piece.name, cut, cut)[0]
+            inner = piece.values(cut)[side][0]
             if outer is None or inner is None or floor >= min(outer, inner) * (1 - _ROUNDING):
                 continue
             slope = piece.slopes[side]
@@ -147,8 +147,8 @@ class Mesh:
     @cached_property
     def above(self) -> Envelope:
         """An upper bound on F, from scores and limits of scores."""
-        lines = [cell.attained for cell in self.cells] + [s.above for s in self.curve.landmarks]
-        return Envelope(line for line in lines if line is not None)
+        lines = [line for cell in self.cells for line in cell.attained.values()]
+        return Envelope(lines + [s.above for s in self.curve.landmarks if s.above is not None])
 
     @cached_property
     def below(self) -> Envelope:

@@ -38,7 +38,9 @@ def of_smooth(ledger: Ledger, finding: Any) -> Fact[bool]:
     joints = junctions(curve)
     if any(joint.jumps or joint.bends for joint in joints):
         raise Rejected("the loss is not differentiable")
-    if any(at_most(joint.at, ZERO) and compare(joint.slopes[0], ZERO) >= 0 for joint in joints):
+    # A calibrated loss may be flat at 0, since the score 0 is then optimal at η = 1/2 alone.
+    last_sign = -1 if ledger.known("calibrated") else 0
+    if any(compare(j.at, ZERO) <= last_sign and compare(j.slopes[0], ZERO) >= 0 for j in joints):
         raise Rejected("the loss does not fall at every negative score")
     for piece in curve.pieces:
         curve.lemmas.require(piece.slopes[1] > 0, piece.conditions)
@@ -48,7 +50,7 @@ def of_smooth(ledger: Ledger, finding: Any) -> Fact[bool]:
         ZERO, last.limit(last.slopes[0] / last.slopes[1], END)
     ):
         raise Rejected("a minimiser may not exist")
-    return Fact(True, _YES, "φ is differentiable, falls for α ≤ 0, and the risk has a minimiser")
+    return Fact(True, _YES, "φ is differentiable, falls for α < 0, and the risk has a minimiser")
 
 
 def shared_score(ledger: Ledger, finding: Any) -> Fact[bool]:

@@ -12,7 +12,7 @@ from verify.losses.check import facts
 from verify.losses.check.curve import START, risk
 from verify.losses.check.envelope import interpolate
 from verify.losses.check.facts import Fact, Ledger
-from verify.losses.check.forms import THETA, Forms, Segment, regular
+from verify.losses.check.forms import THETA, Forms, regular
 from verify.losses.check.mesh import Mesh
 from verify.losses.check.numbers import (
     Extended,
@@ -46,6 +46,15 @@ class RiskBound:
     best: bool
 
 
+@dataclass(frozen=True)
+class PsiBound:
+    """Whether ψ is at least a formula in `theta` on all of [0, 1], and a θ where it is not."""
+
+    formula: Expr
+    holds: bool
+    theta: Fraction | None = None
+
+
 def _read_bound(data: Any) -> Expr:
     bound = from_json(data)
     if not bound.variables <= THETA.variables or bound.is_condition:
@@ -53,7 +62,7 @@ def _read_bound(data: Any) -> Expr:
     return bound
 
 
-def psi_at_least(ledger: Ledger, finding: Any) -> Fact[bool]:
+def psi_at_least(ledger: Ledger, finding: Any) -> Fact[PsiBound]:
     """ψ(θ) ≥ the formula for every θ in [0, 1]."""
     bound = _read_bound(finding["bound"])
     ledger.curve.lemmas.require(bound <= bound, [THETA >= 0, THETA <= 1])
@@ -65,7 +74,8 @@ def psi_at_least(ledger: Ledger, finding: Any) -> Fact[bool]:
             raise Rejected("ψ has no checked closed form")
         for segment in forms.psi:
             ledger.curve.lemmas.require(segment.formula >= bound, segment.conditions(THETA))
-            if not at_most(bound.substitute({THETA.name: segment.high}), _at_end(segment)):
+            end = segment.approaching(THETA, segment.high)
+            if not at_most(bound.substitute({THETA.name: segment.high}), end):
                 raise Rejected(f"the bound fails at {segment.high}")
     else:
         mesh, until = ledger.meshes.read(finding["mesh"]), read_fraction(finding["until"])
@@ -76,19 +86,14 @@ def psi_at_least(ledger: Ledger, finding: Any) -> Fact[bool]:
         if until < 1 and not above_from(mesh, bound, until):
             raise Rejected("the enclosure of ψ is not above the bound")
     used = (facts.H_CONCAVE, facts.PSI_PROPERTIES, facts.WRONG_SIGN_CONVEX)
-    return Fact(True, f"ψ(theta) ≥ {bound} for 0 ≤ theta ≤ 1", "", used)
-
-
-def _at_end(segment: Segment) -> Extended:
-    """ψ is continuous, so its value at the end of a segment is a limit."""
-    return limit(segment.formula, THETA.name, segment.high, -1)
+    return Fact(PsiBound(bound, True), f"ψ(theta) ≥ {bound} for 0 ≤ theta ≤ 1", "", used)
 
 
 def _require_near_zero(
     ledger: Ledger, mesh: Mesh, trial: Any, bound: Expr, until: Fraction
 ) -> None:
     """The bound on (0, until], from a trial score for each θ."""
-    curve, near = ledger.curve, [THETA > 0, THETA <= until]
+    curve, near = ledger.curve, [THETA > 0, until >= THETA]
     # If H⁻ = H(1/2) throughout, then ψ = H(1/2) − H, and every score bounds that from below.
     origin = curve.joints[0].right
     if isinstance(origin, float):
@@ -115,7 +120,7 @@ def above_from(mesh: Mesh, bound: Expr, start: Fraction) -> bool:
     return True
 
 
-def psi_below(ledger: Ledger, finding: Any) -> Fact[bool]:
+def psi_below(ledger: Ledger, finding: Any) -> Fact[PsiBound]:
     """ψ(θ) is below the formula at one θ."""
     bound, theta = _read_bound(finding["bound"]), read_fraction(finding["theta"])
     value = read_constant(to_json(bound.substitute({THETA.name: theta})))
@@ -124,14 +129,14 @@ def psi_below(ledger: Ledger, finding: Any) -> Fact[bool]:
     if finding["mesh"] is None:
         ledger.require("forms")
         segment = next(s for s in ledger.known("forms").psi if compare(num(theta), s.high) <= 0)
-        exact = _at_end(Segment(ZERO, num(theta), segment.formula)) if theta else ZERO
-        below = compare(exact, value) < 0
+        below = compare(segment.approaching(THETA, num(theta)), value) < 0
     else:
         high = psi_bounds(ledger, ledger.meshes.read(finding["mesh"]), rational(theta))[1]
         below = (bounds(value)[0] or fmpq(0)) > high
     if not below:
         raise Rejected(f"ψ({theta}) is not shown to be below the bound")
-    return Fact(False, f"ψ(theta) < {bound} at theta = {theta}", "", (facts.PSI_PROPERTIES,))
+    statement = f"ψ(theta) < {bound} at theta = {theta}"
+    return Fact(PsiBound(bound, False, theta), statement, "", (facts.PSI_PROPERTIES,))
 
 
 def leading_coefficient(ledger: Ledger, s: Fraction) -> Extended:
@@ -175,7 +180,7 @@ def _is_best(ledger: Ledger, k: Expr, s: Fraction) -> bool:
         leading = leading_coefficient(ledger, s)
         forms: Forms | None = ledger.known("forms")
         contacts = (
-            at_most(_at_end(segment), k * segment.high**s)
+            at_most(segment.approaching(THETA, segment.high), k * segment.high**s)
             for segment in (forms.psi if forms else ())
         )
         return not isinstance(leading, float) and (at_most(leading, k) or any(contacts))

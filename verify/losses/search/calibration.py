@@ -70,13 +70,14 @@ def _suspicious_theta(
 ) -> Fraction | None:
     """A simple θ at which some wrong-signed score does as well as every positive one so far."""
     mesh = refiner.mesh
-    lines = [s.attained if isinstance(s, Cell) else s.below for s in suspects]
+    lines = {s.below for s in suspects if isinstance(s, Score)}
+    lines |= {line for s in suspects if isinstance(s, Cell) for line in s.attained.values()}
     nodes = [fmpq(0), *(knot for knot in mesh.above.knots if 0 < knot < 1), fmpq(1)]
     values = [mesh.above.at(node) for node in nodes]
     slack = _ROUNDING * (values[0] + refiner.scale)
     if Fraction(1) not in tried and mesh.upper(fmpq(-1)) <= mesh.upper(fmpq(1)) + slack:
         return Fraction(1)
-    ranked = sorted((_margin(mesh, line), line) for line in lines if line is not None)
+    ranked = sorted((_margin(mesh, line), line) for line in lines)
     for margin, line in ranked[:20]:
         if margin > slack:
             break

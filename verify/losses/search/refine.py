@@ -125,8 +125,8 @@ class Refiner:
             for half in self.split([cell]):
                 cuts += 1
                 heapq.heappush(queue, entry(half))
-                if half.attained is not None:
-                    best = min(best, *(half.attained.at(theta) for theta in thetas))
+                for line in half.attained.values():
+                    best = min(best, *(line.at(theta) for theta in thetas))
         return cuts > 0
 
     def best_scores(self, theta: Q, slack: Q) -> list[Score]:
@@ -134,12 +134,12 @@ class Refiner:
         mesh = self.mesh
         ceiling = mesh.upper(theta) + slack
 
-        def close(line: Line | None) -> bool:
-            return line is not None and bool(line.at(theta) <= ceiling)
+        def close(line: Line) -> bool:
+            return bool(line.at(theta) <= ceiling)
 
         landmarks = [score for score in self.curve.landmarks if close(score.below)]
         centres = sorted(
-            (cell.centre for cell in mesh.cells if close(cell.attained)),
+            (t for cell in mesh.cells for t, line in cell.attained.items() if close(line)),
             key=lambda centre: centre.denominator + centre.numerator,
         )
         return [*landmarks, *(self.curve.point(num(centre)) for centre in centres[:3])]
