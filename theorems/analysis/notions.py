@@ -254,3 +254,10 @@ nonincreasing = define(
     "g never rises.",
     tex=r"#1 \text{ is nonincreasing}",
 )
+nondecreasing = define(
+    "nondecreasing",
+    [g],
+    forall([s, t], g(s) <= g(t), where=s <= t),
+    "g never falls.",
+    tex=r"#1 \text{ is nondecreasing}",
+)
