@@ -1,0 +1,108 @@
+"""Plans that leave a goal to real algebra."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from fractions import Fraction
+from typing import Any
+
+from verify.errors import Rejected
+from verify.reals.algebraic import Problem
+from verify.reals.deadline import remaining
+from verify.reals.elementary import constant_signs, logarithm, power
+from verify.reals.forms import Form, lift
+from verify.reals.rules import Sign, counterexample_problem
+from verify.reals.search.context import Context
+from verify.reals.search.equations import solutions
+from verify.reals.search.plans import Counterexample, Plan, tentative
+from verify.reals.search.points import has_sign
+from verify.reals.search.sampling import sample
+from verify.reals.signs import ANY, NONNEGATIVE, NONZERO, POSITIVE
+
+SMALL_EFFORT, FULL_EFFORT = 150_000, 2_000_000
+"""In z3's resource count."""
+
+_COUNT_PER_UNIT = 1_000
+_LARGEST = 200
+
+
+def is_algebraic(goal: Sign) -> bool:
+    return all(
+        atom.kind in ("var", "root") or not atom.variables
+        for form in (goal.form, *goal.region.facts)
+        for atom in form.all_atoms
+    )
+
+
+def by_solver(context: Context, goal: Sign, effort: int = SMALL_EFFORT) -> Iterator[Plan]:
+    """Ask z3. A model is a counterexample if the atoms' real values bear it out."""
+    try:
+        problem = counterexample_problem(goal)
+    except Rejected:
+        return
+    if goal.form.size > _LARGEST or (problem.text, effort) in context.tried:
+        return
+    import z3
+
+    solver = z3.Then("simplify", "qfnra-nlsat", ctx=z3.Context()).solver()
+    solver.set(rlimit=effort, ctrl_c=False, timeout=int(min(remaining(), 1e6) * 1000) + 1)
+    solver.from_string(problem.text)
+    answer = solver.check()
+    context.work.spend(20 + (effort / _COUNT_PER_UNIT if answer == z3.unknown else 0))
+    if answer == z3.unsat:
+        yield Plan("solver")
+    context.tried.add((problem.text, effort))
+    if answer == z3.sat:
+        context.tried.add((problem.text, FULL_EFFORT))
+        fixed = _model_point(problem, solver.model())
+        for point in sample(goal.region, goal.form.variables, 2, context.work, fixed):
+            if has_sign(goal.form, point, ANY - goal.wanted):
+                raise Counterexample(point)
+
+
+def _model_point(problem: Problem, model: Any) -> dict[str, Form]:
+    values = {str(symbol): model[symbol] for symbol in model.decls()}
+    point: dict[str, Form] = {}
+    for atom, symbol in problem.names.items():
+        if symbol not in values or len(atom.variables) != 1 or atom.variables <= point.keys():
+            continue
+        (name,), step = atom.variables, problem.steps[atom]
+        with suppress(Rejected):
+            value = _number(values[symbol])
+            if atom.kind == "var":
+                point[name] = power(value, 1 / step, constant_signs)
+            elif atom.kind == "exp":
+                equation = atom.argument * step - logarithm(value, constant_signs)
+                point.update((name, x) for x in solutions(equation, name, constant_signs))
+    return point
+
+
+def _number(value: Any) -> Form:
+    """z3's number: exact if it is rational or a square root, and otherwise very near."""
+    if hasattr(value, "as_fraction"):
+        return lift(value.as_fraction())
+    near = value.approx(60).as_fraction()
+    coefficients = [coefficient.as_fraction() for coefficient in value.poly()]
+    if len(coefficients) != 3:
+        return lift(near)
+    c, b, a = coefficients
+    centre = -b / (2 * a)
+    spread = power(lift(centre**2 - c / a), Fraction(1, 2), constant_signs)
+    return centre + spread * (1 if near > centre else -1)
+
+
+def multiples_of_facts(context: Context, goal: Sign) -> Iterator[Plan]:
+    """Subtract the multiple of a fact that cancels one of the form's transcendental terms."""
+    if goal.wanted not in (POSITIVE, NONNEGATIVE):
+        return
+    top = Form(goal.form.top)
+    for fact, known in goal.region.facts.items():
+        if known == NONZERO or (any(map(fact.affine, fact.variables)) and len(fact.all_atoms) == 1):
+            continue
+        for key, coefficient in fact.top.items():
+            if key in top.top and any(atom.kind != "var" and atom.variables for atom, _ in key):
+                part = fact * Form({(): top.top[key] / coefficient}) / Form(goal.form.bottom)
+                sign = goal.region.signs(part)
+                if sign <= NONNEGATIVE:
+                    known = POSITIVE if sign == POSITIVE else NONNEGATIVE
+                    yield tentative(Plan("addend", {"part": part, "known": known}))
+                    break

@@ -1,0 +1,40 @@
+"""What one search shares among its tactics."""
+
+from collections.abc import Hashable
+
+from verify.reals.forms import Form
+from verify.reals.region import Region
+from verify.reals.search.points import Point
+from verify.reals.search.sampling import sample, signs_on
+from verify.reals.search.work import Work
+from verify.reals.search.zeros import Zeros
+from verify.reals.signs import Signs
+
+_POINTS = (1, 8, 40, 60)
+"""How many points are sampled, by the number of variables."""
+
+
+def region_key(region: Region) -> Hashable:
+    return tuple(region.facts.items())
+
+
+class Context:
+    def __init__(self, work: Work) -> None:
+        self.work, self.zeros = work, Zeros(work)
+        self.tried: set[Hashable] = set()
+        """Costly attempts that failed, and would fail again."""
+        self._points: dict[Hashable, list[Point]] = {}
+
+    def points(self, region: Region, form: Form) -> list[Point]:
+        """Sample points of the region, at which the form's variables have values too."""
+        names = region.variables | form.variables
+        key = region_key(region), names
+        if key not in self._points:
+            self._points[key] = sample(region, names, _POINTS[min(len(names), 3)], self.work)
+        return self._points[key]
+
+    def signs(self, region: Region, form: Form) -> Signs:
+        """The strict signs that the form takes at the sample points."""
+        points = self.points(region, form)
+        self.work.spend(len(points) * form.size / 100)
+        return signs_on(form, points)

@@ -1,0 +1,63 @@
+"""What a tactic proposes, and the ways in which an attempt can fail."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from verify.reals.forms import Form
+from verify.reals.search.points import Point
+from verify.reals.signs import Signs
+
+AT, BELOW, ABOVE = range(3)
+"""The subgoals of `split`."""
+
+
+class Stuck(Exception):
+    """No proof of this goal was found."""
+
+
+class Counterexample(Exception):
+    """The goal seems false at this point, so no other plan is worth trying."""
+
+    def __init__(self, point: Point) -> None:
+        super().__init__()
+        self.point = point
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A rule to apply, with plans for some of its subgoals. The others are searched afresh.
+
+    A `tentative` plan gets only a share of the work that is left, as others may follow it.
+    """
+
+    rule: str
+    arguments: dict[str, Any] = field(default_factory=dict)
+    then: Mapping[int, Plan | None] = field(default_factory=dict)
+    tentative: bool = False
+
+
+def tentative(plan: Plan) -> Plan:
+    return replace(plan, tentative=True)
+
+
+def have(form: Form, known: Signs, then: Plan | None = None, by: Plan | None = None) -> Plan:
+    return Plan("have", {"form": form, "known": known}, {0: by, 1: then})
+
+
+def cases(form: Form, known: Signs, then: Plan | None = None) -> Plan:
+    return Plan("cases", {"form": form, "known": known}, {0: then})
+
+
+def split(name: str, point: Form, then: Mapping[int, Plan | None] | None = None) -> Plan:
+    return Plan("split", {"name": name, "point": point}, then or {})
+
+
+def forget(form: Form, then: Plan | None = None) -> Plan:
+    return Plan("forget", {"form": form}, {0: then})
+
+
+def scale(factor: Form, then: Plan) -> Plan:
+    return Plan("scale", {"factor": factor}, {1: then})
