@@ -157,3 +157,16 @@ def log_odds(p: Proof) -> None:
 def means(p: Proof) -> None:
     """The arithmetic mean is at least the geometric mean, and equals it only for equal numbers."""
     p.use(square_root(t=r))
+
+
+@lemma("analysis.log-chord", given=unit(t), then=t * log(2) <= log(1 + t))
+def log_chord(p: Proof) -> None:
+    """Between 1 and 2 the logarithm lies above its chord."""
+    p.obtain(r, eq(r * (1 + t), 1), witness=[1 / (1 + t)])
+    p.have(r > 0)
+    inverse = p.have(eq(log(r), -log(1 + t)), by=[log_product(s=r, t=1 + t), log_one])
+    low = p.have(-log(1 + t) <= r - 1, by=[inverse, log_tangent(t=r)])
+    high = p.have(
+        log(2) - log(1 + t) <= 2 * r - 1, by=[log_product(s=2, t=r), log_tangent(t=2 * r)]
+    )
+    p.show(by=[p.times(low, 1 - t), p.times(high, t)])

@@ -15,11 +15,20 @@ from theorems.calibration.optimal_risk import (
     h_approach,
     h_greatest,
     h_lower,
+    h_minus_greatest,
     h_minus_lower,
     h_order,
     h_symmetric,
 )
-from theorems.definitions import H, H_minus, calibrated, conditional_risk, loss, minimiser
+from theorems.definitions import (
+    H,
+    H_minus,
+    calibrated,
+    conditional_risk,
+    loss,
+    minimiser,
+    wrong_sign,
+)
 from theorems.sources import dhillon
 from theorems.symbols import HALF, alpha, b, c, epsilon, eta, m, phi, s, t, u
 from verify.logic import (
@@ -79,6 +88,22 @@ def h_attained(p: Proof) -> None:
     """A bound from below that some score attains is H."""
     p.use(h_greatest())
     p.use(h_lower(alpha=t))
+
+
+@lemma(
+    "calibration.h-minus-attained",
+    given=[
+        *_setting,
+        forall(alpha, _risk(alpha) >= b, where=wrong_sign(eta, alpha)),
+        wrong_sign(eta, t),
+        eq(_risk(t), b),
+    ],
+    then=eq(H_minus(phi, eta), b),
+)
+def h_minus_attained(p: Proof) -> None:
+    """The same holds for H⁻, among the scores of the wrong sign."""
+    p.use(h_minus_greatest())
+    p.use(h_minus_lower(alpha=t))
 
 
 @lemma(

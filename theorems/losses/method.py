@@ -10,7 +10,8 @@ from theorems.calibration.minimisers import (
     plus_infinity_minimises,
 )
 from theorems.definitions import calibrated, loss
-from theorems.symbols import d, eta, phi
+from theorems.losses.named import mirrored
+from theorems.symbols import a, b, d, eta, phi, w
 from verify.logic import Claim, Proof, Term, eq, iff, lemma
 
 
@@ -41,3 +42,10 @@ def infinite_scores(name: str, named: Term, *facts: Claim, given: Sequence[Term]
         p.use(infinite_minimisers(phi=named))
 
     return infinite
+
+
+@lemma("losses.mirrored-convex", given=convex(phi), then=convex(mirrored(phi)))
+def mirrored_convex(p: Proof) -> None:
+    """A convex loss is convex as a function of minus the margin too."""
+    p.fix(a, b, w)
+    p.use(p.at(convex(phi), -a, -b, w))

@@ -1,7 +1,7 @@
 """The losses that have names. Each is a function of the margin α; some take a parameter first."""
 
 from theorems.analysis.notions import indicator
-from theorems.symbols import alpha, b, m
+from theorems.symbols import alpha, b, m, phi, t
 from verify.logic import Term, define, exp, if_else, log, maximum, minimum, variables
 
 (gamma,) = variables("gamma")
@@ -66,4 +66,12 @@ ramp = _loss(
     maximum(0, minimum(1, 1 - alpha / gamma)),
     "The ramp loss, which falls from 1 at the margin 0 to 0 at the margin γ.",
     "ramp",
+)
+mirrored = define(
+    "mirrored",
+    [phi, t],
+    phi(-t),
+    "The loss as a function ℓ of minus the margin, as some texts write it.",
+    tex=r"\check{#1}(#2)",
+    transparent=True,
 )
