@@ -33,6 +33,10 @@ _OPERATORS: dict[str, Callable[..., Any]] = {
 }
 _CAPITALISED = ("abs", "max", "min", "lt", "le", "gt", "ge", "eq", "ne", "and", "or", "not")
 _RELATIONS = {"<": "lt", "<=": "le", ">": "gt", ">=": "ge", "==": "eq", "!=": "ne"}
+_SIGN_ASSUMPTIONS = {
+    **{"positive": "gt", "negative": "lt"},
+    **{"nonnegative": "ge", "nonpositive": "le", "nonzero": "ne"},
+}
 
 
 def to_sympy(node: Expr) -> Any:
@@ -143,3 +147,14 @@ def read_condition(source: object) -> Expr:
     if isinstance(source, bool):
         raise InputError(f"Python has already reduced this to {source}: use text or sympy.Eq")
     return parse_condition(source) if isinstance(source, str) else as_condition(_read(source))
+
+
+def assumptions(source: object) -> list[Expr]:
+    """The conditions that a SymPy object's symbols carry, such as `positive=True`."""
+    conditions = []
+    for symbol in sorted(getattr(source, "free_symbols", ()), key=str):
+        if symbol.is_rational or symbol.is_irrational or symbol.is_real is False:
+            raise InputError(f"the symbol `{symbol}` must range over real numbers")
+        held = [op for name, op in _SIGN_ASSUMPTIONS.items() if getattr(symbol, f"is_{name}")]
+        conditions += [apply(op, var(symbol.name), 0) for op in held[:1]]
+    return conditions

@@ -13,7 +13,7 @@ from verify.reals.search.work import Work
 from verify.reals.signs import NONNEGATIVE, NONPOSITIVE, NULL
 
 _DECADES = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 100)
-_SIMPLE = [
+_SIMPLE = [Fraction(p, q) for q in (1, 2, 3, 4) for p in (0, 1, -1, 3, -3, 2, -2, 10, -10)]
     Fraction(text)
     for text in [
         "1",
@@ -114,7 +114,7 @@ def along(region: Region, name: str, others: Point) -> Iterator[Point]:
         low, high = _ends(region, name, others)
     except Rejected:
         return
-    values = list(_SIMPLE)
+    values = list(dict.fromkeys(_SIMPLE))
     width = Fraction(1) if low is None or high is None else high - low
     for decade in _DECADES:
         step = Fraction(1, 10**decade)
