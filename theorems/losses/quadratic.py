@@ -7,6 +7,7 @@ from theorems.analysis.tangents import (
     continuous_from_lipschitz,
     convex_from_tangents,
     derivative_from_tangents,
+    strict_tangents,
     tangent_slopes,
 )
 from theorems.calibration.minimisers import (
@@ -168,6 +169,12 @@ def squared_finite(p: Proof) -> None:
 )
 def least_squares(p: Proof) -> None:
     """For labels ±1, the squared error of regression is a function of the margin."""
+
+
+@lemma("losses.half-squared-convex", then=loss(half_squared) & convex(half_squared))
+def half_squared_convex(p: Proof) -> None:
+    """Half the squared loss is a convex loss."""
+    p.use(strict_tangents(g=half_squared, h=lam(t, t - 1)))
 
 
 @lemma(
