@@ -21,6 +21,9 @@ from verify.reals.search import decide, find_proof
 
 Search = Callable[[Refiner], Iterable[Finding]]
 
+# Most lemmas are guesses, and another route is open if one fails. The unit is about a millisecond.
+_LEMMA_EFFORT = 2_000
+
 
 class Session:
     """`refiner` is None if the loss could not be shown to be defined and nonnegative in time."""
@@ -49,7 +52,7 @@ class Session:
         def finder(statement: Expr, conditions: Any) -> Any:
             if statement == valid and not conditions:
                 return decision.proof
-            return find_proof(statement, conditions)
+            return find_proof(statement, conditions, _LEMMA_EFFORT)
 
         self._layout = find_layout(self.loss, self.name)
         self.refiner = Refiner(Ledger(Curve(self.loss, self._layout, Lemmas({}, finder))))
@@ -78,7 +81,7 @@ class Session:
         if self.refiner is None:
             return None
         ledger, accepted = self.refiner.ledger, None
-        before = dict(ledger.facts)
+        before = dict(ledger.facts), ledger.meshes
         try:
             with time_limit(min(share * self.timeout, self.remaining)):
                 for proposal in search(self.refiner):
@@ -91,9 +94,11 @@ class Session:
         except (OutOfTime, Rejected):
             pass
         if accepted is None:
-            ledger.facts = before
+            ledger.facts, ledger.meshes = before
             return None
         self._findings.append(accepted[1])
+        if kind == "convex" and accepted[0].value:
+            self.refiner = Refiner(ledger)  # Its cells now have tangents below them.
         return accepted[0]
 
     def decide_calibration(self) -> None:

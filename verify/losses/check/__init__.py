@@ -49,7 +49,7 @@ _RULES: Mapping[str, Mapping[str, Callable[[Ledger, Any], Fact[Any]]]] = {
 def accept(ledger: Ledger, finding: Mapping[str, Any]) -> Fact[Any]:
     """Check one finding and enter it in the ledger, or raise Rejected."""
     fact = _RULES[finding["kind"]][finding["rule"]](ledger, finding)
-    ledger.facts[finding["kind"]] = fact
+    ledger.enter(finding["kind"], fact)
     return fact
 
 

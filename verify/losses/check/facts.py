@@ -63,7 +63,12 @@ class Ledger:
     meshes: MeshReader = field(init=False)
 
     def __post_init__(self) -> None:
-        self.meshes = MeshReader(self.curve)
+        self.meshes = MeshReader(self.curve, convex=False)
+
+    def enter(self, kind: str, fact: Fact[Any]) -> None:
+        if kind == "convex" and fact.value:
+            self.meshes = MeshReader(self.curve, convex=True)
+        self.facts[kind] = fact
 
     def known(self, kind: str) -> Any:
         """The value of the fact of this kind, or None if there is none."""

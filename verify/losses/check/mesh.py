@@ -24,17 +24,23 @@ from verify.losses.check.numbers import (
 )
 
 _ROUNDING = fmpq(1, 2**200)
+# A cell that is narrower than this is cheaper to cut than to prove a lemma about.
+_WIDE = 2
 
 
 @dataclass(frozen=True)
 class Cell:
-    """The scores of one piece from `low` to `high`, where None stands for the piece's own end."""
+    """The scores of one piece from `low` to `high`, where None stands for the piece's own end.
+
+    `convex` says that the loss is known to be convex.
+    """
 
     curve: Curve
     piece: Piece
     low: Fraction | None
     centre: Fraction
     high: Fraction | None
+    convex: bool
 
     @property
     def span(self) -> tuple[Fraction, Fraction | None]:
@@ -85,7 +91,14 @@ class Cell:
 
     def _minorant(self, side: int) -> list[Q]:
         """A function below φ(t) or φ(−t) that is linear on each side of the centre."""
-        tent = self.tent(self.values[side][0], self.slopes[side])
+        piece, centre = self.piece, self.centre
+        if self.convex and piece.smooth:
+            slope = bounds_on(piece.slopes[side], piece.name, centre, centre)  # The tangent.
+        else:
+            slope = self.slopes[side]
+        tent = self.tent(self.values[side][0], slope)
+        if tent is not None and self.convex and min(tent) >= 0:
+            return tent
         if tent is not None and 100 * (2 * tent[1] - tent[0] - tent[2]) <= min(tent):
             return tent
         floor = self._floor(side)
@@ -94,22 +107,26 @@ class Cell:
     def _floor(self, side: int) -> Q:
         piece = self.piece
         floor = max(bounds_on(piece.terms[side], piece.name, *self.span)[0] or fmpq(0), fmpq(0))
-        if not piece.smooth or (self.span[1] is not None and None not in self.slopes[side]):
+        # Intervals lose too much on ∞ − ∞ and 0/0, but a monotone term lies between its ends.
+        low, high = self.span
+        bounded = high is not None and None not in self.slopes[side]
+        if not piece.smooth or (bounded and high is not None and high - low < _WIDE):
             return floor
-        # Intervals lose too much on ∞ − ∞ and 0/0, but a monotone term lies between its limits.
-        for end, cut in self.ends:
-            score = piece.end(end)
-            if score is None or cut is None:
-                continue
-            outer = bounds((score.right, score.left)[side])[0]
-            inner = piece.values(cut)[side][0]
-            if outer is None or inner is None or floor >= min(outer, inner) * (1 - _ROUNDING):
-                continue
-            slope = piece.slopes[side]
-            monotone = slope >= 0 if (outer < inner) == (end == START) else slope <= 0
-            if any(self.curve.lemmas.hold(monotone, near) for near in piece.near(end, cut)):
-                return min(outer, inner)
-        return floor
+        first, last = self._least_at(START, side), self._least_at(END, side)
+        if first is None or last is None or floor >= min(first, last) * (1 - _ROUNDING):
+            return floor
+        monotone = piece.slopes[side] >= 0 if first < last else piece.slopes[side] <= 0
+        regions = piece.near(START, self.high) if self.low is None else piece.near(END, self.low)
+        proved = any(self.curve.lemmas.hold(monotone, region) for region in regions)
+        return min(first, last) if proved else floor
+
+    def _least_at(self, end: int, side: int) -> Q | None:
+        """A lower bound on φ(t) or φ(−t), or on its limit, at one end of the cell."""
+        cut = self.low if end == START else self.high
+        if cut is not None:
+            return self.piece.values(cut)[side][0]
+        score = self.piece.end(end)
+        return None if score is None else bounds((score.right, score.left)[side])[0]
 
     def _on_level_piece(self) -> list[Line] | None:
         """Where φ(t) + φ(−t) is constant the curve is a segment, and needs no small cells."""
@@ -174,14 +191,14 @@ class Mesh:
 class MeshReader:
     """Reads meshes of one curve, and bounds each cell once however many meshes hold it."""
 
-    def __init__(self, curve: Curve) -> None:
-        self.curve = curve
+    def __init__(self, curve: Curve, *, convex: bool) -> None:
+        self.curve, self.convex = curve, convex
         self._cells: dict[Cell, Cell] = {}
 
     def cell(
         self, piece: Piece, low: Fraction | None, centre: Fraction, high: Fraction | None
     ) -> Cell:
-        cell = Cell(self.curve, piece, low, centre, high)
+        cell = Cell(self.curve, piece, low, centre, high, self.convex)
         return self._cells.setdefault(cell, cell)
 
     def read(self, data: Any) -> Mesh:

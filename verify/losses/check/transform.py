@@ -6,11 +6,20 @@ from typing import Any
 from flint import fmpq
 
 from verify.errors import Rejected
+from verify.formulas.expr import num
 from verify.losses.check import facts
 from verify.losses.check.envelope import Envelope, Point, interpolate, lower_hull
 from verify.losses.check.facts import Fact, Ledger
 from verify.losses.check.mesh import Mesh
-from verify.losses.check.numbers import Q, float_above, float_below, rational, read_fraction
+from verify.losses.check.numbers import (
+    Q,
+    at_most,
+    float_above,
+    float_below,
+    fraction,
+    rational,
+    read_fraction,
+)
 
 Enclosure = tuple[float, float]
 
@@ -55,7 +64,9 @@ def psi_ceiling(mesh: Mesh) -> list[Point]:
 
 
 def psi_bounds(ledger: Ledger, mesh: Mesh, theta: Q) -> tuple[Q, Q]:
-    if theta == 0:
+    """ψ never falls, so it is 0 up to any point where calibration fails."""
+    failure = ledger.known("failure")
+    if theta == 0 or (failure is not None and at_most(num(fraction(1 + theta) / 2), failure.eta)):
         return fmpq(0), fmpq(0)
     if theta == 1 or ledger.known("convex"):
         return gap(mesh, theta)

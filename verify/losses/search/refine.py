@@ -68,7 +68,7 @@ class Refiner:
         self._cells = {_place(cell): cell for cell in whole}
         self._mesh: Mesh | None = None
         for _ in range(2):
-            self.split(cell for cell in self.mesh.cells if not cell.piece.straight)
+            self.split([cell for cell in self.mesh.cells if not cell.piece.straight])
 
     @property
     def mesh(self) -> Mesh:
@@ -120,7 +120,7 @@ class Refiner:
         while queue and cuts < budget:
             lowest, _, cell = heapq.heappop(queue)
             # Floats carry 16 digits, so a large value needs no more than that.
-            if best - max(lowest, 0) <= max(tolerance, best / 10**15):
+            if best - lowest <= max(tolerance, best / 10**15):
                 break
             for half in self.split([cell]):
                 cuts += 1

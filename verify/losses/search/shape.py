@@ -8,7 +8,7 @@ from typing import Any
 from flint import fmpq
 
 from verify.errors import Rejected
-from verify.formulas.expr import ZERO, Expr, num, to_json
+from verify.formulas.expr import ZERO, Expr, num, rational_value, to_json
 from verify.losses.check.curve import END, START, Piece
 from verify.losses.check.numbers import Q, bounds, bounds_on, fraction, tidy
 from verify.losses.check.shape import convex_parts, derivatives, junction_names
@@ -29,13 +29,28 @@ def samples(piece: Piece, depth: int) -> list[Fraction]:
     return points
 
 
+def needles(piece: Piece) -> list[Fraction]:
+    """Points at every scale around the zeros of linear subterms, where a narrow dip would lie."""
+    zeros = set()
+    for node in (node for term in piece.terms for node in term.walk()):
+        if node.op in ("add", "sub") and node.variables:
+            slope = rational_value(derivative(node, piece.name))
+            start = rational_value(node.substitute({piece.name: 0})) if slope else None
+            if slope and start is not None:
+                zeros.add(-start / slope)
+    steps = [0, *(Fraction(sign, 10**digits) for digits in range(1, 16) for sign in (1, -1))]
+    low, high = piece.inner
+    points = (zero + step for zero in sorted(zeros) for step in steps)
+    return [point for point in points if low < point and (high is None or point < high)]
+
+
 def find_convexity(refiner: Refiner) -> Iterator[Finding]:
     curve = refiner.curve
     for name in junction_names(curve):
         yield {"rule": "witness", "joint": list(name)}
     smooth = [piece for piece in curve.pieces if piece.smooth and not piece.straight]
     for piece in smooth:
-        yield from _chords_at(piece, samples(piece, 4))
+        yield from _chords_at(piece, [*samples(piece, 4), *needles(piece)])
     for piece in curve.pieces:
         if not piece.smooth:
             yield from _chords_around(piece, samples(piece, 1 if piece.high else 5))
