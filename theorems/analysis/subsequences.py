@@ -22,6 +22,7 @@ from verify.logic import (
     Proof,
     Q,
     Term,
+    all_of,
     define,
     eq,
     exists,
@@ -104,16 +105,28 @@ def common_radius(p: Proof) -> None:
     p.show(by=naturals.nonnegative(n=K))
 
 
-@lemma("analysis.null-sequence", then=exists(h, always(h(n) > 0), tends_to(h, 0)))
-def null_sequence(p: Proof) -> None:
-    """Some positive sequence tends to 0, such as 1/(n + 1)."""
-    p.have(always(1 / (n + 1) > 0), by=naturals.nonnegative)
-    with p.proving(tends_to(lam(n, 1 / (n + 1)), 0), fix=[epsilon]):
+@lemma(
+    "analysis.falling-null-sequence",
+    then=exists(h, always(all_of(h(n + 1) > 0, h(n + 1) < h(n), h(n) <= 1)), tends_to(h, 0)),
+)
+def falling_null_sequence(p: Proof) -> None:
+    """Some sequence in (0, 1] falls strictly to 0, such as 1/(n + 1)."""
+    terms = lam(n, 1 / (n + 1))
+    with p.proving(always(all_of(terms(n + 1) > 0, terms(n + 1) < terms(n), terms(n) <= 1))):
+        p.show(by=p.use(naturals.nonnegative()), only=True)
+    with p.proving(tends_to(terms, 0), fix=[epsilon]):
         p.take(1 / epsilon)
         p.fix(n)
         p.use(naturals.nonnegative())
         p.have(n * epsilon >= 1)
-    p.show(witness=[lam(n, 1 / (n + 1))])
+    p.show(witness=[terms])
+
+
+@lemma("analysis.null-sequence", then=exists(h, always(h(n) > 0), tends_to(h, 0)))
+def null_sequence(p: Proof) -> None:
+    """Some positive sequence tends to 0."""
+    p.obtain(h, falling_null_sequence)
+    p.show(witness=[h])
 
 
 def _escapes(index: Term) -> Term:

@@ -121,7 +121,9 @@ def swap_order(p: Proof) -> None:
 def swap_tie(p: Proof) -> None:
     """Where two losses are equal, exchanging their probabilities gives another normal."""
     p.use(simplex_size())
-    p.show(by=[swap_simplex(), swap_optimum(), swap_difference(), p.times(q(a) - q(b), z(b) - z(a))])
+    p.show(
+        by=[swap_simplex(), swap_optimum(), swap_difference(), p.times(q(a) - q(b), z(b) - z(a))]
+    )
 
 
 swap = together(
