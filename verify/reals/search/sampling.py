@@ -14,25 +14,6 @@ from verify.reals.signs import NONNEGATIVE, NONPOSITIVE, NULL
 
 _DECADES = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 100)
 _SIMPLE = [Fraction(p, q) for q in (1, 2, 3, 4) for p in (0, 1, -1, 3, -3, 2, -2, 10, -10)]
-    Fraction(text)
-    for text in [
-        "1",
-        "0",
-        "2",
-        "-1",
-        "1/2",
-        "3",
-        "-2",
-        "1/3",
-        "-1/2",
-        "3/4",
-        "1/4",
-        "5",
-        "-3",
-        "10",
-        "-10",
-    ]
-]
 _MOST_PERMUTED = 4
 
 Ends = tuple[Fraction | None, Fraction | None]
