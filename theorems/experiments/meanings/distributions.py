@@ -1,0 +1,134 @@
+"""A feature space of three points, on which every function is measurable and a mean is a sum."""
+
+from collections.abc import Callable
+from itertools import product
+from typing import Any
+
+from theorems import definitions
+from theorems.analysis import notions
+from theorems.symbols import LAW, POINT, RANDOM
+from verify.experiments.calculus import least
+from verify.experiments.draft import Draft
+from verify.experiments.evaluate import call, judge, name_of
+from verify.experiments.numbers import ONE, ZERO, Number, rationals, sign
+from verify.experiments.piecewise import RealFunction
+from verify.experiments.quantifiers import open_block
+from verify.experiments.registry import MODEL, generator, meaning
+from verify.experiments.truth import CERTAIN, Grade
+from verify.experiments.values import Table
+from verify.kernel.terms import BOOL, REAL, function
+from verify.logic import all_of, implies
+
+POINTS = MODEL.elements[POINT] = range(3)
+Random = Callable[[int], Number]
+
+_WEIGHTS = rationals("0 1 2 5 1/1000000")
+_POSTERIORS = rationals("1 0 1/2 3/4 1/4 2/3 1/10 501/1000 999/1000")
+_SCORES = rationals("0 1 -1 1/2 -1/2 2 -3 1/1000 -1/1000")
+
+
+def mean(law: Table, value: Random) -> Number:
+    return sum((law(x) * value(x) for x in POINTS if law(x)), ZERO)
+
+
+@meaning(notions.measurable)
+def measurable(_: Random) -> bool:
+    return True
+
+
+@meaning(notions.integrable)
+def integrable(_: Table, __: Random) -> bool:
+    return True
+
+
+meaning(notions.expectation)(mean)
+
+
+@meaning(definitions.risk)
+def risk(law: Table, eta: Random, f: Random) -> Number:
+    return mean(law, lambda x: 1 - eta(x) if sign(f(x)) > 0 else eta(x))
+
+
+@meaning(definitions.phi_risk)
+def phi_risk(phi: RealFunction, law: Table, eta: Random, f: Random) -> Number:
+    return mean(law, lambda x: eta(x) * phi(f(x)) + (1 - eta(x)) * phi(-f(x)))
+
+
+@meaning(definitions.bayes_risk, costly=True)
+def bayes_risk(law: Table, eta: Random) -> Number:
+    return least([risk(law, eta, Table(f)) for f in product((ONE, -ONE), repeat=len(POINTS))])
+
+
+@meaning(definitions.optimal_phi_risk)
+def optimal_phi_risk(phi: RealFunction, law: Table, eta: Random) -> Number:
+    # On a finite space the score at each point is chosen freely.
+    return mean(law, lambda x: call(definitions.H, phi, eta(x)))
+
+
+def _at_each_point(draft: Draft, make: Callable[[int], Any]) -> Table:
+    """Only a constant function has a term, since a claim may not assume two distinct points."""
+    if draft.plain:
+        return Table((make(0),) * len(POINTS))
+    return Table(tuple(map(make, POINTS)))
+
+
+@generator(LAW)
+def law(draft: Draft) -> Table:
+    weights = [ONE, *(ZERO if draft.plain else draft.pick(_WEIGHTS) for _ in POINTS[1:])]
+    return Table(tuple(weight / sum(weights) for weight in weights))
+
+
+@generator(RANDOM)
+def random_variable(draft: Draft) -> Table | None:
+    """Conditions of the form ∀x. … are solved at each point."""
+    if draft.collections():
+        return None
+    pointwise = []
+    for condition in draft.conditions():
+        if condition.op == "forall" and condition.data == POINT:
+            (x, *others), guards, conclusion = open_block(condition)
+            if not others:
+                pointwise.append((name_of(x), implies(all_of(*guards), conclusion)))
+    is_posterior = draft.name.startswith("eta")
+
+    def value_at(x: int) -> Number:
+        def holds(value: Number) -> Grade:
+            values = {**draft.values, name_of(draft.variable): lambda _: value}
+            return min((judge(f, {**values, name: x}) for name, f in pointwise), default=CERTAIN)
+
+        usual = _POSTERIORS if is_posterior else _SCORES
+        if holds(first := draft.pick(usual)) > 0:
+            return first
+        solved = draft.solve(holds)
+        return first if solved is None else solved
+
+    return _at_each_point(draft, value_at)
+
+
+@generator(function(POINT, BOOL))
+def event(draft: Draft) -> Table:
+    return _at_each_point(draft, lambda _: draft.pick((CERTAIN, -CERTAIN)))
+
+
+@generator(function(REAL, POINT, REAL))
+def sequence_of_predictors(draft: Draft) -> "_Path":
+    """It rises or falls to a limit: a predictor of the case if it has one, or the Bayes rule."""
+    tables = [value for name, value in draft.values.items() if _is_random(draft, name)]
+    limits = [*tables, *(Table(tuple(2 * t - 1 for t in table.entries)) for table in tables)]
+    limit = draft.pick([*limits, _at_each_point(draft, lambda _: draft.pick(_SCORES))])
+    return _Path(limit, draft.pick(rationals("0 -1 1/2")))
+
+
+def _is_random(draft: Draft, name: str) -> bool:
+    return (name, RANDOM) in draft.formula.free and isinstance(draft.values[name], Table)
+
+
+class _Path:
+    def __init__(self, limit: Table, offset: Number) -> None:
+        self.limit, self.offset = limit, offset
+
+    def __call__(self, n: Number) -> Table:
+        return Table(tuple(value + self.offset / (1 + abs(n)) for value in self.limit.entries))
+
+    def __str__(self) -> str:
+        return f"n ↦ {self.limit} + {self.offset}/(1 + |n|)"

@@ -1,0 +1,1 @@
+"""Evaluating statements on generated cases. Nothing here is trusted. See docs/experiments.md."""

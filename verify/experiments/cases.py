@@ -1,0 +1,113 @@
+"""Cases for a claim: values of its variables, built one at a time to meet its hypotheses."""
+
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+
+from verify.claims.model import Claim
+from verify.experiments.draft import Draft, conjuncts
+from verify.experiments.evaluate import Values, compiled, evaluate, judge, name_of
+from verify.experiments.registry import MODEL
+from verify.experiments.sweep import Unsweepable, sweep
+from verify.experiments.truth import CERTAIN, Grade, Undecided, Unsupported
+from verify.experiments.values import show
+from verify.kernel.terms import BOOL, REAL, Term, TermLike, as_term, body_at, variable
+from verify.tactics.language import all_of, implies
+
+_TRIES = 6  # values for one variable, before the case is given up
+
+
+@dataclass(frozen=True)
+class Case:
+    values: Values
+    met: Grade  # how well the hypotheses hold; if not above 0, some variables may have no value
+
+    def __str__(self) -> str:
+        return "; ".join(f"{name} = {show(value)}" for name, value in self.values.items())
+
+
+class Question:
+    """A statement with its leading ∀ opened, and its premises split into conjuncts."""
+
+    def __init__(self, claim: Claim, *, aim: bool = False) -> None:
+        """With `aim`, the last real variable gets a value that fails, if it has one."""
+        self.variables: list[Term] = []
+        self.hypotheses: list[Term] = []
+        rest = claim.statement
+        while rest.op in ("forall", "implies"):
+            if rest.op == "implies":
+                self.hypotheses += conjuncts(rest.args[0])
+                rest = rest.args[1]
+                continue
+            var = variable(rest.hint, rest.data)
+            while any(name_of(var) == name_of(known) for known in self.variables):
+                var = variable(f"{name_of(var)}'", var.sort)
+            self.variables.append(var)
+            rest = body_at(rest, var)
+        self.conclusion = rest
+        self.formula = implies(all_of(*self.hypotheses), rest)
+        compiled(self.formula)
+        self._order = sorted(self.variables, key=_rank)
+        self._aim = aim
+
+    def build(self, choose: Callable[[int], int], *, plain: bool = False) -> Case:
+        draft = Draft(choose, self.formula, self.hypotheses, {}, plain=plain)
+        for scene in MODEL.scenes:
+            scene(draft)
+        return self._complete(draft)
+
+    def example(self, given: Mapping[str, TermLike]) -> Case:
+        """The case with an author's values. A variable that has none gets a simple one."""
+        sorts = {name_of(var): var.sort for var in self.variables}
+        values = {}
+        for name, value in given.items():
+            term = as_term(value)
+            if sorts.get(name) != term.sort or term.free:
+                raise Unsupported(f"its example gives {name} = {term}, which fits no variable")
+            values[name] = evaluate(term)
+        return self._complete(Draft(lambda _: 0, self.formula, self.hypotheses, values))
+
+    def _complete(self, draft: Draft) -> Case:
+        values, met = draft.values, CERTAIN
+        for hypothesis in self.hypotheses:
+            if all(name in values for name, _ in hypothesis.free):
+                met = min(met, judge(hypothesis, values))
+        missing = [var for var in self._order if name_of(var) not in values]
+        for var in missing:
+            if met <= 0:
+                break
+            met = min(met, self._assign(draft.about(var)))
+        if met > 0 and self._aim and missing and missing[-1].sort == REAL:
+            met = self._aimed(name_of(missing[-1]), values) or met
+        known = (name for name in map(name_of, self.variables) if name in values)
+        return Case({name: values[name] for name in known}, met)
+
+    def _assign(self, draft: Draft) -> Grade:
+        conditions, best = draft.conditions(), -CERTAIN
+        for _ in range(_TRIES):
+            try:
+                value = draft.generate()
+            except Undecided:
+                return -CERTAIN
+            if (best := max(best, draft.grade(conditions, value))) > 0:
+                draft.values[name_of(draft.variable)] = value
+                break
+        return best
+
+    def _aimed(self, name: str, values: Values) -> Grade | None:
+        with suppress(Unsweepable):
+            for span in sweep(lambda t: judge(self.formula, {**values, name: t})):
+                if span.value == -CERTAIN:
+                    values[name] = span.inside()
+                    return CERTAIN
+        return None
+
+
+def _rank(var: Term) -> int:
+    """Sets come before what may belong to them, and reals last, since they can be solved for."""
+    if var.sort == REAL:
+        return 2
+    value = var.sort
+    while value.parts:
+        value = value.parts[1]
+    return 0 if value == BOOL else 1

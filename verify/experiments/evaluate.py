@@ -1,0 +1,342 @@
+"""The value of a term. Each term is compiled once, to a function of its variables' values.
+
+A real is a Number, a formula a Grade, and a function a callable of one argument. A constant has
+its registered meaning or, failing that, the value of its definition.
+"""
+
+from __future__ import annotations
+
+import functools
+import itertools
+import operator
+from collections.abc import Callable, Mapping
+from typing import Any, TypeAlias
+
+from flint import arb, fmpq
+
+from verify.experiments import numbers
+from verify.experiments.registry import MODEL, Meaning
+from verify.experiments.sweep import Unsweepable, sweep
+from verify.experiments.truth import (
+    CERTAIN,
+    SAMPLED,
+    UNKNOWN,
+    Grade,
+    Undecided,
+    Unsuitable,
+    Unsupported,
+    at_most,
+    grade_of,
+    meter,
+)
+from verify.kernel import elementary
+from verify.kernel.printing import subterms
+from verify.kernel.terms import BINDERS, BOOL, REAL, Sort, Term, body_at, substitute, variable
+from verify.tactics.language import eq, forall
+
+Values: TypeAlias = dict[str, Any]  # by the variable's name
+Code: TypeAlias = Callable[[Values], Any]
+
+_ARITHMETIC: dict[str, Callable[..., Any]] = {
+    **{"+": operator.add, "-": operator.sub, "*": operator.mul, "/": numbers.divide},
+    **{"neg": operator.neg, "abs": abs, "max": numbers.greater, "min": numbers.lesser},
+}
+_BUILT_IN = {
+    **{c: Meaning(numbers.ELEMENTARY[name], 1, False) for name, c in elementary.FUNCTIONS.items()},
+    elementary.POWER: Meaning(numbers.power, 2, False),
+    elementary.PI: Meaning(lambda: arb.pi(), 0, False),
+}
+_serial = itertools.count()
+
+
+def name_of(var: Term) -> str:
+    return str(var.data[0])
+
+
+def fresh(hint: str, sort: Sort) -> Term:
+    return variable(f"{hint}·{next(_serial)}", sort)
+
+
+def evaluate(term: Term, values: Values | None = None) -> Any:
+    return compiled(term)(values or {})
+
+
+def judge(formula: Term, values: Values) -> Grade:
+    """The grade of a formula, which is not CERTAIN if an estimate went into it."""
+    meter.estimated = False
+    grade: Grade = compiled(formula)(values)
+    return at_most(SAMPLED, grade) if meter.estimated else grade
+
+
+def call(constant: Term, *arguments: Any) -> Any:
+    """A constant at some values: for one meaning that builds on another."""
+    value = _notion(constant).start()
+    for argument in arguments:
+        value = value(argument)
+    return value
+
+
+class Closure:
+    """The value of a λ."""
+
+    __slots__ = ("body", "captured", "name", "source")
+
+    def __init__(self, source: Term, name: str, body: Code, captured: Values) -> None:
+        self.source, self.name, self.body, self.captured = source, name, body, captured
+
+    def __call__(self, argument: Any) -> Any:
+        return self.body({**self.captured, self.name: argument})
+
+    def __hash__(self) -> int:
+        return hash((self.source, *self.captured.values()))
+
+    def __eq__(self, other: object) -> bool:
+        same = isinstance(other, Closure) and self.source == other.source
+        return same and self.captured == other.captured  # type: ignore[attr-defined]
+
+    def term(self) -> Term:
+        from verify.experiments.values import to_term
+
+        free = [variable(*data) for data in self.source.free]
+        known = {var: to_term(self.captured[name_of(var)], var.sort) for var in free}
+        return substitute(self.source, {v: t for v, t in known.items() if t is not None})
+
+
+class Partial:
+    """A constant that waits for more arguments."""
+
+    __slots__ = ("arguments", "notion")
+
+    def __init__(self, notion: _Notion, arguments: tuple[Any, ...]) -> None:
+        self.notion, self.arguments = notion, arguments
+
+    def __call__(self, argument: Any) -> Any:
+        arguments = (*self.arguments, argument)
+        if len(arguments) < self.notion.arity:
+            return Partial(self.notion, arguments)
+        return self.notion.at(arguments)
+
+    def __hash__(self) -> int:
+        return hash((self.notion, self.arguments))
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, Partial)
+            and self.notion is other.notion
+            and self.arguments == other.arguments
+        )
+
+    def term(self) -> Term:
+        from verify.experiments.values import to_term
+
+        term = self.notion.constant
+        for argument in self.arguments:
+            sort = term.sort.parts[0]
+            term = term(
+                found if (found := to_term(argument, sort)) is not None else fresh("c", sort)
+            )
+        return term
+
+
+class _Notion:
+    """How one constant is computed."""
+
+    def __init__(self, constant: Term) -> None:
+        self.constant = constant
+        self.meaning = _BUILT_IN.get(constant) or MODEL.meanings.get(constant)
+        name, sort, definition = constant.data
+        if self.meaning is None and definition is None:
+            raise Unsupported(f"{name} has no definition, and no meaning is registered for it")
+        self.parameters: list[Term] = []
+        while sort.parts and (self.meaning is None or len(self.parameters) < self.meaning.arity):
+            self.parameters.append(fresh("p", sort.parts[0]))
+            sort = sort.parts[1]
+        self.arity, self.is_formula = len(self.parameters), sort == BOOL
+        self.names = list(map(name_of, self.parameters))
+        self.body = None if definition is None else definition(*self.parameters)
+        if self.meaning is not None:
+            self.costly = self.meaning.costly
+        else:
+            self.costly = any(part.op in BINDERS for part in subterms(definition(*self.parameters)))
+
+    def start(self) -> Any:
+        return Partial(self, ()) if self.arity else self.at(())
+
+    def at(self, arguments: tuple[Any, ...]) -> Any:
+        if self.costly:
+            return remembered(self._compute, arguments)
+        return self._compute(arguments)
+
+    def _compute(self, arguments: tuple[Any, ...]) -> Any:
+        meter.steps += 1
+        if self.meaning is not None:
+            try:
+                value = self.meaning.function(*arguments)
+                return grade_of(value) if type(value) is bool else value
+            except (Unsuitable, Unsweepable):
+                pass
+        if self.body is None:
+            raise Undecided
+        return compiled(self.body)(dict(zip(self.names, arguments, strict=True)))
+
+
+_notion = functools.cache(_Notion)
+
+
+def remembered(function: Callable[[Any], Any], argument: Any) -> Any:
+    """function(argument), computed once in a search unless it holds a Germ or a ball."""
+    try:
+        known = meter.memo.get(key := (function, argument))
+    except (TypeError, ValueError):
+        return function(argument)
+    if known is None:
+        was, meter.estimated = meter.estimated, False
+        try:
+            known = meter.memo[key] = function(argument), meter.estimated
+        finally:
+            meter.estimated |= was
+    meter.estimated |= known[1]
+    return known[0]
+
+
+@functools.cache
+def compiled(term: Term) -> Code:
+    op = term.op
+    if op in ("forall", "exists"):
+        from verify.experiments.quantifiers import quantified
+
+        return quantified(term)
+    if op == "=" and term.args[0].sort.parts:
+        point = fresh("x", term.args[0].sort.parts[0])
+        return compiled(forall(point, eq(term.args[0](point), term.args[1](point))))
+    if op in ("lambda", "choice"):
+        var = fresh(term.hint, term.data)
+        inner, name = compiled(body_at(term, var)), name_of(var)
+        if op == "choice":
+            return functools.partial(_choose, var, inner)
+        free = sorted(data[0] for data in term.free)
+        return lambda values: Closure(term, name, inner, {key: values[key] for key in free})
+    if op in ("apply", "constant"):
+        code = _application(term)
+        return _guarded(code) if term.sort == BOOL else code
+    if op == "variable":
+        return operator.itemgetter(name_of(term))
+    if op in ("number", "true", "false"):
+        number = term.data
+        value = fmpq(number.numerator, number.denominator) if op == "number" else None
+        fixed = grade_of(op == "true") if value is None else value
+        return lambda _: fixed
+    return _operation(term, [compiled(arg) for arg in term.args])
+
+
+def _operation(term: Term, codes: list[Code]) -> Code:
+    op, first, last = term.op, codes[0], codes[-1]
+    if op in _ARITHMETIC:
+        function = _ARITHMETIC[op]
+        if len(codes) == 1:
+            return lambda values: function(first(values))
+        return lambda values: function(first(values), last(values))
+    if op == "^":
+        exponent = term.data
+        return lambda values: _raised(first(values), exponent)
+    if op == "if":
+        return lambda values: (codes[1] if _holds(first(values)) else last)(values)
+    if op == "not":
+        return lambda values: -first(values)
+    if op == "implies":
+        return _connective([lambda values: -first(values), last], CERTAIN)
+    if op in ("and", "or"):
+        return _connective(codes, CERTAIN if op == "or" else -CERTAIN)
+    if term.args[0].sort == BOOL:
+        return lambda values: _equivalent(first(values), last(values))
+    if term.args[0].sort != REAL:
+        return _guarded(lambda values: grade_of(first(values) == last(values)))
+
+    def relation(values: Values) -> Grade:
+        meter.steps += 1
+        try:
+            return numbers.compare(op, first(values), last(values))
+        except Undecided:
+            return UNKNOWN
+
+    return relation
+
+
+def _raised(base: Any, exponent: int) -> Any:
+    # Arb's power of a ball that holds 0 is not a number.
+    return (
+        functools.reduce(operator.mul, [base] * exponent) if type(base) is arb else base**exponent
+    )
+
+
+def _holds(condition: Grade) -> bool:
+    if not condition:
+        raise Undecided
+    meter.estimated |= abs(condition) < CERTAIN
+    return condition > 0
+
+
+def _equivalent(left: Grade, right: Grade) -> Grade:
+    return min(abs(left), abs(right)) * (1 if left * right > 0 else -1)
+
+
+def _connective(codes: list[Code], decisive: Grade) -> Code:
+    better = max if decisive > 0 else min
+
+    def code(values: Values) -> Grade:
+        grade = -decisive
+        for part in codes:
+            if (grade := better(grade, part(values))) == decisive:
+                break
+        return grade
+
+    return code
+
+
+def _guarded(code: Code) -> Code:
+    def guarded(values: Values) -> Any:
+        try:
+            return code(values)
+        except Undecided:
+            return UNKNOWN
+
+    return guarded
+
+
+def _application(term: Term) -> Code:
+    head, *arguments = term.args or [term]
+    codes = [compiled(argument) for argument in arguments]
+    if head.op != "constant":
+        start = compiled(head)
+    elif len(codes) < (notion := _notion(head)).arity:
+        return lambda values: Partial(notion, tuple([code(values) for code in codes]))
+    else:
+        leading, codes = codes[: notion.arity], codes[notion.arity :]
+
+        def start(values: Values) -> Any:
+            return notion.at(tuple([code(values) for code in leading]))
+
+    if len(codes) == 1:
+        return lambda values: start(values)(codes[0](values))
+
+    def apply_all(values: Values) -> Any:
+        value = start(values)
+        for code in codes:
+            value = value(code(values))
+        return value
+
+    return apply_all if codes else start
+
+
+def _choose(var: Term, condition: Code, values: Mapping[str, Any]) -> Any:
+    """A choice has a definite value only where exactly one meets its condition."""
+    if var.sort != REAL:
+        raise Unsupported(f"it chooses a value of sort {var.sort}")
+    try:
+        spans = list(sweep(lambda t: condition({**values, name_of(var): t})))
+    except Unsweepable:
+        raise Undecided from None
+    found = [span for span in spans if span.value != -CERTAIN]
+    if len(found) != 1 or not found[0].is_point or found[0].value != CERTAIN:
+        raise Undecided
+    return found[0].low

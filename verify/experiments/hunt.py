@@ -1,0 +1,143 @@
+"""Having Hypothesis look through the cases of a claim for one that fails."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cache
+from random import Random
+from typing import Any
+from unittest.mock import patch
+
+from hypothesis import Phase, Verbosity, find, settings, strategies
+from hypothesis.errors import NoSuchExample
+from hypothesis.internal.conjecture.providers import HypothesisProvider
+
+from verify.experiments.cases import Case, Question
+from verify.experiments.evaluate import judge
+from verify.experiments.truth import CERTAIN, UNKNOWN, Exhausted, Grade, meter
+
+
+@dataclass(frozen=True)
+class Effort:
+    """The bounds of one search. A step is a comparison or a call: some microseconds."""
+
+    cases: int  # that meet the hypotheses
+    steps: int
+    shrink: bool = True
+    plain: bool = False  # only cases whose values can be written as terms
+
+    @property
+    def attempts(self) -> int:
+        return 4 * self.cases + 60
+
+
+@dataclass
+class Tally:
+    """What a search saw."""
+
+    tried: int = 0
+    unclear: int = 0  # the hypotheses could not be decided
+    agreed: int = 0
+    exact: int = 0  # of those that agreed: with no sampled quantifier, estimate or tie
+    undecided: int = 0  # the hypotheses were met, and the conclusion could not be decided
+    leads: list[tuple[Grade, Case]] = field(default_factory=list)  # seem to fail, and how surely
+    failure: Case | None = None  # fails for certain
+
+    @property
+    def met(self) -> int:
+        return self.agreed + self.undecided + len(self.leads) + (self.failure is not None)
+
+    def add(self, case: Case, conclusion: Grade) -> None:
+        self.tried += 1
+        if case.met <= 0:
+            self.unclear += case.met == UNKNOWN
+        elif conclusion > 0:
+            self.agreed += 1
+            self.exact += min(case.met, conclusion) == CERTAIN
+        elif conclusion == UNKNOWN:
+            self.undecided += 1
+        elif min(case.met, -conclusion) == CERTAIN:
+            self.failure = case
+        else:
+            self.leads.append((min(case.met, -conclusion), case))
+
+
+class _Enough(BaseException):
+    """Ends a search. Hypothesis would take an Exception for a failure, and shrink it."""
+
+
+@cache
+def _below(count: int) -> strategies.SearchStrategy[int]:
+    return strategies.integers(0, count - 1)
+
+
+def conclude(question: Question, case: Case, steps: int) -> Grade:
+    """The grade of the conclusion, if a case that meets the hypotheses gives one in so long."""
+    if case.met <= 0:
+        return UNKNOWN
+    limit, meter.limit = meter.limit, meter.steps + steps
+    try:
+        return judge(question.conclusion, case.values)
+    except Exhausted:
+        return UNKNOWN
+    finally:
+        meter.limit = limit
+
+
+def hunt(question: Question, tally: Tally, effort: Effort, seed: str) -> None:
+    """Add generated cases to the tally. The meter must be running."""
+    start = meter.steps
+    meter.limit = start + 4 * effort.steps
+    seen: set[tuple[int, ...]] = set()
+
+    def fails(draw: Callable[[Any], int]) -> bool:
+        choices: list[int] = []
+
+        def choose(count: int) -> int:
+            meter.steps += 8
+            choices.append(draw(_below(count)))
+            return choices[-1]
+
+        try:
+            case = question.build(choose, plain=effort.plain)
+        except Exhausted:
+            tally.unclear += tally.failure is None
+            raise _Enough from None
+        conclusion = conclude(question, case, effort.steps)
+        failed = min(case.met, -conclusion) == CERTAIN
+        if tally.failure is None and tuple(choices) not in seen:
+            seen.add(tuple(choices))
+            tally.add(case, conclusion)
+        elif failed:
+            tally.failure = case  # Hypothesis runs the simplest one last
+        meter.steps += 50
+        # A search goes on for longer while it has nothing to show.
+        patience = 1 if tally.agreed and not tally.failure else 3
+        if meter.steps - start > patience * effort.steps:
+            raise _Enough
+        if (not effort.shrink) if tally.failure else tally.met >= effort.cases:
+            raise _Enough
+        return failed
+
+    options = settings(
+        settings.get_profile("default"),
+        max_examples=effort.attempts,
+        database=None,
+        deadline=None,
+        phases=[Phase.generate, Phase.shrink],
+        verbosity=Verbosity.quiet,
+    )
+    # Hypothesis mixes in the constants of whatever local modules happen to be imported, and
+    # caches them in the working folder. It has no setting against that.
+    without_constants = patch.object(HypothesisProvider, "_maybe_draw_constant", _nothing)
+    with without_constants, suppress(NoSuchExample, _Enough):
+        find(_outcomes(fails), bool, settings=options, random=Random(seed))
+
+
+@strategies.composite
+def _outcomes(draw: strategies.DrawFn, fails: Callable[[Callable[[Any], int]], bool]) -> bool:
+    return fails(draw)
+
+
+def _nothing(*_: object, **__: object) -> None:
+    return None
