@@ -274,7 +274,7 @@ def bayes_error_attained(p: Proof) -> None:
     & eq(error(K, P, q_X, h_X) - bayes_error(K, P, q_X), expectation(P, shortfall)),
 )
 def excess_error(p: Proof) -> None:
-    """The excess error is the mean of how far the probability of h(X) falls short of the greatest."""
+    """The excess error is the mean of the greatest probability less that of the label h(X)."""
     p.use(posterior_parts())
     p.obtain(other, cheapest_exists(L=mistake))
     p.use(bayes_error_attained(h_X=other))

@@ -77,7 +77,7 @@ _finite_space = [
     then=minimising(K, S, q_at(j), Z_at(j)),
 )
 def minimising_at_point(p: Proof) -> None:
-    """On a finite space, if the excess Ψ-risk tends to 0, so it does at each point that has mass."""
+    """On a finite space, if the excess Ψ-risk tends to 0, it does at each point with mass."""
     p.use(p.at(_finite_space[2], j))
     risks = lam(n, inner(K, q_at(j), Z_at(j, n)))
     with p.proving(tends_to(risks, least_risk(K, S, q_at(j))), fix=[epsilon]):

@@ -216,7 +216,7 @@ _on_grid = lam(x, _least(W(x)))
     ),
 )
 def optimum_on_grid(p: Proof) -> None:
-    """The optimal conditional risk is integrable, and a fine grid raises its mean by less than ε."""
+    """The optimal conditional risk is integrable, and a fine grid adds less than ε to its mean."""
     p.use(posterior_parts())
     p.obtain([h, W_n], finer_grids())
     optima = lam([n, x], _least(W_n(n, x)))

@@ -1,4 +1,4 @@
-"""From a bound on the conditional risk to calibration, to a bound on the risk, and to consistency."""
+"""From a bound on the conditional risk to calibration, a bound on the risk, and consistency."""
 
 from theorems.analysis.expectation import pointwise
 from theorems.analysis.notions import expectation, integrable, measurable, tends_to
@@ -15,6 +15,7 @@ from theorems.multiclass.definitions import (
     C,
     Psi,
     S,
+    argmax_calibrated,
     calibrated_by,
     f,
     inner,
@@ -45,7 +46,7 @@ from theorems.multiclass.distributions import (
 )
 from theorems.multiclass.inner_risk import incurred, optima, optimal_is_mean, surrogate_risk_is_mean
 from theorems.multiclass.simplex import simplex_size
-from theorems.symbols import P, delta, epsilon, m, n, s, t, u, x
+from theorems.symbols import P, b, delta, epsilon, m, n, s, t, u, x
 from verify.kernel.terms import TermLike
 from verify.logic import TRUE, Proof, Term, eq, exists, forall, lam, lemma, some
 
@@ -128,6 +129,23 @@ def bounds_make_consistent(p: Proof) -> None:
     p.use(close(n))
     p.use(risk_transfer(f_X=f_n(n), h_X=h_n(n), epsilon=s / 2))
     p.show(by=p.times(delta, error(K, P, q_X, h_n(n)) - _bayes < s))
+
+
+@lemma(
+    "multiclass.bounds-calibrate",
+    given=linear_bounds(K, C, Psi),
+    then=argmax_calibrated(K, C, Psi),
+)
+def bounds_calibrate(p: Proof) -> None:
+    """They also make it calibrated."""
+    p.fix(q, b)
+    gaps = p.obtain(s, likeliest_gap())
+    bound = p.obtain(delta, p.at(linear_bounds(K, C, Psi), s / 2))
+    p.take(delta * s / 2)
+    with p.proving(p.goal.args[1]):
+        p.use(bound(q, f, b))
+        p.show(by=[gaps(b), p.times(delta, largest(K, q) - q(b) >= s)])
+    p.show(by=p.times(delta, s))
 
 
 _gap_on_set = forall(

@@ -20,6 +20,7 @@ from theorems.multiclass.definitions import (
     C,
     Psi,
     agree,
+    argmax_calibrated,
     cs,
     f,
     hull,
@@ -42,7 +43,7 @@ from theorems.multiclass.loss_sets import scores_greatest, scores_lower, start
 from theorems.multiclass.methods import cs_set, cs_value, llw_set, without, ww_set
 from theorems.multiclass.optima import vector
 from theorems.multiclass.simplex import inner_small, simplex_small
-from theorems.multiclass.transfer import bounds_make_consistent, linear_bounds
+from theorems.multiclass.transfer import bounds_calibrate, bounds_make_consistent, linear_bounds
 from theorems.psi.equivalence import small_psi
 from theorems.psi.transform import gap_at, psi_between, psi_zero
 from theorems.sources import bartlett
@@ -111,8 +112,8 @@ _set = loss_set(2, C, Psi)
     ),
 )
 def two_losses(p: Proof) -> None:
-    """Each method has the losses (φ(α), φ(−α)). The margin α is the difference of the two scores for
-    WW and CS, and the first score for LLW."""
+    """Each method has the losses (φ(α), φ(−α)). The margin α is the difference of the two scores
+    for WW and CS, and the first score for LLW."""
     p.use(small_naturals())
     for true, rival in ((0, 1), (1, 0)):
         against = phi(f(true) - f(rival))
@@ -267,10 +268,10 @@ def form_bound(p: Proof) -> None:
 @lemma(
     "multiclass.form-consistent",
     given=[_form, loss(phi), calibrated(phi)],
-    then=argmax_consistent(2, C, Psi),
+    then=argmax_consistent(2, C, Psi) & argmax_calibrated(2, C, Psi),
 )
 def form_consistent(p: Proof) -> None:
-    """So it is consistent if φ is calibrated."""
+    """So if φ is calibrated, predicting the greater score is calibrated and consistent."""
     with p.proving(linear_bounds(2, C, Psi)):
         small = p.obtain(delta, small_psi())
         p.take(delta)
@@ -280,6 +281,7 @@ def form_consistent(p: Proof) -> None:
             products = [p.times(delta, _shortfall - epsilon < limit) for limit in (0, 1)]
             p.show(by=[small(_shortfall), *products])
     p.use(bounds_make_consistent(K=2), by=form_surrogate())
+    p.use(bounds_calibrate(K=2))
 
 
 @lemma(
@@ -289,6 +291,18 @@ def form_consistent(p: Proof) -> None:
 )
 def two_consistent(p: Proof) -> None:
     """If φ is calibrated, predicting the greater score is consistent for each of them."""
+    p.use(two_forms())
+    for scores, losses, of in _METHODS:
+        p.use(form_consistent(C=scores, Psi=losses, margin=of))
+
+
+@lemma(
+    "multiclass.two-argmax",
+    given=[loss(phi), calibrated(phi)],
+    then=all_of(*(argmax_calibrated(2, scores, losses) for scores, losses, _ in _METHODS)),
+)
+def two_argmax(p: Proof) -> None:
+    """It is also calibrated for each of them."""
     p.use(two_forms())
     for scores, losses, of in _METHODS:
         p.use(form_consistent(C=scores, Psi=losses, margin=of))
