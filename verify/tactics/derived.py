@@ -1,5 +1,6 @@
 """Short, fixed combinations of kernel rules."""
 
+import functools
 from collections.abc import Mapping, Sequence
 
 from verify.errors import Rejected
@@ -71,14 +72,18 @@ def at_names(theorem: Theorem, names: Sequence[str], values: Mapping[str, Term])
 
 def sign_of_product(left: Term, right: Term) -> Theorem:
     """⊢ the sign of left·right, in each case of the signs of the factors."""
+    return at_values(_rule_of_signs(), [left, right])
+
+
+@functools.cache
+def _rule_of_signs() -> Theorem:
     a, b = variable("a·"), variable("b·")
     law = all_of(
         implies(eq(a, 0) | eq(b, 0), eq(a * b, 0)),
         implies(((a > 0) & (b > 0)) | ((a < 0) & (b < 0)), a * b > 0),
         implies(((a > 0) & (b < 0)) | ((a < 0) & (b > 0)), a * b < 0),
     )
-    general = rules.generalise(a, rules.generalise(b, rules.decide(law)))
-    return at_values(general, [left, right])
+    return rules.generalise(a, rules.generalise(b, rules.decide(law)))
 
 
 def replace(term: Term, old: Term, new: Term) -> Term:
