@@ -1,9 +1,10 @@
-"""The general steps by which the analyser decides whether a non-convex loss is calibrated."""
+"""The general steps by which the analyser judges a loss that need not be convex."""
 
+from theorems.analysis.notions import has_derivative, unit
 from theorems.calibration.optimal_risk import h_greatest, h_lower, h_minus_greatest, h_minus_lower
-from theorems.definitions import H, H_minus, calibrated, conditional_risk, loss
-from theorems.symbols import HALF, a, alpha, b, d, delta, eta, k, m, phi, s, t
-from verify.logic import Proof, claim, exists, forall, minimum
+from theorems.definitions import H, H_minus, calibrated, conditional_risk, loss, minimiser
+from theorems.symbols import HALF, a, alpha, b, c, d, delta, eta, k, m, phi, s, t
+from verify.logic import Proof, claim, eq, exists, forall, minimum
 
 _SOURCE = "Derived here, for the analysis of a concrete loss"
 _risk = conditional_risk(phi, eta)
@@ -95,3 +96,33 @@ def match_criterion(p: Proof) -> None:
     p.use(h_greatest(b=H_minus(phi, eta)))
     p.by_contradiction()
     p.show(by=p.at(calibrated(phi), eta))
+
+
+_slopes = [has_derivative(phi, t, a), has_derivative(phi, -t, b)]
+
+
+@claim(
+    "calibration.stationary-criterion",
+    given=[unit(eta), minimiser(phi, eta, t), *_slopes],
+    then=eq(eta * (a + b), b),
+    source=_SOURCE,
+)
+def stationary_criterion(p: Proof) -> None:
+    """At an optimal score α of any loss, ηφ′(α) = (1 − η)φ′(−α) if both derivatives exist. So α
+    determines η unless both are 0."""
+    p.let(c, eta * a - (1 - eta) * b)
+    p.by_contradiction()
+    above = p.obtain(delta, p.at(_slopes[0], abs(c) / 2))
+    below = p.obtain(d, p.at(_slopes[1], abs(c) / 2))
+    p.obtain(s, (s > 0) & (s < delta) & (s < d), witness=[minimum(delta, d) / 2])
+    for sign in (1, -1):
+        with p.case(sign * c < 0):
+            step, slack = sign * s, -sign * c * s / 2
+            plus = p.have(phi(t + step) <= phi(t) + a * step + slack, by=above(step))
+            minus = p.have(phi(-t - step) <= phi(-t) - b * step + slack, by=below(-step))
+            mean = p.have(
+                _risk(t + step) <= _risk(t) + (eta * a - (1 - eta) * b) * step + slack,
+                by=[plus, minus, unit(eta)],
+                only=True,
+            )
+            p.show(by=[mean, p.at(minimiser(phi, eta, t), t + step), p.times(c, s)])

@@ -92,7 +92,7 @@ def unbeaten(mesh: Mesh, level: Score | None, *, lemmas: bool = True) -> list[Ce
 
 
 def _cell_loses(mesh: Mesh, cell: Cell, level: Score | None, lemmas: bool) -> bool:
-    if spanned(cell.piece) is not None or _mirror_wins_throughout(cell):
+    if spanned(cell.piece) is not None or (cell.least_gain or 0) > 0:
         return True
     if all(map(mesh.above.beats, cell.corners)) or _mirror_wins_inside(cell, lemmas):
         return True
@@ -104,18 +104,6 @@ def _cell_loses(mesh: Mesh, cell: Cell, level: Score | None, lemmas: bool) -> bo
         return False
     piece = cell.piece
     return mesh.curve.lemmas.hold(piece.right + piece.left >= tidy(2 * least), piece.conditions)
-
-
-def _mirror_wins_throughout(cell: Cell) -> bool:
-    """Is φ(−t) − φ(t) above a positive number on the whole cell?"""
-    (_, right), (left, _) = cell.values
-    (right_least, right_most), (left_least, left_most) = cell.slopes
-    if right is None or left is None or right_least is None or right_most is None:
-        return False
-    if left_least is None or left_most is None:
-        return False
-    tent = cell.tent(left - right, (left_least - right_most, left_most - right_least))
-    return tent is not None and bool(min(tent) > 0)
 
 
 def _mirror_wins_inside(cell: Cell, lemmas: bool) -> bool:

@@ -17,6 +17,7 @@ MIRROR_CRITERION = "calibration.mirror-criterion"
 TIE_CRITERION = "calibration.tie-criterion"
 RIVAL_CRITERION = "calibration.rival-criterion"
 MATCH_CRITERION = "calibration.match-criterion"
+STATIONARY_CRITERION = "calibration.stationary-criterion"
 PSI_PROPERTIES = "psi.properties"
 PSI_CONVEX_CLOSED = "psi.convex-closed"
 PSI_POSITIVE = "psi.positive"
@@ -34,6 +35,7 @@ THEOREMS = (
     TIE_CRITERION,
     RIVAL_CRITERION,
     MATCH_CRITERION,
+    STATIONARY_CRITERION,
     PSI_PROPERTIES,
     PSI_CONVEX_CLOSED,
     PSI_POSITIVE,

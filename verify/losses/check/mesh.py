@@ -80,6 +80,18 @@ class Cell:
     def lowest(self, theta: Q) -> Q:
         return min(corner.at(theta) for corner in self.corners)
 
+    @cached_property
+    def least_gain(self) -> Q | None:
+        """A lower bound on φ(−t) − φ(t) throughout the cell."""
+        (_, right), (left, _) = self.values
+        (right_least, right_most), (left_least, left_most) = self.slopes
+        if right is None or left is None or right_least is None or right_most is None:
+            return None
+        if left_least is None or left_most is None:
+            return None
+        tent = self.tent(left - right, (left_least - right_most, left_most - right_least))
+        return None if tent is None else min(tent)
+
     def tent(self, value: Q | None, slope: Bounds) -> list[Q] | None:
         """The mean value theorem's lower bounds at the low end, the centre and the high end."""
         (low, high), (least, most) = self.span, slope

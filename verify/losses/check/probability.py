@@ -6,7 +6,7 @@ from typing import Any
 from verify.errors import Rejected
 from verify.formulas.expr import ONE, ZERO, Expr, apply, from_json, var
 from verify.losses.check import facts
-from verify.losses.check.curve import END, Curve
+from verify.losses.check.curve import END, Curve, Piece
 from verify.losses.check.facts import Fact, Ledger
 from verify.losses.check.numbers import at_most, compare, read_constant, tidy
 from verify.losses.check.optimality import require_at_least
@@ -35,22 +35,29 @@ def of_convex(ledger: Ledger, finding: Any) -> Fact[bool]:
 def of_smooth(ledger: Ledger, finding: Any) -> Fact[bool]:
     """A minimiser exists, and ηφ′(α) = (1 − η)φ′(−α) holds there and can be solved for η."""
     curve = ledger.curve
-    joints = junctions(curve)
-    if any(joint.jumps or joint.bends for joint in joints):
+    if any(joint.jumps or joint.bends for joint in junctions(curve)):
         raise Rejected("the loss is not differentiable")
     # A calibrated loss may be flat at 0, since the score 0 is then optimal at η = 1/2 alone.
-    last_sign = -1 if ledger.known("calibrated") else 0
-    if any(compare(j.at, ZERO) <= last_sign and compare(j.slopes[0], ZERO) >= 0 for j in joints):
-        raise Rejected("the loss does not fall at every negative score")
-    for piece in curve.pieces:
-        curve.lemmas.require(piece.slopes[1] > 0, piece.conditions)
+    for index in range(1 if ledger.known("calibrated") else 0, len(curve.pieces)):
+        if all(compare(junction(curve, index, s).slopes[0], ZERO) == 0 for s in (1, -1)):
+            raise Rejected("the loss is flat at a score and at its negative")
+    rising = [_rising_side(curve, piece) for piece in curve.pieces][-1]
     last = curve.pieces[-1]
     # In either case the risk rises towards both infinities.
-    if last.limit(last.left, END) != math.inf and not at_most(
-        ZERO, last.limit(last.slopes[0] / last.slopes[1], END)
+    if last.limit(last.terms[rising], END) != math.inf and not at_most(
+        ZERO, last.limit(last.slopes[1 - rising] / last.slopes[rising], END)
     ):
         raise Rejected("a minimiser may not exist")
-    return Fact(True, _YES, "φ is differentiable, falls for α < 0, and the risk has a minimiser")
+    reason = "the risk has a minimiser α, and φ′(α) and φ′(−α) exist and are not both 0"
+    return Fact(True, _YES, reason, (facts.STATIONARY_CRITERION,))
+
+
+def _rising_side(curve: Curve, piece: Piece) -> int:
+    """1 if φ(−t) rises strictly on the piece, and else 0 if φ(t) does."""
+    for side in (1, 0):
+        if curve.lemmas.hold(piece.slopes[side] > 0, piece.conditions):
+            return side
+    raise Rejected("the loss may be flat at a score and at its negative")
 
 
 def shared_score(ledger: Ledger, finding: Any) -> Fact[bool]:

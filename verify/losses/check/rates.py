@@ -9,23 +9,25 @@ from flint import fmpq
 from verify.errors import Rejected
 from verify.formulas.expr import ONE, ZERO, Expr, from_json, num, sqrt, to_json
 from verify.losses.check import facts
-from verify.losses.check.curve import START, risk
-from verify.losses.check.envelope import interpolate
+from verify.losses.check.curve import START, Score, risk
+from verify.losses.check.envelope import Line, interpolate
 from verify.losses.check.facts import Fact, Ledger
 from verify.losses.check.forms import THETA, Forms, regular
-from verify.losses.check.mesh import Mesh
+from verify.losses.check.mesh import Cell, Mesh
 from verify.losses.check.numbers import (
     Extended,
+    Q,
     at_most,
     bounds,
     bounds_on,
     compare,
+    fraction,
     rational,
     read_constant,
     read_fraction,
     tidy,
 )
-from verify.losses.check.optimality import require_at_least
+from verify.losses.check.optimality import require_at_least, spanned
 from verify.losses.check.shape import derivatives, slopes_at_zero
 from verify.losses.check.transform import psi_bounds, psi_floor
 from verify.reals.check import truth_at
@@ -77,6 +79,11 @@ def psi_at_least(ledger: Ledger, finding: Any) -> Fact[PsiBound]:
             end = segment.approaching(THETA, segment.high)
             if not at_most(bound.substitute({THETA.name: segment.high}), end):
                 raise Rejected(f"the bound fails at {segment.high}")
+    elif finding["trial"] == "mirror":
+        slope = read_fraction(finding["slope"])
+        ledger.curve.lemmas.require(bound <= slope * THETA, [THETA >= 0, THETA <= 1])
+        if too_cheap(ledger.meshes.read(finding["mesh"]), rational(slope)):
+            raise Rejected("some wrong-signed score is not shown to cost enough")
     else:
         mesh, until = ledger.meshes.read(finding["mesh"]), read_fraction(finding["until"])
         if not 0 <= until <= 1:
@@ -104,6 +111,32 @@ def _require_near_zero(
     score = {curve.name: _read_bound(trial)}
     right, left = (term.substitute(score) for term in curve.terms)
     curve.lemmas.require(origin - risk(THETA, right, left) >= bound, near)
+
+
+def too_cheap(mesh: Mesh, slope: Q) -> list[Cell | Score]:
+    """The cells and joints t whose scores −t are not shown to cost H + `slope`·θ at every θ.
+
+    The score −t costs θ·(φ(−t) − φ(t)) more than t does, which settles those where that is enough.
+    """
+
+    def dear(wrong: Line) -> bool:
+        return mesh.above.beats(Line(wrong.gain - slope, wrong.mean))
+
+    def settled(score: Score | None) -> bool:
+        if score is None or isinstance(score.right, float) or isinstance(score.left, float):
+            return False
+        return dear(score.below) or at_most(num(fraction(slope)), score.left - score.right)
+
+    def covered(cell: Cell) -> bool:
+        ends = spanned(cell.piece)
+        if ends is not None and all(map(settled, ends)):
+            return True
+        if cell.least_gain is not None and cell.least_gain >= slope:
+            return True
+        return all(map(dear, cell.corners))
+
+    joints = [score for score in mesh.curve.joints if not settled(score)]
+    return [*joints, *(cell for cell in mesh.cells if not covered(cell))]
 
 
 def above_from(mesh: Mesh, bound: Expr, start: Fraction) -> bool:
