@@ -1,11 +1,26 @@
 """What happens on a set of probability 0 does not bear on a mean."""
 
-from theorems.analysis.expectation import averaged, integrability, integrable_is_measurable, measurability
+from theorems.analysis.expectation import (
+    averaged,
+    dominated,
+    integrability,
+    integrable_is_measurable,
+    measurability,
+    measurable_constant,
+)
 from theorems.analysis.naturals import nonnegative
-from theorems.analysis.notions import expectation, integrable, measurable, natural, tends_to
-from theorems.foundations import F, linearity, monotone_convergence
-from theorems.symbols import P, U, V, b, epsilon, m, n, t, x
-from verify.logic import Proof, eq, exists, forall, lam, lemma, minimum
+from theorems.analysis.notions import (
+    expectation,
+    indicator,
+    integrable,
+    measurable,
+    natural,
+    probability,
+    tends_to,
+)
+from theorems.foundations import F, W, constant_mean, linearity, monotone_convergence
+from theorems.symbols import P, U, V, a, b, epsilon, m, n, t, x
+from verify.logic import Proof, Term, between, eq, exists, forall, if_else, lam, lemma, minimum, ne
 
 _reaches = forall(t, eq(F(t, x), U(x)), where=t >= m)
 
@@ -59,3 +74,58 @@ def null_support(p: Proof) -> None:
     integrability(p, P, U, bound=size)
     averaged(p, expectation(P, U) <= expectation(P, size))
     averaged(p, expectation(P, U) >= -expectation(P, size))
+
+
+def _close_to_zero(scale: Term) -> Term:
+    return lam(x, ne(U(x), 0) & (scale * abs(U(x)) <= b))
+
+
+@lemma(
+    "analysis.small-values",
+    given=[measurable(U), epsilon > 0],
+    then=exists(t, t > 0, probability(P, _close_to_zero(t)) < epsilon),
+)
+def small_values(p: Proof) -> None:
+    """A large enough multiple of a measurable function is seldom small without being 0."""
+    p.by_contradiction()
+    rising = lam([t, x], -indicator(_close_to_zero(t + 1)(x)))
+    with p.proving(
+        forall(t, integrable(P, rising(t)) & (expectation(P, rising(t)) <= -epsilon), where=t >= 0)
+    ):
+        p.have(probability(P, _close_to_zero(t + 1)) >= epsilon)
+        integrability(p, P, lam(x, indicator(_close_to_zero(t + 1)(x))), bound=1)
+        integrability(p, P, rising(t), bound=1)
+        averaged(p, expectation(P, rising(t)) <= -probability(P, _close_to_zero(t + 1)))
+    with p.proving(forall(x, exists(m, forall(t, eq(rising(t, x), 0), where=t >= m)))):
+        p.take(b / abs(U(x)))
+        p.fix(t)
+        p.show(by=t >= b / abs(U(x)), only=True)
+    p.have(forall([t, x], rising(t, x) <= rising(t + 1, x), where=t >= 0), only=True)
+    p.use(constant_mean(c=0))
+    p.use(exhaustion(U=lam(x, 0), F=rising, b=-epsilon), by=measurable_constant(c=0))
+
+
+@lemma(
+    "analysis.bound-almost-surely",
+    given=[
+        integrable(P, V),
+        forall(x, V(x) >= 0),
+        eq(expectation(P, V), 0),
+        measurable(U),
+        integrable(P, W),
+        forall(x, between(0, U(x), a + b * W(x)), where=eq(V(x), 0)),
+    ],
+    then=integrable(P, U) & (expectation(P, U) <= a + b * expectation(P, W)),
+)
+def mean_bound_off_null(p: Proof) -> None:
+    """If V ≥ 0 has mean 0, a bound that holds wherever V vanishes holds for the mean."""
+    rest = lam(x, if_else(V(x) > 0, abs(U(x)) - a - b * W(x), 0))
+    for function in (V, W):
+        p.use(integrable_is_measurable(V=function))
+    measurability(p, rest)
+    p.use(null_support(U=rest))
+    p.use(constant_mean(c=1))
+    p.use(linearity(U=lam(x, 1), V=W))
+    p.use(linearity(a=1, U=lam(x, a * 1 + b * W(x)), b=1, V=rest))
+    p.use(dominated(V=lam(x, 1 * (a * 1 + b * W(x)) + 1 * rest(x))))
+    averaged(p, expectation(P, U) <= a + b * expectation(P, W) + expectation(P, rest))

@@ -4,6 +4,7 @@ from theorems.analysis.closed_convex import small_step
 from theorems.analysis.expectation import (
     averaged,
     integrability,
+    measurability,
 )
 from theorems.analysis.extrema import over_predictors
 from theorems.analysis.notions import continuous_on, expectation, inf, integrable, measurable
@@ -47,6 +48,18 @@ conditioning = together(
     [phi_risk_is_mean, risk_is_mean],
     source=several(bartlett("Definitions and Facts"), dhillon("§3.2 (16)"), lecture("§2b")),
 )
+
+
+@lemma(
+    "bayes.risk-measurable",
+    given=[measurable(eta_X), measurable(lam(x, phi(f(x)))), measurable(lam(x, phi(-f(x))))],
+    then=measurable(incurred),
+)
+def risk_measurable(p: Proof) -> None:
+    """The conditional risk is measurable if the loss is, under each label."""
+    spelt_out = lam(x, eta_X(x) * phi(f(x)) + (1 - eta_X(x)) * phi(-f(x)))
+    measurability(p, spelt_out)
+    p.same(measurable(spelt_out), measurable(incurred))
 
 
 @lemma(

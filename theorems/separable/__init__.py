@@ -1,0 +1,1 @@
+"""Distributions on which some predictor makes no error."""
