@@ -1,7 +1,8 @@
 """Finding the built-in claims and a user's own."""
 
+import functools
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from types import ModuleType
@@ -92,6 +93,12 @@ def discover(source: Path | None = None) -> Library:
     if all(map(library.is_axiom, library.own)):
         raise InputError(f"{source} declares no claims")
     return library
+
+
+@functools.cache
+def built_in() -> Mapping[str, Claim]:
+    """The built-in claims by id."""
+    return discover().claims
 
 
 def _held(module: ModuleType, kind: type[_Found]) -> Iterator[_Found]:

@@ -41,7 +41,12 @@ def examine(library: Library, settings: Settings, name: str) -> Finding:
     finding = Finding("cited" if claim.expected == "cited" else "unknown")
     try:
         if claim.proof is not None:
-            finding = _prove(library, settings, claim, claim.proof)
+            refute = claim.expected == "refuted"
+            finding = _prove(library, settings, claim, claim.proof, refute)
+            if finding.outcome == "unknown" and claim.opposite is not None:
+                reverse = _prove(library, settings, claim, claim.opposite, not refute)
+                if reverse.outcome != "unknown":
+                    finding = replace(reverse, cause=reverse.evidence[0].summary)
         wanted = settings.experiments is None or name in settings.experiments
         if wanted or (claim.proof is None and claim.expected != "cited"):
             finding = _experiment(library, settings, claim, finding)
@@ -52,8 +57,9 @@ def examine(library: Library, settings: Settings, name: str) -> Finding:
     return replace(finding, seconds=time.process_time() - started)
 
 
-def _prove(library: Library, settings: Settings, claim: Claim, script: Script) -> Finding:
-    refute = claim.expected == "refuted"
+def _prove(
+    library: Library, settings: Settings, claim: Claim, script: Script, refute: bool
+) -> Finding:
     try:
         with solver.confirmed_by_cvc5() if settings.cvc5 else nullcontext():
             finished = proofs.run(claim.statement, script, refute=refute)
@@ -73,11 +79,12 @@ def _accept(
         return Finding("unknown", f"{place(*claim.location)}: {fault}")
     values = tuple(value(*pair) for pair in finished.counterexample.items())
     outline = tuple(map(step, finished.outline)) if settings.outlines else ()
+    notes = "".join(f" {note}" for note in finished.notes)
     if refute:
         at = ", ".join(f"{item.name} = {item.text}" for item in values)
-        evidence = Evidence("counterexample", f"The kernel refuted it{at and ' at '}{at}.")
+        evidence = Evidence("counterexample", f"The kernel refuted it{at and ' at '}{at}.{notes}")
     else:
-        evidence = Evidence("proof", "The kernel accepted a proof.")
+        evidence = Evidence("proof", f"The kernel accepted a proof.{notes}")
     return Finding(
         "refuted" if refute else "proved",
         cites=tuple(sorted({name for name, _ in theorem.citations})),

@@ -61,6 +61,8 @@ class Claim(Citable):
     source: str = ""
     # Proves the statement or, when `refuted` is expected, its negation.
     proof: Callable[[Proof], None] | None = None
+    # Tried if `proof` fails. It shows the reverse, which is then the verdict.
+    opposite: Callable[[Proof], None] | None = None
     parts: tuple[Claim, ...] = ()  # the statement is their conjunction
     corrected_by: tuple[Claim, ...] = ()  # of an erratum
     consequences: tuple[Claim, ...] = ()  # of a cited result: what can be checked of it

@@ -35,9 +35,13 @@ def describe(error: BaseException) -> str:
         return f"{place(error.filename, error.lineno)}: {name}{error.msg}"
     libraries = [sysconfig.get_path(kind) for kind in ("stdlib", "purelib", "platlib")]
     foreign = ("<", *(f"{folder}{os.sep}" for folder in (_TOOLKIT, *libraries)))
-    frames = traceback.extract_tb(error.__traceback__)
-    own = [frame for frame in frames if not frame.filename.startswith(foreign)] or frames
-    return f"{place(own[-1].filename, own[-1].lineno)}: {name}{error}" if own else f"{name}{error}"
+    lines = [
+        (frame.f_code.co_filename, line)
+        for frame, line in traceback.walk_tb(error.__traceback__)
+        if "__tracebackhide__" not in frame.f_globals
+    ]
+    own = [(file, line) for file, line in lines if not file.startswith(foreign)] or lines
+    return f"{place(*own[-1])}: {name}{error}" if own else f"{name}{error}"
 
 
 def python_files(path: Path) -> list[Path]:

@@ -195,10 +195,18 @@ def inequality(statement: Term, certificate: str) -> Theorem:
     return _conclude(statement, "inequality", statement, certificate)
 
 
+def analysis(statement: Term, certificate: str) -> Theorem:
+    """A property of a loss given by a formula, whose certificate the loss checker accepts."""
+    from verify.kernel.losses import check
+
+    check(statement, certificate)
+    return _conclude(statement, "analysis", statement, certificate)
+
+
 RULES: dict[str, Callable[..., Theorem]] = {
     rule.__name__: rule
     for rule in (
         *(assume, cite, discharge, modus_ponens, conjunct, generalise, obtain, instance, choice),
-        *(unfold, congruence, extensionality, decide, inequality),
+        *(unfold, congruence, extensionality, decide, inequality, analysis),
     )
 }

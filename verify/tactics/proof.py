@@ -44,6 +44,7 @@ class Finished:
     theorem: Theorem
     outline: list[Line]
     counterexample: dict[str, Term]
+    notes: tuple[str, ...] = ()
 
 
 def _hints(by: Hints) -> list[Hint]:
@@ -63,6 +64,7 @@ class Proof:
         self._outline: list[Line] = []
         self._refuted: Theorem | None = None
         self._counterexample: dict[str, Term] = {}
+        self._notes: list[str] = []
         self._end: tuple[str, int] | None = None
 
     @property
@@ -260,6 +262,10 @@ class Proof:
             self._note("counterexample", theorem.formula, list(self._counterexample.values()))
             self._scope.learn(theorem)
 
+    def note(self, sentence: str) -> None:
+        """Add a remark to the report's account of this proof. It is not checked."""
+        self._notes.append(sentence)
+
     def gather(self, parts: Sequence[Citable]) -> None:
         """Prove a goal that is the conjunction of these claims."""
         with self._step():
@@ -399,4 +405,4 @@ def run(statement: Term, script: Callable[[Proof], None], refute: bool = False) 
     theorem = proof._close()
     if theorem.formula != goal or theorem.assumptions:
         raise StepFailed(f"the proof arrives at another statement: {theorem}")
-    return Finished(theorem, proof._outline, proof._counterexample)
+    return Finished(theorem, proof._outline, proof._counterexample, tuple(proof._notes))

@@ -21,7 +21,9 @@ _MACHINERY = (str(Path(__file__).parent.parent / "_")[:-1], contextlib.__file__)
 def caller() -> tuple[str, int]:
     """The innermost file and line on the stack that is not part of the toolkit."""
     frame: FrameType | None = sys._getframe()
-    while frame is not None and frame.f_code.co_filename.startswith(_MACHINERY):
+    while frame is not None and (
+        frame.f_code.co_filename.startswith(_MACHINERY) or "__tracebackhide__" in frame.f_globals
+    ):
         frame = frame.f_back
     return (frame.f_code.co_filename, frame.f_lineno) if frame else ("", 0)
 
