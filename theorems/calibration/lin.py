@@ -143,12 +143,12 @@ def bump_h(p: Proof) -> None:
     p.have(loss(bump), by=bump_conditions)
     p.use(h_order(phi=bump))
     with p.proving(~(H_minus(bump, eta) > 0)):
-        p.obtain(r, (r > 0) & eq(r * H_minus(bump, eta), 1), witness=[1 / H_minus(bump, eta)])
+        inverse = p.obtain(r, (r > 0) & eq(r * H_minus(bump, eta), 1), witness=[1 / H_minus(bump, eta)])
         p.let(t, if_else(eta > HALF, -r - 2, r + 2))
         p.use(h_minus_lower(phi=bump, alpha=t))
         small = []
         for end in (t, -t):
-            facts = [p.have(abs(end) >= r + 2), r > 0, eq(r * H_minus(bump, eta), 1)]
+            facts = [p.have(abs(end) >= r + 2), inverse]
             small.append(p.have(bump(end) < H_minus(bump, eta), by=facts, only=True))
         p.show(by=[p.times(small[0], eta), p.times(small[1], 1 - eta)])
     with p.proving(forall(t, ~minimiser(bump, eta, t))):

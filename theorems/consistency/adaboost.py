@@ -62,6 +62,25 @@ def _after(step: Term) -> Term:
 
 
 @lemma(
+    "consistency.adaboost-weight",
+    given=[eq(abs(s), 1), eq(abs(t), 1)],
+    then=eq(
+        exponential(s * (m + a * t)),
+        exponential(a) * exponential(s * m)
+        + (exponential(-a) - exponential(a)) * (indicator(ne(t, s)) * exponential(s * m)),
+    ),
+)
+def reweighted(p: Proof) -> None:
+    """A vote t of size a multiplies the weight of an example with the label s by e⁻ᵃ if it is
+    right, and by eᵃ if it is wrong."""
+    for agreement, step in ((eq(t, s), a), (ne(t, s), -a)):
+        with p.case(agreement):
+            p.have(eq(s * (m + a * t), s * m + step))
+            product = exponential(s * m) * exponential(step)
+            p.have(eq(exponential(s * (m + a * t)), product), by=exp_sum(s=-(s * m), t=-step))
+
+
+@lemma(
     "consistency.adaboost-ratio",
     given=_round,
     then=(_before > 0) & eq(_after(a), conditional_risk(exponential, 1 - e, a) * _before),
@@ -73,11 +92,7 @@ def step_ratio(p: Proof) -> None:
     regrouped = right * _weights(k) + (wrong - right) * _missed(k) + 0
     with p.proving(each(eq(updated(k), regrouped), n)):
         p.use(p.at(_round[2], k))
-        for agreement, step in ((eq(g(k), y(k)), a), (ne(g(k), y(k)), -a)):
-            with p.case(agreement):
-                p.have(eq(y(k) * (F(k) + a * g(k)), y(k) * F(k) + step))
-                product = exp_sum(s=-(y(k) * F(k)), t=-step)
-                p.have(eq(updated(k), _weights(k) * exponential(step)), by=product)
+        p.use(reweighted(s=y(k), t=g(k), m=F(k)))
     split = p.use(sum_linear(K=n, z=updated, a=right, g=_weights, b=wrong - right, h=_missed, c=0))
     p.use(sum_term(K=n, g=_weights, a=0), by=[exp_positive, naturals.zero])
     positive = p.have(total(n, _weights) > 0, by=exp_positive)
@@ -89,10 +104,9 @@ def step_ratio(p: Proof) -> None:
         only=True,
     )
     p.let(r, ratio)
-    by = [sample_exponential_risk, positive, n > 0]
-    p.have(_before > 0, by=by, only=True)
+    p.have(_before > 0, by=[sample_exponential_risk, positive, n > 0], only=True)
     scaled = p.have(eq(total(n, updated), r * total(n, _weights)), by=sums)
-    p.have(eq(_after(a), r * _before), by=[*by, scaled], only=True)
+    p.have(eq(_after(a), r * _before), by=[sample_exponential_risk, scaled, n > 0], only=True)
 
 
 @lemma(

@@ -38,13 +38,16 @@ def draw_risks(seed: int) -> Evidence:
     line.plot(points, 0.1 * points, "--", color=COLOURS[-1], label="w = 1/10")
     line.scatter([-_SIZE, 1], [0, 0], s=[25, 25 * (_SIZE - 1)], color=COLOURS[-1], zorder=3)
     for at, words in ((-_SIZE, "mass 1/10"), (1, "mass 9/10")):
-        line.annotate(words, (at, 0), (0, -20), textcoords="offset points", ha="center")
-    for colour, (name, (named, _)) in zip(COLOURS, _INSTANCES.items(), strict=False):
+        line.annotate(words, (at, 0), (0, -26), textcoords="offset points", ha="center")
+    # Two of the weights nearly coincide, so the earlier one is drawn wider.
+    for (name, (named, _)), colour, width in zip(
+        _INSTANCES.items(), COLOURS, (1.5, 3.5, 1.5), strict=False
+    ):
         best = _proved_weight(name)
         risk = curve(formula(linear_risk(mirrored(named), _SIZE, _SIZE, w)), w)
-        line.plot(points, best * points, color=colour, linewidth=1.2, label=name)
+        line.plot(points, best * points, color=colour, linewidth=width, label=name)
         risks.plot(weights, risk(weights), color=colour)
-        risks.plot(best, risk(best), "o", color=colour)
+        risks.plot(best, risk(best), "o", color=colour, markersize=3 + 2 * width)
     line.set(xlabel="x", title="The score wx; both points have the label +1", xlim=(-11.5, 2.5))
     line.legend(fontsize=8, frameon=False, ncols=2)
     risks.axvspan(0, weights[-1], color="#eeeeee", zorder=0)

@@ -75,11 +75,11 @@ def draw_transforms(seed: int) -> Evidence:
     figure, axes = new_figure(size=(6.4, 3.8))
     gaps = np.linspace(0, 1 - 1e-9, 201)
     for name, entry, named in (
-        ("hinge: s = 1, c = 1", hinge_loss, hinge),
-        ("squared: s = 2, c = 1", squared_loss, squared),
-        ("exponential: s = 2, c = √2", exponential_loss, exponential),
-        ("logistic: s = 2, c = √2", logistic_loss, logistic(b)),
-        ("half squared: s = 2, c = √2", squared_loss, half_squared),
+        ("hinge", hinge_loss, hinge),
+        ("squared", squared_loss, squared),
+        ("exponential", exponential_loss, exponential),
+        ("logistic", logistic_loss, logistic(b)),
+        ("half squared", squared_loss, half_squared),
     ):
         transform = curve(formula(stated(entry, psi(named, theta))), theta)
         axes.plot(gaps, transform(gaps), label=name)
@@ -111,7 +111,7 @@ def draw_kink(seed: int) -> Evidence:
     least.plot(chances, np.where(wrong, table, np.inf).min(axis=1), "--")
     least.set(xlabel="η", title="H, and H⁻ dashed")
     for axes in (loss, risks):
-        axes.legend(fontsize=8, frameon=False, loc="upper right")
+        axes.legend(fontsize=8, frameon=False, loc="lower left")
     caption = "The kink holds the best score at 0 until η passes ⅔, so H meets H⁻ from ⅓ to ⅔."
     return _evidence("kink", caption, figure)
 

@@ -146,6 +146,9 @@ def portrait(example: Example, found: Mapping[str, Any]) -> Evidence:
     import numpy as np
 
     figure, (risks, least, transform) = new_figure(1, 3, size=(10, 3))
+    # Fixed margins halve the time that a figure takes.
+    figure.set_layout_engine(None)
+    figure.subplots_adjust(left=0.045, right=0.99, bottom=0.16, top=0.9)
     scores, inside = np.linspace(-2.5, 2.5, 201), np.linspace(1e-9, 1 - 1e-9, 201)
     proved, chances = example.proved(), np.array(_ETAS, dtype=float)
     loss, optimal = curve(example.at(example.loss(alpha)), alpha), curve(proved["H"], eta)
@@ -154,7 +157,7 @@ def portrait(example: Example, found: Mapping[str, Any]) -> Evidence:
         (line,) = risks.plot(scores, risk, label=f"η = {chance}")
         risks.axhline(optimal(chance), color=line.get_color(), linewidth=0.8, linestyle=":")
     risks.set(xlabel="score α", title="Conditional risk", ylim=(0, 2.2 * loss(0)))
-    risks.legend(fontsize=8, loc="upper center")
+    risks.legend(fontsize=8, loc="best", frameon=False)
     wrong = right_side(example.claim, H_minus(example.loss, eta))
     wrong = example.loss(0) if wrong is None else wrong  # as for every calibrated convex loss
     least.plot(inside, optimal(inside), color=COLOURS[0])
@@ -162,6 +165,8 @@ def portrait(example: Example, found: Mapping[str, Any]) -> Evidence:
     least.set(xlabel="η", title="H, and H⁻ dashed")
     transform.plot(inside, curve(proved["ψ"], theta)(inside))
     transform.set(xlabel="θ", title="ψ")
+    for axes in figure.axes:
+        axes.locator_params(nbins=4)
     for axes, across, name in ((least, chances, "H"), (transform, 2 * chances - 1, "ψ")):
         axes.plot(across, found[name].round(5), "k.", markersize=5)
     caption = (

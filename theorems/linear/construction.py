@@ -8,11 +8,11 @@ from theorems.analysis.expectation import averaged, integrability, measurability
 from theorems.analysis.notions import expectation, indicator, measurable, natural, probability
 from theorems.bayes.surrogate import phi_risk_is_mean
 from theorems.bayes.zero_one import risk_is_mean
-from theorems.definitions import phi_risk, risk, sign
+from theorems.definitions import conditional_risk, phi_risk, risk, sign
 from theorems.foundations import two_points, x1, x2
 from theorems.losses.named import mirrored
 from theorems.sources import lecture
-from theorems.symbols import RANDOM, P, a, b, c, epsilon, k, m, n, r, u, w, x
+from theorems.symbols import RANDOM, P, c, epsilon, g, k, m, n, r, t, u, w, x
 from verify.logic import (
     Proof,
     Q,
@@ -104,7 +104,7 @@ def sizes(p: Proof) -> None:
     """The far point has a mass between ε/2 and ε."""
     p.use(naturals.successor(n=0), by=naturals.zero)
     p.have(n > 1)
-    p.use(naturals.discrete(m=0 + Q(1)))
+    p.use(naturals.discrete(m=1))
 
 
 @lemma(
@@ -141,6 +141,22 @@ def law_exists(p: Proof) -> None:
 
 
 @lemma(
+    "linear.two-point-mean",
+    given=[n >= 2, c > 0, *_feature],
+    then=eq(expectation(P, lam(x, g(X(x)))), ((n - 1) * g(1) + g(-c)) / n),
+)
+def two_point_mean(p: Proof) -> None:
+    """Under such a law, a mean is a weighted sum of two values."""
+    near, rise = lam(x, indicator(eq(X(x), 1))), g(1) - g(-c)
+    mixed = lam(x, g(-c) + rise * near(x))
+    agree = p.same(expectation(P, lam(x, g(X(x)))), expectation(P, mixed), by=_feature[1])
+    integrability(p, P, near, 1)
+    integrability(p, P, mixed, abs(g(1)) + abs(g(-c)))
+    linear = averaged(p, eq(expectation(P, mixed), g(-c) + rise * expectation(P, near)))
+    p.show(by=[agree, linear, _feature[2], n >= 2], only=True)
+
+
+@lemma(
     "linear.risks",
     given=[n >= 2, c > 0, *_feature],
     then=eq(risk(P, _certain, _score), _error(w))
@@ -148,39 +164,18 @@ def law_exists(p: Proof) -> None:
 )
 def risks(p: Proof) -> None:
     """Under any such law, R(w) and J(w) are the error and the ℓ-risk of the score wX."""
-    near = lam(x, indicator(eq(X(x), 1)))
-    integrability(p, P, near, 1)
-    for whole, at_near, at_far, closed in (
+    error = lam(t, 1 * indicator(w * t <= 0) + (1 - Q(1)) * indicator(w * t > 0))
+    cost = lam(t, conditional_risk(mirrored(ell), 1, w * t))
+    for closed, unfolded, value in (
+        (_error(w), risk_is_mean(eta_X=_certain, f=_score), error),
         (
-            risk(P, _certain, _score),
-            indicator(ne(sign(w), 1)),
-            indicator(ne(sign(-c * w), 1)),
-            _error(w),
-        ),
-        (
-            phi_risk(mirrored(ell), P, _certain, _score),
-            ell(-w),
-            ell(c * w),
             linear_risk(ell, n, c, w),
+            phi_risk_is_mean(phi=mirrored(ell), eta_X=_certain, f=_score),
+            cost,
         ),
     ):
-        with p.proving(eq(whole, closed)):
-            p.let(a, at_near)
-            p.let(b, at_far)
-            if closed == _error(w):
-                law = p.use(risk_is_mean(eta_X=_certain, f=_score))
-            else:
-                law = p.use(phi_risk_is_mean(phi=mirrored(ell), eta_X=_certain, f=_score))
-            mean, mixed = law.formula.args[1], lam(x, b + (a - b) * near(x))
-            agree = p.same(mean, expectation(P, mixed), by=_feature[1])
-            integrability(p, P, mixed, abs(a) + abs(b))
-            linear = averaged(p, eq(expectation(P, mixed), b + (a - b) * expectation(P, near)))
-            value = p.have(
-                eq(whole, ((n - 1) * a + b) / n),
-                by=[law, agree, linear, _feature[2], n >= 2],
-                only=True,
-            )
-            p.show(by=[value, eq(a, at_near), eq(b, at_far)], only=True)
+        law, mean = p.use(unfolded), p.use(two_point_mean(g=value))
+        p.have(eq(law.formula.args[0], closed), by=[law, mean], only=True)
 
 
 two_point_problem = together(

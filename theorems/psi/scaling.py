@@ -1,8 +1,7 @@
 """Stretching, scaling or raising a loss changes nothing that matters."""
 
-from theorems.analysis.continuity import convex_combination
 from theorems.analysis.envelope import envelope_least
-from theorems.analysis.notions import convex, minorant, unit
+from theorems.analysis.notions import minorant, unit
 from theorems.calibration.minimisers import (
     minimiser_attains,
     minus_infinity_minimises,
@@ -36,7 +35,6 @@ from verify.logic import (
     forall,
     iff,
     implies,
-    lam,
     lemma,
     together,
 )
@@ -134,7 +132,9 @@ def psi_multiple(p: Proof) -> None:
 
 
 @lemma(
-    "psi.scaling-psi", given=[*_setting, unit(theta)], then=eq(psi(_new, theta), a * psi(phi, theta))
+    "psi.scaling-psi",
+    given=[*_setting, unit(theta)],
+    then=eq(psi(_new, theta), a * psi(phi, theta)),
 )
 def scaled_psi(p: Proof) -> None:
     """ψ becomes aψ."""
@@ -176,29 +176,29 @@ def _close(to: Term, score: Term) -> Term:
 )
 def scaled_infinite(p: Proof) -> None:
     """Infinite best scores stay as they are."""
-    p.use(scaled_h())
+    least = p.use(scaled_h())
     for best, beyond in (
         (plus_infinity_minimises, Term.__ge__),
         (minus_infinity_minimises, Term.__le__),
     ):
         with p.proving(implies(best(phi, eta), best(_new, eta)), fix=[epsilon]):
-            p.obtain(d, (d > 0) & eq(a * d, epsilon), witness=[epsilon / a])
+            scale = p.obtain(d, (d > 0) & eq(a * d, epsilon), witness=[epsilon / a])
             far = p.obtain(m, p.at(best(phi, eta), d))
             p.obtain(r, eq(b * r, m), witness=[m / b])
             with p.proving(forall(t, _close(_new, t), where=beyond(t, r))):
-                p.use(far(b * t), by=p.times(t - r, b))
-                p.use(scaled_risk(s=t, t=b * t))
+                known = [p.use(far(b * t), by=p.times(t - r, b)), least, scale]
+                known.append(p.use(scaled_risk(s=t, t=b * t)))
                 gap = _old_risk(b * t) - H(phi, eta)
-                p.show(by=[p.times(gap - d, a), p.times(gap + d, a)])
+                p.show(by=[*known, a > 0, p.times(gap - d, a), p.times(gap + d, a)], only=True)
             p.show(witness=[r])
         with p.proving(implies(best(_new, eta), best(phi, eta)), fix=[epsilon]):
             far = p.obtain(m, p.at(best(_new, eta), a * epsilon), by=p.times(a, epsilon))
             with p.proving(forall(t, _close(phi, t), where=beyond(t, b * m))):
                 p.obtain(s, eq(b * s, t), witness=[t / b])
-                p.use(far(s), by=p.times(s - m, b))
-                p.use(scaled_risk())
+                known = [p.use(far(s), by=p.times(s - m, b)), p.use(scaled_risk()), least]
                 gap = _old_risk(t) - H(phi, eta)
-                p.show(by=[p.times(gap - epsilon, a), p.times(gap + epsilon, a)])
+                products = [p.times(gap - epsilon, a), p.times(gap + epsilon, a)]
+                p.show(by=[*known, a > 0, *products], only=True)
             p.show(witness=[b * m])
 
 

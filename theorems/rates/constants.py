@@ -147,8 +147,8 @@ def least_exponent(p: Proof) -> None:
     low = p.have(r <= log(c) + 1 / s * log(_psi), by=[below, *logs])
     size = power(theta, m)
     p.use(log_power(t=theta, s=m))
-    logs = [log_order(s=_psi, t=b * size), log_product(s=b, t=size), p.times(tiny, m)]
-    high = p.have(log(_psi) <= log(b) + m * r, by=[p.at(_flat, theta), *logs])
+    logs = [log_order(s=_psi, t=b * size), log_product(s=b, t=size)]
+    high = p.have(log(_psi) <= log(b) + m * r, by=[p.at(_flat, theta), *logs, p.times(tiny, m)])
     p.show(by=[low, high, s > 0, eq((s - m) * r, abs(limit) + 1)], only=True)
 
 
