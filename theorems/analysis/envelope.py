@@ -6,8 +6,8 @@ The line c + dt of the hypotheses only says that the function has an affine mino
 from theorems.analysis.closed_convex import closed_convex
 from theorems.analysis.extrema import over_reals
 from theorems.analysis.notions import continuous_on, envelope, minorant, sup, unit
-from theorems.symbols import a, b, c, d, delta, g, m, r, s, t, theta, u, w
-from verify.logic import Proof, between, eq, exists, forall, lam, lemma
+from theorems.symbols import a, b, c, d, delta, g, m, r, s, t, theta, w
+from verify.logic import Proof, eq, exists, forall, lam, lemma
 
 _heights = {"D": lam(w, exists([a, b], minorant(g, a, b), eq(w, a + b * t))), "g": lam(w, w)}
 _is_height = _heights["D"]
@@ -62,7 +62,9 @@ def envelope_closed(p: Proof) -> None:
 )
 def envelope_fixed(p: Proof) -> None:
     """A closed convex function is its own envelope."""
-    with p.proving(forall(m, (m < envelope(g, t)) & (envelope(g, t) <= g(t)), where=m < g(t))) as near:
+    with p.proving(
+        forall(m, (m < envelope(g, t)) & (envelope(g, t) <= g(t)), where=m < g(t))
+    ) as near:
         p.obtain([a, b], p.at(closed_convex(g, 0, 1), t, m))
         p.have(minorant(g, a, b), by=minorant)
         p.show(by=[envelope_above(), envelope_below(c=a, d=b)])
@@ -106,7 +108,12 @@ _height = (t - theta) * g(s) + (theta - s) * g(t)
 
 @lemma(
     "analysis.envelope-chords",
-    given=[theta > 0, theta < 1, m <= g(theta), forall([s, t], m * (t - s) <= _height, where=_spans)],
+    given=[
+        theta > 0,
+        theta < 1,
+        m <= g(theta),
+        forall([s, t], m * (t - s) <= _height, where=_spans),
+    ],
     then=m <= envelope(g, theta),
 )
 def envelope_chords(p: Proof) -> None:

@@ -11,11 +11,32 @@ from theorems.analysis.notions import (
     unit,
 )
 from theorems.analysis.null_sets import null_support
-from theorems.definitions import bayes_risk, excess_risk, posterior, risk, sign, wrong_sign
-from theorems.definitions import joint_mean
+from theorems.definitions import (
+    bayes_risk,
+    excess_risk,
+    joint_mean,
+    posterior,
+    risk,
+    sign,
+    wrong_sign,
+)
 from theorems.sources import bartlett, lecture, several
-from theorems.symbols import HALF, P, U, alpha, eta, eta_X, f, x
-from verify.logic import Proof, all_of, claim, define, eq, forall, if_else, iff, lam, lemma, minimum, ne, together
+from theorems.symbols import HALF, P, alpha, eta, eta_X, f, x
+from verify.logic import (
+    Proof,
+    all_of,
+    claim,
+    define,
+    eq,
+    forall,
+    if_else,
+    iff,
+    lam,
+    lemma,
+    minimum,
+    ne,
+    together,
+)
 
 excess_error = define(
     "excess_error",
@@ -150,8 +171,8 @@ def zero_risk(p: Proof) -> None:
     min(η, 1 − η) is positive just where it does not."""
     uncertain = lam(x, indicator(~_certain(x)))
     p.use(bayes_rule())
-    for one, other in ((noise, uncertain), (uncertain, noise)):
-        integrability(p, P, other, bound=1)
+    integrability(p, P, uncertain, bound=1)
+    measurability(p, noise)
     for one, other in ((noise, uncertain), (uncertain, noise)):
         with p.case(eq(expectation(P, one), 0)):
             p.use(null_support(V=one, U=other))

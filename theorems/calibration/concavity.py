@@ -10,7 +10,7 @@ from theorems.analysis.notions import continuous_on, unit
 from theorems.calibration.optimal_risk import h_approach, h_lower, h_minus_approach, h_minus_lower
 from theorems.definitions import H, H_minus, conditional_risk, loss
 from theorems.sources import bartlett
-from theorems.symbols import HALF, alpha, b, eta, m, phi, r, s, t, u, v, w
+from theorems.symbols import HALF, alpha, b, eta, m, phi, r, s, t, w
 from verify.logic import Proof, Term, between, eq, exists, lam, lemma, together
 
 _minus_h, _minus_h_minus = lam(eta, -H(phi, eta)), lam(eta, -H_minus(phi, eta))

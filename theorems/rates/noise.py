@@ -265,7 +265,7 @@ def hard_margin(p: Proof) -> None:
     costly = p.have(_error >= margin * _mass, by=p.times(unclear, margin))
     with p.case(_error > 0):
         p.let(m, _error / margin)
-        known = [costly, eq(m, _error / margin), _error > 0, margin > 0]
+        known = [costly.formula, eq(m, _error / margin), _error > 0, margin > 0]
         p.have((m > 0) & (_mass <= m) & eq(_error / m, margin), by=known, only=True)
         p.show(by=[p.use(on_disagreements()), eq(_error / m, margin), *known[1:]], only=True)
     with p.case(eq(_error, 0)):

@@ -37,6 +37,7 @@ from theorems.sources import lecture
 from theorems.symbols import RANDOM, P, alpha, b, c, delta, epsilon, eta, eta_X, f, m, t, u, x
 from verify.logic import (
     Proof,
+    Q,
     Term,
     between,
     claim,
@@ -190,7 +191,7 @@ def zero_infimum(p: Proof) -> None:
     with p.proving(forall(epsilon, between(0, _least, 2 * epsilon), where=epsilon > 0)) as near:
         p.obtain(t, stretch(f=f_bar))
         p.use(p.at(_separable[-4], t, f_bar))
-        extremum = {"D": _admitted, "g": _risk, "s": lam(x, t * f_bar(x)), "b": 0}
+        extremum = {"D": _admitted, "g": _risk, "s": lam(x, t * f_bar(x)), "b": Q(0)}
         p.use(over_predictors.inf_lower(**extremum))
         p.use(over_predictors.inf_greatest(**extremum))
     p.have(eq(_least, 0), by=[near(1), near(_least / 4)], only=True)
