@@ -210,9 +210,7 @@ def _closed_forms(forms: Forms | None) -> ClosedForms | None:
     if forms is None:
         return None
     ranges = tuple((s.low, s.high, m) for s, m in zip(forms.h, forms.minimisers, strict=True))
-    branches = [(m, high >= ETA) for _, high, m in ranges if isinstance(m, Expr)]
-    minimiser = _by_cases(branches) if len(branches) == len(ranges) else None
-    return ClosedForms(minimiser, joined(forms.h, ETA), joined(forms.psi, THETA), ranges)
+    return ClosedForms(forms.minimiser, joined(forms.h, ETA), joined(forms.psi, THETA), ranges)
 
 
 def _by_cases(branches: list[tuple[Expr, Expr]]) -> Expr:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 from typing import Any
 
-from verify.formulas.expr import ONE, Expr
+from verify.formulas.expr import ONE, ZERO, Expr
 from verify.formulas.printing import to_latex
 from verify.losses.results import Enclosure, LeastConstant, LossAnalysis
 from verify.report import markdown
@@ -50,6 +50,10 @@ def _constant(constant: LeastConstant | None) -> str | Expr:
     return _interval(constant.enclosure) if constant.exact is None else constant.exact
 
 
+def _short(formula: Expr) -> str | Expr:
+    return formula if len(str(formula)) <= _LONGEST else "a long closed form: see the JSON"
+
+
 def _points(points: tuple[Expr, ...] | None) -> tuple[str | Expr, ...]:
     if not points:
         return (UNDECIDED if points is None else "none",)
@@ -61,7 +65,7 @@ def _minimisers(analysis: LossAnalysis) -> tuple[str | Expr, ...]:
     if forms is None:
         return (_NOT_FOUND,)
     if forms.minimiser is not None:
-        return (forms.minimiser,)
+        return (_short(forms.minimiser),)
     if len(forms.minimisers) == 1:
         return (forms.minimisers[0][2],)
     ranges = [("; ", score, " up to η = ", high) for _, high, score in forms.minimisers]
@@ -91,14 +95,16 @@ def rows(analysis: LossAnalysis) -> list[Row]:
         reason, theorems = analysis.reasons.get(key, ""), analysis.theorems.get(key, ())
         return Row(label, value, f"{reason} [{', '.join(theorems)}]" if theorems else reason)
 
-    forms = analysis.closed_forms
+    forms, failure = analysis.closed_forms, analysis.failure
+    # ψ never falls, and is 0 where calibration fails.
+    vanishing = ZERO if failure is not None and failure.eta == ONE else _NOT_FOUND
     return [
         row("defined and ≥ 0", _VERDICTS[analysis.valid]),
         row("convex", _VERDICTS[analysis.convex], key="convex"),
         row("calibrated", _VERDICTS[analysis.calibrated], key="calibrated"),
         row("α*(η), η > 1/2", *_minimisers(analysis)),
-        row("H(η), η > 1/2", forms.H if forms else _NOT_FOUND),
-        row("ψ(θ)", forms.psi if forms else _NOT_FOUND),
+        row("H(η), η > 1/2", _short(forms.H) if forms else _NOT_FOUND),
+        row("ψ(θ)", _short(forms.psi) if forms else vanishing),
         *(row(f"H({point})", _interval(ends)) for point, ends in analysis.H.items()),
         *(row(f"ψ({point})", _interval(ends)) for point, ends in analysis.psi.items()),
         row("risk bound", *_risk_bound(analysis), key="rate"),

@@ -54,10 +54,11 @@ class Forms:
     """H and a minimiser for 1/2 < η < 1, and ψ for 0 < θ < 1.
 
     Each entry of `minimisers` goes with a segment of `h`: a formula in η, or in words a limit of
-    scores where the infimum is not attained.
+    scores where the infimum is not attained. `minimiser` joins them if all are formulas.
     """
 
     minimisers: tuple[Expr | str, ...]
+    minimiser: Expr | None
     h: tuple[Segment, ...]
     psi: tuple[Segment, ...]
 
@@ -99,7 +100,12 @@ def closed_forms(ledger: Ledger, finding: Any) -> Fact[Forms]:
         _require_equal(ledger, segment.formula, value, segment.conditions(ETA))
         h.append(segment)
     psi = _psi(ledger, mesh, finding, h)
-    forms = Forms(tuple(minimisers), tuple(h), tuple(psi))
+    attained_on = tuple(
+        Segment(s.low, s.high, m) for s, m in zip(h, minimisers, strict=True) if isinstance(m, Expr)
+    )
+    # The risk is continuous in the score wherever a minimiser moves, so its limit is one too.
+    overall = joined(attained_on, ETA) if len(attained_on) == len(h) else None
+    forms = Forms(tuple(minimisers), overall, tuple(h), tuple(psi))
     attained_at = "; ".join(
         f"{minimiser} for {s.low} < eta < {s.high}"
         for minimiser, s in zip(minimisers, h, strict=True)
@@ -127,7 +133,9 @@ def _cover(parts: Any) -> list[tuple[tuple[Expr, Expr], Any]]:
 
 
 def _require_equal(ledger: Ledger, a: Expr, b: Expr, conditions: list[Expr]) -> None:
-    ledger.curve.lemmas.require(apply("eq", a, b), conditions)
+    """`b` is known to be defined."""
+    if a != b:
+        ledger.curve.lemmas.require(apply("eq", a, b), conditions)
 
 
 def _optimal_throughout(

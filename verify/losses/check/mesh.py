@@ -21,6 +21,7 @@ from verify.losses.check.numbers import (
     finite_bounds,
     rational,
     read_fraction,
+    tight_bounds_on,
 )
 
 _ROUNDING = fmpq(1, 2**200)
@@ -63,7 +64,17 @@ class Cell:
         """Bounds on the derivatives of φ(t) and φ(−t) throughout the cell."""
         if not self.piece.smooth:
             return [(None, None)] * 2
-        return [bounds_on(slope, self.piece.name, *self.span) for slope in self.piece.slopes]
+        return [self._slope(side) for side in (0, 1)]
+
+    def _slope(self, side: int) -> Bounds:
+        slope, name = self.piece.slopes[side], self.piece.name
+        least, most = plain = bounds_on(slope, name, *self.span)
+        # Terms that cancel leave a narrow cell with a slope that is vague even in its first digit.
+        low, high = self.span
+        if least is None or most is None or high is None or high - low > _WIDE:
+            return plain
+        vague = 4 * (most - least) > abs(most + least)
+        return tight_bounds_on(slope, name, low, high) if vague else plain
 
     @cached_property
     def attained(self) -> dict[Fraction, Line]:

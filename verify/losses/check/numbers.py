@@ -11,7 +11,7 @@ from flint import fmpq
 from verify.errors import Rejected
 from verify.formulas.expr import Expr, from_json, num, rational_value
 from verify.reals import constants
-from verify.reals.intervals import enclose, interval
+from verify.reals.intervals import Interval, enclose, enclose_tightly, interval
 
 Q: TypeAlias = Any
 """FLINT's `fmpq`, which is many times faster than `Fraction`."""
@@ -49,8 +49,7 @@ def _below(end: Any) -> Q | None:
     return mantissa * fmpq(2) ** int(exponent)
 
 
-def _rounded(term: Expr, box: dict[str, Any]) -> Bounds:
-    found = enclose(term, box, BITS)
+def _rounded(found: Interval) -> Bounds:
     negated = _below(found.high.neg(exact=True))
     return _below(found.low), None if negated is None else -negated
 
@@ -59,7 +58,12 @@ def bounds_on(term: Expr, variable: str, low: Fraction, high: Fraction | None) -
     """Bounds on the values of `term` from `low` to `high`, which is None for +∞."""
     if not term.variables:
         return bounds(term)
-    return _rounded(term, {variable: interval(low, high)})
+    return _rounded(enclose(term, {variable: interval(low, high)}, BITS))
+
+
+def tight_bounds_on(term: Expr, variable: str, low: Fraction, high: Fraction | None) -> Bounds:
+    """`bounds_on`, narrowed by Taylor's theorem at several times the cost."""
+    return _rounded(enclose_tightly(term, {variable: interval(low, high)}, BITS))
 
 
 @lru_cache(maxsize=4096)
@@ -67,7 +71,9 @@ def bounds(constant: Extended) -> Bounds:
     if isinstance(constant, float):
         return (_HUGE, None) if constant > 0 else (None, -_HUGE)
     exact = rational_value(constant)
-    return _rounded(constant, {}) if exact is None else (rational(exact), rational(exact))
+    if exact is None:
+        return _rounded(enclose(constant, {}, BITS))
+    return rational(exact), rational(exact)
 
 
 def finite_bounds(constant: Expr) -> tuple[Q, Q]:

@@ -11,6 +11,7 @@ from verify.losses.check.curve import END, START, Curve, Piece
 from verify.losses.check.facts import Fact, Ledger
 from verify.losses.check.numbers import (
     Extended,
+    at_most,
     compare,
     negated,
     read_constant,
@@ -216,5 +217,7 @@ def modulus(ledger: Ledger, finding: Any) -> Fact[Constant]:
     for piece in curve.pieces:
         for term in derivatives(piece, order):
             curve.lemmas.require((term <= high) & (term >= -high), piece.conditions)
+    if at_most(high, low):
+        low = high
     value = f"is {low}" if low == high else f"lies between {low} and {high}"
     return Fact(Constant(low, high), f"the least Lipschitz constant of {name} {value}")

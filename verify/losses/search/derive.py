@@ -35,13 +35,30 @@ def stationary_scores(right: Expr, left: Expr, name: str) -> list[Expr]:
     right_, left_ = (
         to_sympy(term).subs(sympy.Symbol(name, real=True), t) for term in (right, left)
     )
-    equation = odds * right_ + left_
     try:
-        roots = list(_roots(equation, t))
+        roots = _power_roots(sympy.factor(-left_ / right_), t, odds)
+        roots = roots or list(_roots(odds * right_ + left_, t))
     except (NotImplementedError, ValueError, TypeError, sympy.PolynomialError):
         return []
-    found = [_read(sympy.factor(root.subs(odds, eta / (1 - eta)), deep=True)) for root in roots]
+    found = [_read(root.subs(odds, eta / (1 - eta))) for root in roots]
     return [root for root in found if root is not None]
+
+
+def _power_roots(ratio: Any, t: Any, odds: Any) -> list[Any]:
+    """Solve c·g(t)^p = odds, for a rational function g, by taking the real root first."""
+    import sympy
+
+    constant, rest = ratio.as_independent(t, as_Add=False)
+    powers = [factor.as_base_exp() for factor in sympy.Mul.make_args(rest)]
+    if not all(exponent.is_Rational and base.is_polynomial(t) for base, exponent in powers):
+        return []
+    order = sympy.gcd_list([abs(exponent) for _, exponent in powers])
+    if order == 1:
+        return []
+    inner = sympy.Mul(*(base ** (exponent / order) for base, exponent in powers))
+    level = sympy.Symbol("level", positive=True)
+    roots = [root for sign in (1, -1) for root in _roots(inner - sign * level, t)]
+    return [root.subs(level, (odds / abs(constant)) ** (1 / order)) for root in roots]
 
 
 def _roots(equation: Any, t: Any) -> Iterator[Any]:
@@ -57,22 +74,65 @@ def _roots(equation: Any, t: Any) -> Iterator[Any]:
 
 
 def simpler(term: Expr, upper: Fraction | None = Fraction(1)) -> list[Expr]:
-    """Forms of `term`, shortest first and ending with itself. Its variable lies in (0, upper)."""
+    """Forms of `term`, neatest first and ending with itself. Its variable lies in (0, upper)."""
     import sympy
 
     value = _positive(term)
-    forms = [sympy.expand(value), sympy.factor(value)]
-    if any(
-        node.op in ("exp", "log", "sqrt", "tanh", "cosh") or _is_root(node) for node in term.walk()
-    ):
+    forms = [value] if is_nested(term) else [sympy.expand(value), sympy.factor(value)]
+    if _irrational_parts(value) or value.has(sympy.exp, sympy.tanh, sympy.cosh):
         forms += _with_complement(value) if upper == 1 else [sympy.simplify(value)]
-    found = {form for form in map(_read, forms) if form is not None}
-    ranked = sorted(found, key=lambda form: (len(str(form)), str(form)))
+    found = {_written(variant) for form in forms for variant in _merged(form)}
+    ranked = sorted(filter(None, found), key=lambda form: (_clutter(form), str(form)))
     return [*ranked[:2], term]
 
 
-def _is_root(node: Expr) -> bool:
-    return node.op == "pow" and node.args[1].value.denominator != 1
+def simpler_constant(constant: Expr) -> Expr:
+    """A constant that is probably equal, with no root in a denominator."""
+    import sympy
+
+    return _written(sympy.expand(sympy.radsimp(to_sympy(constant)))) or constant
+
+
+def is_nested(term: Expr) -> bool:
+    """Is a root or a logarithm left inside another? Multiplying out then only makes it longer."""
+    return any(_irrational_parts(part.args[0]) for part in _irrational_parts(_positive(term)))
+
+
+def _clutter(form: Expr) -> int:
+    text = str(form)
+    return len(text) + 3 * text.count("(-") + text.startswith("-") + 3 * text.count(" - 1)")
+
+
+def _irrational_parts(value: Any) -> list[Any]:
+    import sympy
+
+    roots = [power for power in value.atoms(sympy.Pow) if not power.exp.is_Integer]
+    return [part for part in (*roots, *value.atoms(sympy.log)) if part.free_symbols]
+
+
+def _merged(value: Any) -> list[Any]:
+    """The value, and variants with its roots under one sign or its logarithms in one."""
+    import sympy
+
+    plain = value.subs({s: sympy.Symbol(s.name) for s in value.free_symbols})
+    rooted = sympy.powsimp(plain, force=True)
+    opened = rooted.replace(sympy.Pow, lambda base, exponent: sympy.expand(base) ** exponent)
+    factor, rest = sympy.factor_terms(plain).as_independent(*plain.free_symbols, as_Add=False)
+    logs = rest.is_Add and all(isinstance(t.as_coeff_Mul()[1], sympy.log) for t in rest.args)
+    return [plain, rooted, opened, *([factor * sympy.logcombine(rest, force=True)] * logs)]
+
+
+def _written(value: Any) -> Expr | None:
+    """The formula, with a term that is added ahead of those that are subtracted."""
+    terms = sorted(value.as_ordered_terms(), key=lambda term: term.could_extract_minus_sign())
+    total = _read(terms[0])
+    for term in terms[1:]:
+        minus = term.could_extract_minus_sign()
+        part = _read(-term if minus else term)
+        if total is None or part is None:
+            return None
+        total = total - part if minus else total + part
+    return total
 
 
 def _with_complement(value: Any) -> list[Any]:
@@ -85,10 +145,10 @@ def _with_complement(value: Any) -> list[Any]:
     odds, rest = sympy.symbols("odds rest", positive=True)
 
     def factored(form: Any) -> Any:
-        def is_nested(part: Any) -> bool:
+        def has_inside(part: Any) -> bool:
             return bool(isinstance(part, sympy.log | sympy.Pow))
 
-        return form.replace(is_nested, lambda p: p.func(sympy.factor(p.args[0]), *p.args[1:]))
+        return form.replace(has_inside, lambda p: p.func(sympy.factor(p.args[0]), *p.args[1:]))
 
     inner = factored(value.subs(variable, odds / (1 + odds)))
     inner = sympy.factor(sympy.expand_log(inner))

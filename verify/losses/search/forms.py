@@ -14,6 +14,8 @@ from verify.losses.search import derive
 from verify.losses.search.calibration import settle
 from verify.losses.search.refine import Finding, Refiner
 
+_LONG = 160
+
 
 @dataclass(frozen=True)
 class _Part:
@@ -27,7 +29,10 @@ class _Part:
 
 def find_forms(refiner: Refiner) -> Iterator[Finding]:
     """Piecewise linear forms need only exact scores, so SymPy is loaded only for curved ones."""
-    scores = [score for score in refiner.curve.landmarks if score.above is not None]
+    scores = list(refiner.curve.landmarks)
+    for theta in (-1, 0, 1):
+        scores += refiner.best_scores(fmpq(theta), fmpq(0))[-1:]
+    scores = [score for score in scores if score.above is not None]
     optimal = _lower_envelope([(score, sign) for sign in (1, -1) for score in scores])
     wrong = _lower_envelope([(score, -1) for score in scores])
     if _holds(refiner, optimal, (1, -1)) and _holds(refiner, wrong, (-1,)):
@@ -139,7 +144,7 @@ def _minimiser(piece: Piece, low: Expr, high: Expr) -> Expr:
 
 
 def provably_simpler(refiner: Refiner, term: Expr, conditions: list[Expr]) -> Expr:
-    forms = derive.simpler(term)
+    forms = [term] if len(str(term)) > _LONG and derive.is_nested(term) else derive.simpler(term)
     lemmas = refiner.curve.lemmas
     return next(f for f in forms if f == term or lemmas.hold(apply("eq", f, term), conditions))
 
@@ -185,10 +190,10 @@ def _finding(refiner: Refiner, optimal: list[_Part], wrong: list[_Part] | None) 
             raise Rejected("the limit at infinity is not known")
         entries.append(entry | {"H": to_json(h)})
         least.append(Segment(low, part.until, h.substitute(at_theta)))
-    lines = []
+    lines, origin = [], tidy(curve.loss.substitute({curve.name: 0}))
     for low, part in _ranges(wrong or [_Part(ONE, curve.joints[0], -1)]):
         mean, gain = _line(part.score or curve.joints[0], -1)
-        lines.append(Segment(low, part.until, mean - THETA * gain if wrong else mean))
+        lines.append(Segment(low, part.until, mean - THETA * gain if wrong else origin))
     if len(lines) > 1:
         psi = [_affine(segment.formula, THETA) for segment in convex_closure(lines, least)]
     else:

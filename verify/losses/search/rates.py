@@ -26,12 +26,13 @@ from verify.reals.calculus import derivative
 from verify.reals.limits import limit
 
 _GRID = [Fraction(k, 16) for k in range(16, 0, -1)]
+_LONGEST = 120
 
 
 def find_bound(refiner: Refiner, bound: Expr) -> Iterator[Finding]:
     """A proof of ψ ≥ `bound`, or a θ where it fails."""
     stated = {"bound": to_json(bound)}
-    closed = refiner.ledger.known("forms") is not None
+    closed = _short_forms(refiner) is not None
     for theta in (
         Fraction(0),
         *_GRID,
@@ -45,8 +46,14 @@ def find_bound(refiner: Refiner, bound: Expr) -> Iterator[Finding]:
         yield {"rule": "proof", **proof, **stated}
 
 
+def _short_forms(refiner: Refiner) -> Forms | None:
+    """The closed forms, unless they are so long that the mesh is the easier route."""
+    forms: Forms | None = refiner.ledger.known("forms")
+    return forms if forms and all(len(str(s.formula)) <= _LONGEST for s in forms.psi) else None
+
+
 def _proofs(refiner: Refiner, bound: Expr) -> Iterator[Finding]:
-    if refiner.ledger.known("forms") is not None:
+    if _short_forms(refiner) is not None:
         yield {"trial": "closed"}
         return
     if (slope := _slope(refiner)) is not None:
@@ -118,7 +125,7 @@ def _slope(refiner: Refiner) -> Fraction | None:
 
 
 def find_rate(refiner: Refiner) -> Iterator[Finding]:
-    forms: Forms | None = refiner.ledger.known("forms")
+    forms = _short_forms(refiner)
     candidates = _from_mesh(refiner) if forms is None else _from_forms(forms)
     for k, s in candidates:
         for proof in _proofs(refiner, power(k, s)):

@@ -12,10 +12,14 @@ from verify.formulas.expr import ZERO, Expr, num, rational_value, to_json
 from verify.losses.check.curve import END, START, Piece
 from verify.losses.check.numbers import Q, bounds, bounds_on, fraction, tidy
 from verify.losses.check.shape import convex_parts, derivatives, junction_names
+from verify.losses.search.derive import simpler_constant
 from verify.losses.search.layout import find_layout
 from verify.losses.search.refine import Finding, Refiner, centre_of, simplest
 from verify.reals.calculus import derivative
 from verify.reals.tables import sign_table
+
+# A longer exact constant tells a reader less than its digits do.
+_LONGEST = 30
 
 
 def samples(piece: Piece, depth: int) -> list[Fraction]:
@@ -155,8 +159,13 @@ def find_modulus(refiner: Refiner, order: int) -> Iterator[Finding]:
         yield {"rule": "peak", "peak": peak, "bound": None}
     else:
         piece = refiner.curve.pieces[peak[0]]
-        for point in _exact_peaks(piece, derivatives(piece, order)[peak[1]], Fraction(peak[2])):
-            yield {"rule": "peak", "peak": [*peak[:2], to_json(point)], "bound": None}
+        term = derivatives(piece, order)[peak[1]]
+        for point in _exact_peaks(piece, term, Fraction(peak[2])):
+            value = tidy(abs(term.substitute({piece.name: point})))
+            if _LONGEST < len(str(value)) <= 3 * _LONGEST:
+                value = simpler_constant(value)
+            if len(str(value)) <= _LONGEST:
+                yield {"rule": "peak", "peak": [*peak[:2], to_json(point)], "bound": to_json(value)}
     digits = 6 - math.floor(math.log10(fraction(size))) if size > 0 else 0
     unit = Fraction(10) ** -digits
     yield {"rule": "peak", "peak": peak, "bound": str((fraction(size) // unit + 2) * unit)}
