@@ -143,7 +143,9 @@ def bump_h(p: Proof) -> None:
     p.have(loss(bump), by=bump_conditions)
     p.use(h_order(phi=bump))
     with p.proving(~(H_minus(bump, eta) > 0)):
-        inverse = p.obtain(r, (r > 0) & eq(r * H_minus(bump, eta), 1), witness=[1 / H_minus(bump, eta)])
+        inverse = p.obtain(
+            r, (r > 0) & eq(r * H_minus(bump, eta), 1), witness=[1 / H_minus(bump, eta)]
+        )
         p.let(t, if_else(eta > HALF, -r - 2, r + 2))
         p.use(h_minus_lower(phi=bump, alpha=t))
         small = []

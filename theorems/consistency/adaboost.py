@@ -11,11 +11,13 @@ from theorems.sources import bartlett, dhillon, several
 from theorems.symbols import a, g, k, m, n, r, s, t
 from verify.logic import (
     Proof,
+    Q,
     Term,
     all_of,
     define,
     eq,
     functions,
+    if_else,
     iff,
     lam,
     lemma,
@@ -147,3 +149,12 @@ adaboost_step = together(
     [step_ratio, best_step],
     source=several(bartlett("Large Margin Algorithms"), dhillon("§3")),
 )
+_ONE_MISS = {
+    "n": Q(4),
+    "y": lam(k, 1),
+    "g": lam(k, if_else(k < 1, -1, 1)),
+    "F": lam(k, 0),
+    "e": Q(1, 4),
+}
+step_ratio.examples.append(_ONE_MISS)
+best_step.examples.append(_ONE_MISS)

@@ -12,7 +12,7 @@ from theorems.definitions import conditional_risk, phi_risk, risk, sign
 from theorems.foundations import two_points, x1, x2
 from theorems.losses.named import mirrored
 from theorems.sources import lecture
-from theorems.symbols import RANDOM, P, c, epsilon, g, k, m, n, r, t, u, w, x
+from theorems.symbols import RANDOM, P, c, epsilon, g, k, m, n, phi, r, t, u, w, x
 from verify.logic import (
     Proof,
     Q,
@@ -41,7 +41,7 @@ construction = define(
     [epsilon, r, n, c],
     all_of(
         strictly_between(0, epsilon, 1),
-        (r > 0) & (r <= 1),
+        (Q(0) < r) & (r <= 1),
         natural(n) & (n - 1 < 1 / epsilon) & (1 / epsilon <= n),
         eq(c, n / r),
     ),
@@ -110,8 +110,8 @@ def sizes(p: Proof) -> None:
 @lemma(
     "linear.errors",
     given=[n >= 2, c > 0],
-    then=eq(_error(w), if_else(w > 0, 1 / n, if_else(w < 0, (n - 1) / n, 1)))
-    & implies(w > 0, _error(w) <= _error(u)),
+    then=implies(w > 0, _error(w) <= _error(u))
+    & eq(_error(w), if_else(w > 0, 1 / n, if_else(w < 0, (n - 1) / n, 1))),
 )
 def errors(p: Proof) -> None:
     """A positive weight errs only on the far point, a negative one only on the near point, and 0
@@ -160,17 +160,17 @@ def two_point_mean(p: Proof) -> None:
     "linear.risks",
     given=[n >= 2, c > 0, *_feature],
     then=eq(risk(P, _certain, _score), _error(w))
-    & eq(phi_risk(mirrored(ell), P, _certain, _score), linear_risk(ell, n, c, w)),
+    & eq(phi_risk(phi, P, _certain, _score), linear_risk(mirrored(phi), n, c, w)),
 )
 def risks(p: Proof) -> None:
-    """Under any such law, R(w) and J(w) are the error and the ℓ-risk of the score wX."""
+    """Under any such law, R(w) and J(w) are the error and the φ-risk of the score wX."""
     error = lam(t, 1 * indicator(w * t <= 0) + (1 - Q(1)) * indicator(w * t > 0))
-    cost = lam(t, conditional_risk(mirrored(ell), 1, w * t))
+    cost = lam(t, conditional_risk(phi, 1, w * t))
     for closed, unfolded, value in (
         (_error(w), risk_is_mean(eta_X=_certain, f=_score), error),
         (
-            linear_risk(ell, n, c, w),
-            phi_risk_is_mean(phi=mirrored(ell), eta_X=_certain, f=_score),
+            linear_risk(mirrored(phi), n, c, w),
+            phi_risk_is_mean(eta_X=_certain, f=_score),
             cost,
         ),
     ):
@@ -186,3 +186,4 @@ two_point_problem = together(
     [construction_exists, sizes, errors, law_exists, risks],
     source=lecture("§2a"),
 )
+sizes.examples.append({"epsilon": Q(1, 10), "r": 1, "n": 10, "c": 10})

@@ -24,11 +24,12 @@ from theorems.linear.construction import (
     sizes,
 )
 from theorems.losses.method import mirrored_convex
-from theorems.losses.named import mirrored
+from theorems.losses.named import hinge, mirrored, squared
 from theorems.sources import lecture
 from theorems.symbols import HALF, a, b, c, d, epsilon, m, n, phi, r, s, u, v, w
 from verify.logic import (
     Proof,
+    Q,
     Term,
     all_of,
     define,
@@ -202,3 +203,7 @@ fooled = together(
     [good_predictor, regular_fooled, calibrated_fooled],
     source=lecture("§2a"),
 )
+_TENTH = {"epsilon": Q(1, 10), "n": Q(10), "c": Q(10)}
+good_predictor.examples.append({**_TENTH, "r": 1})
+regular_fooled.examples.append({**_TENTH, "r": 1, "ell": mirrored(hinge)})
+calibrated_fooled.examples.append({**_TENTH, "phi": squared})

@@ -134,3 +134,4 @@ hinge_minimal = together(
     [hinge_squeezed, hinge_not_least],
     source=kim("§5"),
 )
+hinge_squeezed.examples.append({"phi": hinge})

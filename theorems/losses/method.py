@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from theorems.analysis.notions import convex, has_derivative, unit
+from theorems.analysis.tangents import convex_mirrored
 from theorems.calibration.convex import convex_criterion
 from theorems.calibration.minimisers import (
     infinite_minimisers,
@@ -11,8 +12,8 @@ from theorems.calibration.minimisers import (
 )
 from theorems.definitions import calibrated, loss
 from theorems.losses.named import mirrored
-from theorems.symbols import a, b, d, eta, phi, w
-from verify.logic import Claim, Proof, Term, eq, iff, lemma
+from theorems.symbols import d, eta, phi, s
+from verify.logic import Claim, Proof, Term, eq, iff, lam, lemma
 
 
 @lemma(
@@ -47,5 +48,5 @@ def infinite_scores(name: str, named: Term, *facts: Claim, given: Sequence[Term]
 @lemma("losses.mirrored-convex", given=convex(phi), then=convex(mirrored(phi)))
 def mirrored_convex(p: Proof) -> None:
     """A convex loss is convex as a function of minus the margin too."""
-    p.fix(a, b, w)
-    p.use(p.at(convex(phi), -a, -b, w))
+    p.use(convex_mirrored(g=phi))
+    p.same(convex(mirrored(phi)), convex(lam(s, phi(-s))))

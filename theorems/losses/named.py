@@ -72,6 +72,6 @@ mirrored = define(
     [phi, t],
     phi(-t),
     "The loss as a function ℓ of minus the margin, as some texts write it.",
-    tex=r"\check{#1}(#2)",
+    tex=r"\ell_{#1}(#2)",
     transparent=True,
 )

@@ -73,7 +73,7 @@ has_rate = define(
     [phi, c, s],
     forall(eta, abs(2 * eta - 1) <= c * power(phi(0) - H(phi, eta), 1 / s), where=unit(eta)),
     "The hypothesis of the power bound holds with the constant c and the exponent s.",
-    tex=r"#1 \text{ has the rate } (#2, #3)",
+    tex=r"(#2, #3) \in \mathrm{Rates}_{#1}",
 )
 best_rate = define(
     "best_rate",
@@ -81,7 +81,7 @@ best_rate = define(
     has_rate(phi, c, s)
     & forall([d, t], (t > s) | (eq(t, s) & (d >= c)), where=[d > 0, t > 0, has_rate(phi, d, t)]),
     "(c, s) is a rate. No rate has a smaller exponent, or that exponent and a smaller constant.",
-    tex=r"#1 \text{ has the best rate } (#2, #3)",
+    tex=r"(#2, #3) = \min \mathrm{Rates}_{#1}",
 )
 _calibrated = [loss(phi), convex(phi), calibrated(phi)]
 _psi = psi(phi, theta)
@@ -294,3 +294,4 @@ constants = together(
     [hinge_rate, quadratic_rates, half_squared_rate, exponential_rate, logistic_rate, rate_bound],
     source=lecture("§2b (two rows corrected)"),
 )
+rate_bound.examples.append({"phi": hinge, "c": 1, "s": 1})
