@@ -4,13 +4,16 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from verify.errors import Rejected
-from verify.formulas.expr import Expr, all_of, from_json, to_json
+from verify.formulas.expr import RELATIONS, Expr, all_of, from_json, to_json
 from verify.reals.constants import constant_form
 from verify.reals.elementary import Evaluation, Undefined, constant_signs
+from verify.reals.forms import Form
+from verify.reals.intervals import certain_truth, enclose
 from verify.reals.proofs import decode
 from verify.reals.region import Region
 from verify.reals.rules import RULES, Goal, Statement
 
+_PRECISIONS = (128, 1024)
 _MALFORMED = (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError)
 
 
@@ -51,9 +54,23 @@ def _evaluate(condition: Expr, point: Mapping[str, Expr]) -> bool | Expr:
         raise Rejected(f"the point gives no value to {min(missing)}")
     values = {name: constant_form(value) for name, value in point.items()}
     try:
-        return Evaluation(constant_signs, values).truth(condition)
+        return _AtPoint(values).truth(condition)
     except Undefined as fault:
         return fault.term
+
+
+class _AtPoint(Evaluation):
+    """Enclosures are tried first, as exact arithmetic cannot raise to a power such as 10**12."""
+
+    def __init__(self, values: Mapping[str, Form]) -> None:
+        super().__init__(constant_signs, values)
+
+    def truth(self, node: Expr) -> bool:
+        for bits in _PRECISIONS if node.op in RELATIONS else ():
+            box = {name: enclose(self._values[name].expr, {}, bits) for name in node.variables}
+            if (truth := certain_truth(node, box, bits)) is not None:
+                return truth
+        return super().truth(node)
 
 
 def certificate_body(

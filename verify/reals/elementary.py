@@ -13,6 +13,7 @@ from flint import ctx, fmpz
 from verify.errors import Rejected
 from verify.formulas.expr import Expr, rational_value
 from verify.reals import forms, signs
+from verify.reals.balls import Valuation
 from verify.reals.forms import ONE, PI, ZERO, Atom, Form, exponential, lift, product, total
 from verify.reals.intervals import HOLDS_FOR_SIGNS
 from verify.reals.polynomials import Exponent, Polynomial, ordered
@@ -46,7 +47,7 @@ def constant_signs(form: Form) -> Signs:
         return signs.only((form.rational > 0) - (form.rational < 0))
     for bits in () if form.variables else _PRECISIONS:
         with ctx.workprec(bits):
-            value = form.ball({})
+            value = Valuation().of(form)
         if value > 0 or value < 0:
             return signs.only(1 if value > 0 else -1)
     return ANY

@@ -10,19 +10,18 @@ from __future__ import annotations
 
 import hashlib
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from fractions import Fraction
 from functools import cached_property, reduce
 from typing import Any, NamedTuple, TypeAlias
 from weakref import WeakValueDictionary
 
-from flint import arb, fmpq
+from flint import fmpq
 
 from verify.errors import Rejected
 from verify.formulas import expr
 from verify.formulas.expr import Expr
 from verify.reals import polynomials
-from verify.reals.intervals import Ball, ball
 from verify.reals.polynomials import Exponent, Monomial, Polynomial, collect, ordered, times
 from verify.reals.signs import NONZERO, POSITIVE, Signs
 
@@ -241,32 +240,6 @@ class Form:
             return None
         parts = by_power(self.top, atom)
         return (parts[1], parts.get(0, ZERO)) if parts.keys() <= {0, 1} else None
-
-    def ball(self, point: Mapping[str, Ball]) -> Ball:
-        """A ball around the value, at the current precision, if the form is defined there."""
-        return self._ball(point, {})
-
-    def _ball(self, point: Mapping[str, Ball], known: dict[tuple[Atom, Exponent], Ball]) -> Ball:
-        def power(atom: Atom, exponent: Exponent) -> Ball:
-            if (atom, 0) not in known:
-                inner = point[atom.name] if atom.name else atom.argument._ball(point, known)
-                if atom.kind in ("log", "atan", "erf"):
-                    inner = getattr(inner, atom.kind)()
-                known[atom, 0] = arb.pi() if atom.kind == "pi" else inner
-            if (atom, exponent) not in known:
-                base = known[atom, 0]
-                exact = exponent if isinstance(exponent, int) else ball(exponent)
-                known[atom, exponent] = (base * exact).exp() if atom.kind == "exp" else base**exact
-            return known[atom, exponent]
-
-        top, bottom = (
-            sum(
-                (math.prod((power(*p) for p in key), start=arb(c)) for key, c in part.items()),
-                arb(),
-            )
-            for part in (self.top, self.bottom)
-        )
-        return top / bottom
 
     @cached_property
     def expr(self) -> Expr:

@@ -247,6 +247,26 @@ def enclose(term: Expr, box: Box, bits: int = 128) -> Interval:
     return result
 
 
+def certain_truth(condition: Expr, box: Box, bits: int) -> bool | None:
+    """The truth value, if enclosures show it and show that every part is defined on the box."""
+    with ctx.workprec(bits):
+        values = _enclose_all(condition, box)
+    for node, positions, exponent in _program(condition):
+        args = [values[position] for position in positions]
+        if node.op == "piecewise":
+            defined = any(test is True for test in args[1::2])
+        elif node.op == "div":
+            defined = 0 not in args[1].signs()
+        elif exponent is not None and exponent.denominator == 1:
+            defined = exponent >= 0 or 0 not in args[0].signs()
+        else:
+            defined = node.op not in ("log", "sqrt", "pow") or args[0].low > 0
+        if not defined:
+            return None
+    truth: bool | None = values[-1]
+    return truth
+
+
 def enclose_tightly(term: Expr, box: Box, bits: int = 128) -> Interval:
     """`enclose`, narrowed by Taylor's theorem if the term is smooth all over a bounded box."""
     names = sorted(term.variables)

@@ -18,8 +18,8 @@ from verify.formulas.expr import Expr
 from verify.kernel.solver import unsatisfiable
 from verify.reals import signs
 from verify.reals.algebraic import Problem
-from verify.reals.elementary import Evaluation, Open, Undefined, substitute
-from verify.reals.forms import ONE, Form, variable
+from verify.reals.elementary import Evaluation, Open, Undefined, logarithm, substitute
+from verify.reals.forms import ONE, Form, exponential, variable
 from verify.reals.intervals import WHOLE_LINE, Box, Interval, enclose, enclose_tightly, interval
 from verify.reals.limits import form_limit
 from verify.reals.region import Region
@@ -164,6 +164,23 @@ def addend(goal: Goal, part: Form, known: Signs) -> list[Goal]:
     return [Sign(goal.region, part, known), Sign(goal.region, goal.form - part, rest)]
 
 
+def exponentiate(goal: Goal) -> list[Goal]:
+    """f has the sign of exp(f) − 1."""
+    goal = _as_sign(goal)
+    return [replace(goal, form=exponential(goal.form) - 1)]
+
+
+def logarithms(goal: Goal, part: Form) -> list[Goal]:
+    """If a and b are positive, a − b has the sign of log(a) − log(b)."""
+    goal = _as_sign(goal)
+    _require_defined(goal, part)
+    a, b = part, part - goal.form
+    region = goal.region.assume(a, POSITIVE).assume(b, POSITIVE)
+    difference = logarithm(a, region.signs) - logarithm(b, region.signs)
+    positive = [Sign(goal.region, side, POSITIVE) for side in (a, b)]
+    return [*positive, Sign(region, difference, goal.wanted)]
+
+
 class Cylinder:
     """The points of interest, each stretched to the whole line low < name < high through it.
 
@@ -229,16 +246,6 @@ def concave(goal: Goal, name: str, low: Form | None, high: Form | None, strict: 
     return [*lines.obligations, lines.start(1, start), lines.start(-1, start), curvature]
 
 
-def critical(goal: Goal, name: str, low: Form | None, high: Form | None) -> list[Goal]:
-    """If neither limit is negative, a form that fails anywhere fails at a local minimum."""
-    goal = _as_sign(goal, POSITIVE, NONNEGATIVE)
-    lines = Cylinder(goal, name, low, high)
-    slope = goal.form.derivative(name)
-    minima = lines.region.assume(slope.derivative(name), NONNEGATIVE).assume(slope, NULL)
-    starts = [lines.start(side, NONNEGATIVE) for side in (1, -1)]
-    return [*lines.obligations, *starts, replace(goal, region=minima)]
-
-
 def counterexample_problem(goal: Sign) -> Problem:
     return Problem([*goal.region.facts.items(), (goal.form, ANY - goal.wanted)])
 
@@ -284,7 +291,7 @@ def bisect(goal: Goal, cuts: list[tuple[str, Fraction] | None], bits: int) -> li
 RULES: dict[str, Callable[..., list[Any]]] = {
     rule.__name__: rule
     for rule in (
-        *(evident, have, forget, cases, split, scale, addend),
-        *(monotone, concave, critical, solver, bisect),
+        *(evident, have, forget, cases, split, scale, addend, exponentiate, logarithms),
+        *(monotone, concave, solver, bisect),
     )
 }

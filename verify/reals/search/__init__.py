@@ -1,9 +1,11 @@
 """The search for proofs and counterexamples. Nothing here is trusted: the checker decides."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from verify.errors import InputError, Rejected
 from verify.formulas.expr import Expr
 from verify.reals.check import check_proof, implication, truth_at
 from verify.reals.proofs import Step, encode
@@ -12,6 +14,7 @@ from verify.reals.rules import Statement
 from verify.reals.search.context import Context
 from verify.reals.search.points import Point
 from verify.reals.search.prover import search
+from verify.reals.search.witnesses import on_grid, simplified
 from verify.reals.search.work import Exhausted, Work
 
 EFFORT = 30_000
@@ -30,7 +33,8 @@ class Decision:
 def _search(formula: Expr, effort: float) -> Step | Point | None:
     try:
         return search(Context(Work(effort)), Statement(Region(), formula))
-    except (Exhausted, RecursionError):
+    except (Exhausted, RecursionError, OverflowError, ValueError):
+        # The last two mean that a number outgrew what Python or a formula may hold.
         return None
 
 
@@ -44,13 +48,12 @@ def decide(statement: Expr, conditions: Sequence[Expr] = (), effort: float = EFF
     """Prove the statement, or find a point of its domain where it is false or undefined."""
     formula = implication(statement, conditions)
     found = _search(formula, effort)
-    if isinstance(found, Step):
-        proof = encode(found)
-        check_proof(statement, conditions, proof)
-        return Decision("proved", proof)
-    if found is not None:
-        witness = {name: found[name].expr for name in sorted(formula.variables)}
-        truth = truth_at(formula, witness)
-        if not truth:
+    with suppress(Rejected, InputError):
+        if isinstance(found, Step):
+            proof = encode(found)
+            check_proof(statement, conditions, proof)
+            return Decision("proved", proof)
+        witness = on_grid(formula) if found is None else simplified(formula, found)
+        if witness is not None and not (truth := truth_at(formula, witness)):
             return Decision("undefined" if truth is None else "refuted", witness=witness)
     return Decision("unknown")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
@@ -9,11 +10,11 @@ from verify.errors import Rejected
 from verify.reals.algebraic import Problem
 from verify.reals.deadline import remaining
 from verify.reals.elementary import constant_signs, logarithm, power
-from verify.reals.forms import Form, lift
+from verify.reals.forms import ONE, Form, lift, product
 from verify.reals.rules import Sign, counterexample_problem
 from verify.reals.search.context import Context
 from verify.reals.search.equations import solutions
-from verify.reals.search.plans import Counterexample, Plan, tentative
+from verify.reals.search.plans import Counterexample, Plan, scale, tentative
 from verify.reals.search.points import has_sign
 from verify.reals.search.sampling import sample
 from verify.reals.signs import ANY, NONNEGATIVE, NONZERO, POSITIVE
@@ -36,7 +37,8 @@ def is_algebraic(goal: Sign) -> bool:
 def by_solver(context: Context, goal: Sign, effort: int = SMALL_EFFORT) -> Iterator[Plan]:
     """Ask z3. A model is a counterexample if the atoms' real values bear it out."""
     try:
-        problem = counterexample_problem(goal)
+        factor = _to_core(goal)
+        problem = counterexample_problem(replace(goal, form=goal.form * factor))
     except Rejected:
         return
     if goal.form.size > _LARGEST or (problem.text, effort) in context.tried:
@@ -49,7 +51,7 @@ def by_solver(context: Context, goal: Sign, effort: int = SMALL_EFFORT) -> Itera
     answer = solver.check()
     context.work.spend(20 + (effort / _COUNT_PER_UNIT if answer == z3.unknown else 0))
     if answer == z3.unsat:
-        yield Plan("solver")
+        yield Plan("solver") if factor == ONE else scale(factor, Plan("solver"))
     context.tried.add((problem.text, effort))
     if answer == z3.sat:
         context.tried.add((problem.text, FULL_EFFORT))
@@ -57,6 +59,15 @@ def by_solver(context: Context, goal: Sign, effort: int = SMALL_EFFORT) -> Itera
         for point in sample(goal.region, goal.form.variables, 2, context.work, fixed):
             if has_sign(goal.form, point, ANY - goal.wanted):
                 raise Counterexample(point)
+
+
+def _to_core(goal: Sign) -> Form:
+    """The positive multiplier that rids the form of the factors whose sign is known."""
+    if goal.form.is_zero:
+        return ONE
+    settled, unsettled = goal.region.unsettled(goal.form)
+    factor = product(base**count for base, count in unsettled) * min(settled) / goal.form
+    return factor if factor.variables and goal.region.signs(factor) == POSITIVE else ONE
 
 
 def _model_point(problem: Problem, model: Any) -> dict[str, Form]:

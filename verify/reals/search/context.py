@@ -4,6 +4,8 @@ from collections.abc import Hashable
 
 from verify.reals.forms import Form
 from verify.reals.region import Region
+from verify.reals.rules import Goal, Sign
+from verify.reals.search.plans import Plan
 from verify.reals.search.points import Point
 from verify.reals.search.sampling import sample, signs_on
 from verify.reals.search.work import Work
@@ -18,11 +20,19 @@ def region_key(region: Region) -> Hashable:
     return tuple(region.facts.items())
 
 
+def goal_key(goal: Goal) -> Hashable:
+    if isinstance(goal, Sign):
+        return region_key(goal.region), goal.form, goal.wanted
+    return region_key(goal.region), frozenset(goal.values.items())
+
+
 class Context:
     def __init__(self, work: Work) -> None:
         self.work, self.zeros = work, Zeros(work)
         self.tried: set[Hashable] = set()
         """Costly attempts that failed, and would fail again."""
+        self.sweeps: dict[Hashable, list[Plan]] = {}
+        """Plans that were costly to draw up, and that a later round may want again."""
         self._points: dict[Hashable, list[Point]] = {}
 
     def points(self, region: Region, form: Form) -> list[Point]:

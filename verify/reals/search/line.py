@@ -77,6 +77,10 @@ def _on_open_span(context: Context, goal: Sign, span: Span) -> Iterator[Plan]:
             return
     if goal.form.is_zero:
         return
+    if name in goal.form.variables and goal.form.derivative(name).is_zero:
+        for side in (1, -1):
+            ends = {"name": name, "low": span.low, "high": span.high}
+            yield Plan("monotone", {**ends, "side": side, "strict": False})
     unsettled = [
         base
         for base, count in goal.region.unsettled(goal.form)[1]

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, TypeAlias
 
 from verify.reals.forms import Form
 from verify.reals.search.points import Point
@@ -35,27 +35,31 @@ class Plan:
 
     rule: str
     arguments: dict[str, Any] = field(default_factory=dict)
-    then: Mapping[int, Plan | None] = field(default_factory=dict)
+    then: Mapping[int, Continuation] = field(default_factory=dict)
     tentative: bool = False
+
+
+Continuation: TypeAlias = Plan | Callable[[Any], Iterable[Plan]] | None
+"""For a subgoal: one plan, a tactic to ask for plans, or None for a fresh search."""
 
 
 def tentative(plan: Plan) -> Plan:
     return replace(plan, tentative=True)
 
 
-def have(form: Form, known: Signs, then: Plan | None = None, by: Plan | None = None) -> Plan:
+def have(form: Form, known: Signs, then: Continuation = None, by: Continuation = None) -> Plan:
     return Plan("have", {"form": form, "known": known}, {0: by, 1: then})
 
 
-def cases(form: Form, known: Signs, then: Plan | None = None) -> Plan:
-    return Plan("cases", {"form": form, "known": known}, {0: then})
+def cases(form: Form, known: Signs, then: Continuation = None, other: Continuation = None) -> Plan:
+    return Plan("cases", {"form": form, "known": known}, {0: then, 1: other})
 
 
-def split(name: str, point: Form, then: Mapping[int, Plan | None] | None = None) -> Plan:
+def split(name: str, point: Form, then: Mapping[int, Continuation] | None = None) -> Plan:
     return Plan("split", {"name": name, "point": point}, then or {})
 
 
-def forget(form: Form, then: Plan | None = None) -> Plan:
+def forget(form: Form, then: Continuation = None) -> Plan:
     return Plan("forget", {"form": form}, {0: then})
 
 

@@ -8,6 +8,7 @@ from typing import TypeAlias
 from flint import ctx
 
 from verify.errors import Rejected
+from verify.reals.balls import Valuation
 from verify.reals.elementary import constant_signs, substitute
 from verify.reals.forms import Form, lift
 from verify.reals.intervals import Ball
@@ -29,7 +30,8 @@ def value_at(form: Form, point: Point, accuracy: int = 4) -> Ball | None:
     for bits in _PRECISIONS:
         if bits > accuracy:
             with ctx.workprec(bits):
-                value = form.ball({name: point[name].ball({}) for name in form.variables})
+                balls = {name: Valuation().of(point[name]) for name in form.variables}
+                value = Valuation(balls).of(form)
             if value.is_finite() and value.rel_accuracy_bits() >= accuracy:
                 break
     return value if value.is_finite() else None

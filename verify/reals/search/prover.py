@@ -5,7 +5,7 @@ its own goal. So the search for a proof is also the sharpest search for a witnes
 """
 
 import math
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from contextlib import suppress
 
 from verify.errors import Rejected
@@ -15,13 +15,13 @@ from verify.reals.forms import Form
 from verify.reals.proofs import Step
 from verify.reals.rules import RULES, Goal, Sign, Statement, missing_requirement
 from verify.reals.search import tactics
-from verify.reals.search.context import Context, region_key
-from verify.reals.search.plans import AT, Counterexample, Plan, Stuck, cases, have
+from verify.reals.search.context import Context, goal_key
+from verify.reals.search.plans import AT, Continuation, Counterexample, Plan, Stuck, cases, have
 from verify.reals.search.points import Point, exactly_at, has_sign, lies_in
 from verify.reals.search.sampling import along, sample
 from verify.reals.signs import ANY, NEGATIVE, POSITIVE, is_strict
 
-_SHARE = 0.6
+_FIRST_SHARE, _LATER_SHARE = 0.8, 0.6
 _DEEPEST = 150
 _LINE_ALLOWANCE = 4_000
 
@@ -38,7 +38,7 @@ class Prover:
         """A proof, found before the work done passes `limit`. Raises Stuck or Counterexample."""
         if goal.is_evident:
             return Step("evident", {}, [])
-        key = _key(goal)
+        key = goal_key(goal)
         if key not in self._settled:
             if key in self._open or len(self._open) > _DEEPEST:
                 raise Stuck
@@ -73,10 +73,16 @@ class Prover:
     def _search(self, goal: Goal, limit: float) -> Step:
         self._work.spend(2 + goal.form.size / 3 + len(goal.region.facts) / 2)
         self._probe(goal)
-        for plan in tactics.plans(self._context, goal):
-            left = limit - self._work.done
+        return self._first(goal, tactics.plans(self._context, goal), limit)
+
+    def _first(self, goal: Goal, plans: Iterable[Plan], limit: float) -> Step:
+        """The proof that the first plan to succeed gives."""
+        share = _FIRST_SHARE
+        for plan in plans:
+            kept = (limit - self._work.done) * (1 - share) if plan.tentative else 0
             with suppress(Stuck, Rejected):
-                return self._run(goal, plan, limit - left * (1 - _SHARE) * plan.tentative)
+                return self._run(goal, plan, limit - kept)
+            share = _LATER_SHARE if plan.tentative else share
             if self._work.done > limit:
                 self.was_cut_short = True
                 break
@@ -84,16 +90,18 @@ class Prover:
 
     def _probe(self, goal: Goal) -> None:
         """Raise a counterexample if one of the region's sample points is one."""
-        if isinstance(goal, Sign) and not goal.is_evident and _key(goal) not in self._settled:
+        if isinstance(goal, Sign) and not goal.is_evident and goal_key(goal) not in self._settled:
             points = self._context.points(goal.region, goal.form)
             self._work.spend(len(points) * goal.form.size / 100)
             for point in points:
                 if has_sign(goal.form, point, ANY - goal.wanted):
                     raise Counterexample(point)
 
-    def _run(self, goal: Goal, plan: Plan | None, limit: float) -> Step:
+    def _run(self, goal: Goal, plan: Continuation, limit: float) -> Step:
         if plan is None or goal.is_evident:
             return self.prove(goal, limit)
+        if not isinstance(plan, Plan):
+            return self._first(goal, plan(goal), limit)
         self._work.spend(1)
         if self._work.done > limit + _LINE_ALLOWANCE:
             raise Stuck
@@ -140,22 +148,19 @@ class Prover:
                 point = {**rest[0], name: exactly_at(value, rest[0])} if rest else point
         yield from sample(goal.region, names, 2, self._work, point)
         if name and plan.rule != "split":
-            others = {key: value for key, value in point.items() if key != name}
-            for base in sample(goal.region.without(name), names - {name}, 1, self._work, others):
-                self._work.spend(goal.form.size)
-                yield from along(goal.region, name, base)
+            # The goal may fail only near where the line starts, or near another bound.
+            for moved in sorted(names, key=lambda other: (other != name, other)):
+                others = {key: value for key, value in point.items() if key != moved}
+                region = goal.region.without(moved)
+                for base in sample(region, names - {moved}, 1, self._work, others):
+                    self._work.spend(goal.form.size / 2)
+                    yield from along(goal.region, moved, base)
 
 
 def _variables(goal: Goal) -> frozenset[str]:
     if isinstance(goal, Sign):
         return goal.form.variables | goal.region.variables
     return (goal.formula.variables | goal.region.variables) - goal.values.keys()
-
-
-def _key(goal: Goal) -> Hashable:
-    if isinstance(goal, Sign):
-        return region_key(goal.region), goal.form, goal.wanted
-    return region_key(goal.region), frozenset(goal.values.items())
 
 
 def _refutes(goal: Goal, point: Point) -> bool:
@@ -177,7 +182,7 @@ def search(context: Context, statement: Statement) -> Step | Point | None:
             return prover.prove(statement, min(context.work.done + allowance, context.work.limit))
         except Counterexample as found:
             return found.point
-        except Stuck:
+        except (Stuck, Rejected):
             if not prover.was_cut_short:
                 break
     return None

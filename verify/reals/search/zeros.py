@@ -14,7 +14,7 @@ from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
-from flint import ctx
+from flint import arb, ctx
 
 from verify.errors import Rejected
 from verify.reals.elementary import constant_signs, logarithm, power
@@ -39,7 +39,7 @@ from verify.reals.signs import POSITIVE, is_strict
 _CLOSE = Fraction(1, 2 ** (ACCURACY - 40))
 _LARGEST = 120
 _DEEPEST = 40
-_MOST_STEPS = 400
+_MOST_STEPS = 800
 _GRID_LEVELS = 6
 
 
@@ -218,16 +218,16 @@ class Zeros:
         low, high = ends
         recent: list[tuple[Fraction, Ball]] = []
         for count in range(_MOST_STEPS):
-            x = _secant(recent) if count >= 4 and count % 8 else None
-            if x is not None and _same(recent[-1][0], x) and low and high:
-                yield Zero(x)
-                return
-            if x is None or low is None or high is None or not low < x < high:
+            if low is None or high is None:
                 x = between(low, high)
-                if count >= 4 and count % 2 and None not in (low, high):
-                    for end, other in zip(ends, (high, low), strict=True):
-                        if end is not None and other is not None and end in (low, high):
-                            x = _towards(end, other, count * count // 4)
+            elif _same(low, low + 32 * (high - low)):
+                break
+            elif (guess := _secant(recent)) is not None and low < guess < high:
+                x = guess
+            elif count % 2 and count > 4 and (low == ends[0] or high == ends[1]):
+                x = _towards(*((low, high) if low == ends[0] else (high, low)), count * count // 4)
+            else:
+                x = between(low, high)
             value = self.value(base, span.name, x, 100)
             if value is None or abs(x) > 2**4096:
                 return
@@ -235,7 +235,7 @@ class Zeros:
                 yield Zero(x)
                 return
             low, high = (x, high) if sign == before else (low, x)
-            recent = [*recent[-1:], (x, value)]
+            recent = [*recent[-2:], (x, value)]
         if low is not None and high is not None:
             yield Zero((low + high) / 2)
 
@@ -245,10 +245,17 @@ def _towards(end: Fraction, other: Fraction, bits: int) -> Fraction:
 
 
 def _secant(recent: list[tuple[Fraction, Ball]]) -> Fraction | None:
-    (a, fa), (b, fb) = recent
+    """The next point, while the steps shrink. A last step is made long enough to cross the zero."""
+    if len(recent) < 3:
+        return None
+    (earlier, _), (a, fa), (b, fb) = recent
     with ctx.workprec(ACCURACY + 32):
-        x = ball(b) - ball(b - a) * fb.mid() / (fb.mid() - fa.mid())
-    return to_rational(x) if x.is_finite() else None
+        exact = ball(a - b) * fb.mid() / (fb.mid() - fa.mid())
+        step = to_rational(exact) if exact.is_finite() else None
+        if step is None or abs(step) > min(abs(b - a), abs(a - earlier) / 4):
+            return None
+        least = abs(b) * _CLOSE / 256
+        return to_rational(ball(b + step + (least if step > 0 else -least)))
 
 
 def _identified(base: Form, span: Span, zero: Zero) -> Zero:
@@ -271,7 +278,7 @@ def _closed_forms(base: Form, span: Span, x: Fraction) -> Iterator[Form]:
         return
     with ctx.workprec(ACCURACY + 32):
         value = ball(x)
-        images = [value.exp(), abs(value).log(), value * value, value / PI.ball({})]
+        images = [value.exp(), abs(value).log(), value * value, value / arb.pi()]
     grown, shrunk, square, turns = (_recognised(to_rational(image)) for image in images)
     sign = 1 if x > 0 else -1
     if grown:
