@@ -175,7 +175,9 @@ def convergent_subsequence(p: Proof) -> None:
             p.show(by=bounded(sigma(n), i))
         p.obtain([h, a], subsequence(g=lam(n, Z(sigma(n), i))))
         both, limit = lam(n, sigma(h(n))), lam(k, if_else(eq(k, i), a, z(k)))
-        escapes = p.have(_escapes(both), by=[_escapes(h), _escapes(sigma)], only=True)
+        with p.proving(_escapes(both)) as escapes:
+            steps = [p.at(_escapes(h), n), p.at(_escapes(sigma), h(n))]
+            p.show(by=[*steps, natural(n)], only=True)
         with p.proving(_converges(i + 1, both, limit)) as converges:
             earlier = p.obtain(s, p.at(_converges(i, sigma, z), epsilon))
             last = p.obtain(t, p.at(tends_to(lam(n, Z(sigma(h(n)), i)), a), epsilon))

@@ -259,6 +259,15 @@ def exp_shape(p: Proof) -> None:
     p.use(loss_set_convex(**EXP_METHOD))
 
 
+@lemma(
+    "analysis.product-monotone",
+    given=[a > 0, a <= s, b > 0, b <= t],
+    then=(a * b > 0) & (a * b <= s * t),
+)
+def product_monotone(p: Proof) -> None:
+    """Greater positive factors have a greater product."""
+
+
 @lemma("multiclass.exp-closed", given=closure(3, EXP_SET, z), then=EXP_SET(z))
 def exp_closed(p: Proof) -> None:
     """It is closed."""
@@ -266,9 +275,11 @@ def exp_closed(p: Proof) -> None:
     raised = lam(k, z(k) + epsilon)
     with p.proving(forall(epsilon, _above_surface(raised), where=epsilon > 0)) as nearly:
         p.obtain(v, p.at(closure(3, EXP_SET, z), epsilon))
-        inside = p.have(_above_surface(v), by=exp_members(z=v))
-        lower = p.have(all_of(*(v(at) <= raised(at) for at in range(3))))
-        p.show(by=[inside, lower], only=True)
+        p.have(_above_surface(v), by=exp_members(z=v))
+        pair = p.use(product_monotone(a=v(0), b=v(1), s=raised(0), t=raised(1)))
+        p.use(
+            product_monotone(a=v(0) * v(1), b=v(2), s=raised(0) * raised(1), t=raised(2)), by=pair
+        )
     for at in range(3):
         p.have(z(at) >= 0, by=nearly(-z(at)), only=True)
     signs = [z(at) >= 0 for at in range(3)]
@@ -330,6 +341,30 @@ def exp_balanced(p: Proof) -> None:
         p.use(best_scale(a=one, b=other))
 
 
+@lemma("analysis.reciprocal-positive", given=a > 0, then=1 / a > 0)
+def reciprocal(p: Proof) -> None:
+    """The reciprocal of a positive number is positive."""
+
+
+@lemma(
+    "analysis.weight-over",
+    given=[a > 0, s > 0, eq(t, 1 / a / s)],
+    then=all_of(t >= 0, eq(t * s, 1 / a), eq(t * a, 1 / s)),
+)
+def weight_over(p: Proof) -> None:
+    """Either divisor of 1/a/s can be multiplied out."""
+
+
+@lemma("analysis.share-over", given=[a > 0, eq(t * a, c)], then=eq(t, c * (1 / a)))
+def share_over(p: Proof) -> None:
+    """A positive factor can be divided out."""
+
+
+@lemma("analysis.normalised", given=[eq(t, c * a), eq(c * s, 1)], then=eq(t, a / s))
+def normalised(p: Proof) -> None:
+    """To multiply by the reciprocal of s is to divide by s."""
+
+
 _reciprocals = 1 / z(0) + 1 / z(1) + 1 / z(2)
 _proportional = all_of(*(eq(q(at), 1 / z(at) / _reciprocals) for at in range(3)))
 
@@ -341,7 +376,24 @@ _proportional = all_of(*(eq(q(at), 1 / z(at) / _reciprocals) for at in range(3))
 )
 def proportional(p: Proof) -> None:
     """Equal shares mean probabilities in proportion to 1/z."""
-    p.show(by=simplex_small())
+    inverses = [p.use(reciprocal(a=z(at))) for at in range(3)]
+    positive = p.have(_reciprocals > 0, by=inverses, only=True)
+    share = q(0) * z(0)
+    with p.proving(implies(_proportional, simplex(3, q) & _balanced)):
+        parts = [p.use(weight_over(t=q(at), a=z(at), s=_reciprocals)) for at in range(3)]
+        scaled = [eq(q(at) * _reciprocals, 1 / z(at)) for at in range(3)]
+        p.have(
+            eq(q(0) + q(1) + q(2), 1),
+            by=[*scaled, positive, p.times(q(0) + q(1) + q(2) - 1, _reciprocals)],
+            only=True,
+        )
+        p.show(by=[*parts, simplex_small()])
+    with p.proving(implies(simplex(3, q) & _balanced, _proportional)):
+        parts = [p.use(share_over(t=q(at), a=z(at), c=share)) for at in range(3)]
+        mass = p.have(eq(q(0) + q(1) + q(2), 1), by=simplex_small())
+        p.have(eq(share * _reciprocals, 1), by=[*parts, mass], only=True)
+        for at in range(3):
+            p.use(normalised(t=q(at), a=1 / z(at), c=share, s=_reciprocals))
 
 
 @lemma(
@@ -369,15 +421,20 @@ def exp_normals(p: Proof) -> None:
                 )
                 p.obtain(ratio, wanted)
             scaled = [eq(ratio * z(at), v(at)) for at, ratio in enumerate(ratios)]
-            p.have(a * b * c >= 1, by=[*scaled, inside, eq(_product(z), 1)], only=True)
+            factors = p.have(eq(a * b * c * _product(z), _product(v)), by=scaled, only=True)
+            unscaled = p.rewrite(factors, p.have(eq(_product(z), 1)))
+            p.have(a * b * c >= 1, by=[unscaled, inside], only=True)
             mean = p.use(three_means())
-            products = [
-                p.times(share, mean),
-                *(p.times(q(at), scaled[at]) for at in range(3)),
-                *(p.times(ratios[at], eq(q(0) * z(0), q(at) * z(at))) for at in (1, 2)),
+            terms = [
+                p.have(
+                    eq(q(at) * v(at), q(0) * z(0) * ratios[at]),
+                    by=[scaled[at], eq(q(0) * z(0), q(at) * z(at))],
+                    only=True,
+                )
+                for at in range(3)
             ]
-            known = [share, mean, _balanced, *scaled, inner_small(), inner_small(z=v)]
-            p.show(by=[*known, *products], only=True)
+            known = [share, mean, _balanced, *terms, inner_small(), inner_small(z=v)]
+            p.show(by=[*known, p.times(share, mean)], only=True)
         p.use(least_greatest(K=3, S=EXP_SET, v=z, c=inner(3, q, z)))
     p.show(by=[proportional(), exp_balanced()])
 
