@@ -15,6 +15,7 @@ from verify.errors import Rejected
 from verify.formulas.expr import FALSE, Expr, all_of, apply, rational_value
 from verify.multiclass.relaxation import impossible, is_piecewise_linear
 from verify.multiclass.surrogate import Ray, Surrogate, Vector, show
+from verify.multiclass.terms import tidy
 
 
 class Chamber:
@@ -79,8 +80,6 @@ def _rational(value: Expr | float) -> Fraction:
         from verify.reals.check import truth_at
 
         return next((branch for branch, test in node.branches if truth_at(test, {})), node)
-
-    from verify.multiclass.terms import tidy
 
     result = rational_value(tidy(value.rewrite(resolve))) if isinstance(value, Expr) else None
     if result is None:

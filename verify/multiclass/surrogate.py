@@ -11,7 +11,7 @@ from fractions import Fraction
 from functools import cached_property
 
 from verify.errors import InputError, Rejected
-from verify.formulas.expr import REDUCTIONS, Expr, apply, exp, num, var
+from verify.formulas.expr import REDUCTIONS, ZERO, Expr, apply, exp, from_json, log, num, var
 from verify.multiclass.terms import tidy, total
 
 MOST_CLASSES = 20
@@ -19,10 +19,18 @@ MOST_OPERATIONS = 100_000
 
 X = var("x")
 """The argument of every function of one variable."""
-LOG_PARTITION = var("L")
-"""log(Sum(exp(rate * f[j]), j)), in a loss that is read through the softmax."""
+_LOG_PARTITION = var("L")
 
 Vector = tuple[Fraction, ...]
+
+
+def require_classes(classes: object) -> None:
+    if isinstance(classes, bool) or not isinstance(classes, int):
+        raise InputError(f"the number of classes must be an integer, not {classes!r}")
+    if classes < 2:
+        raise InputError(f"at least 2 classes are needed, not {classes}")
+    if classes > MOST_CLASSES:
+        raise InputError(f"the limit is {MOST_CLASSES} classes, not {classes}")
 
 
 @dataclass(frozen=True)
@@ -32,12 +40,9 @@ class Surrogate:
     sum_to_zero: bool
 
     def __post_init__(self) -> None:
-        if isinstance(self.classes, bool) or not isinstance(self.classes, int):
-            raise InputError(f"the number of classes must be an integer, not {self.classes!r}")
-        if self.classes < 2:
-            raise InputError(f"at least 2 classes are needed, not {self.classes}")
-        if self.classes > MOST_CLASSES:
-            raise InputError(f"the limit is {MOST_CLASSES} classes, not {self.classes}")
+        require_classes(self.classes)
+        if not isinstance(self.sum_to_zero, bool):
+            raise InputError(f"sum_to_zero must be True or False, not {self.sum_to_zero!r}")
         if self.formula.is_condition or self.formula.variables:
             raise InputError("a multiclass loss is a number written in f[y] and f[j]")
         if self._size(self.formula, frozenset("y")) * self.classes > MOST_OPERATIONS:
@@ -63,6 +68,11 @@ class Surrogate:
     def scores(self) -> tuple[Expr, ...]:
         return tuple(var(f"f{k + 1}") for k in range(self.classes))
 
+    def feasible(self, scores: Sequence[Fraction]) -> Vector:
+        """The scores, less their mean if they must sum to zero."""
+        mean = sum(scores, Fraction(0)) / self.classes if self.sum_to_zero else 0
+        return tuple(score - mean for score in scores)
+
     def typed(self, label: int, scores: Sequence[Expr] | None = None) -> Expr:
         """The loss for this true label, with the sums written out and nothing simplified."""
         scores = scores or self.scores
@@ -87,8 +97,22 @@ class Surrogate:
         shifted = self.typed(0, [score + var("shift") for score in self.scores])
         return self.sum_to_zero or tidy(shifted) == self.losses[0]
 
-    def through_softmax(self, rate: Fraction) -> Expr:
-        """The first label's loss, with each sum of exp(rate * f[j]) written in LOG_PARTITION."""
+    @cached_property
+    def margin_loss(self) -> Expr:
+        """The loss when the true label leads all others by x."""
+        return tidy(self.typed(0, [X, *[ZERO] * (self.classes - 1)]))
+
+    @cached_property
+    def binary_loss(self) -> Expr:
+        """With two classes, the loss at the scores (x, -x)."""
+        return tidy(self.typed(0, [X, -X]))
+
+    def of_probabilities(self, rate: Expr) -> Expr:
+        """The first label's loss, with f[j] now standing for the softmax of rate * f at j.
+
+        The variable L, for the logarithm of the softmax's denominator, is left in a loss that
+        depends on more than the softmax.
+        """
 
         def partition(node: Expr, body: Callable[[Expr], Expr]) -> Expr | None:
             # Nested sums each need their own name for the summand's score.
@@ -96,10 +120,13 @@ class Surrogate:
             factor = tidy(body(score) * exp(-rate * score))
             if score.name in factor.variables:
                 return None
-            whole = exp(LOG_PARTITION)
+            whole = exp(_LOG_PARTITION)
             return factor * (whole if node.op == "sum_all" else whole - exp(rate * self.scores[0]))
 
-        return self._expand(self.formula, {"y": self.scores[0]}, 0, self.scores, partition)
+        loss = self._expand(self.formula, {"y": self.scores[0]}, 0, self.scores, partition)
+        return tidy(
+            loss.substitute({f.name: (_LOG_PARTITION + log(f)) / rate for f in self.scores})
+        )
 
     def _expand(
         self,
@@ -112,7 +139,9 @@ class Surrogate:
         if node.op == "score":
             return bound[node.name]
         if node.op not in REDUCTIONS:
-            return node.with_args(*(self._expand(a, bound, label, scores, summed) for a in node.args))
+            return node.with_args(
+                *(self._expand(a, bound, label, scores, summed) for a in node.args)
+            )
 
         def body(score: Expr) -> Expr:
             return self._expand(node.args[0], {**bound, node.name: score}, label, scores, summed)
@@ -173,3 +202,10 @@ class Ray:
 
 def show(values: Sequence[object]) -> str:
     return f"({', '.join('∞' if value == math.inf else str(value) for value in values)})"
+
+
+def exact(text: object) -> Fraction:
+    """A rational number of a certificate."""
+    if (number := from_json(text)).op != "num":
+        raise Rejected(f"{number} is not a rational number")
+    return number.value

@@ -4,7 +4,7 @@ Each rule keeps the value at every point where its input is defined. The result 
 more points, so a formula's domain is always judged before it is tidied.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache, reduce
 from operator import mul
@@ -16,6 +16,7 @@ Terms = Mapping[Expr, Fraction]
 
 _CACHE = 1 << 16
 _MOST_EXPANDED = 6
+_LARGEST_DIVISOR = 100
 
 
 def tidy(node: Expr) -> Expr:
@@ -198,7 +199,7 @@ def _power(base: Terms, exponent: Terms) -> Terms:
     if base and power.op == "num" and power.value.denominator == 1:
         coefficient, powers = _as_product(base)
         monomial = _monomial((b, count * int(power.value)) for b, count in powers)
-        return _combine([(rational_value(coefficient**power) or one, _as_terms(monomial))])
+        return _combine([(rational_value(num(coefficient) ** power) or one, _as_terms(monomial))])
     shared, rest = _without_exponential(base)
     if set(rest) == {ONE} and rest[ONE] > 0 and (power.variables or rest[ONE] == 1):
         return _exp(_product(exponent, _log(base)))
@@ -216,7 +217,8 @@ def _exp(exponent: Terms) -> Terms:
 
 def _is_positive(parts: Terms) -> bool:
     return bool(parts) and all(
-        c > 0 and all(b.op == "exp" or (b.op == "add" and _is_positive(terms(b))) for b in factors(m))
+        c > 0
+        and all(b.op == "exp" or (b.op == "add" and _is_positive(terms(b))) for b in factors(m))
         for m, c in parts.items()
     )
 
@@ -228,9 +230,19 @@ def _log(argument: Terms) -> Terms:
     if len(rest) == 1 and _is_positive(rest):
         ((monomial, coefficient),) = rest.items()
         logarithms = [(Fraction(n), {log(base): one}) for base, n in factors(monomial).items()]
-        if coefficient != 1:
-            logarithms.append((one, {log(coefficient): one}))
+        for side, integer in ((one, coefficient.numerator), (-one, coefficient.denominator)):
+            logarithms += [(side, {log(factor): one}) for factor in _small_factors(integer)]
     return _combine([(one, shared), *logarithms])
+
+
+def _small_factors(integer: int) -> Iterator[int]:
+    """Factors whose product is the integer, so that log(6) cancels log(2) + log(3)."""
+    for divisor in range(2, _LARGEST_DIVISOR):
+        while integer % divisor == 0:
+            integer //= divisor
+            yield divisor
+    if integer > 1:
+        yield integer
 
 
 def _maximum(arguments: Sequence[Terms]) -> Terms:

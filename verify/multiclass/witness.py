@@ -2,13 +2,10 @@
 
 import math
 from dataclasses import dataclass
-from fractions import Fraction
 from typing import Any
 
 from verify.errors import Rejected
 from verify.formulas.expr import Expr
-from verify.multiclass.lemmas import Lemmas
-from verify.multiclass.relaxation import impossible
 from verify.multiclass.surrogate import Ray, Surrogate, Vector, show
 from verify.multiclass.terms import tidy, total
 
@@ -38,7 +35,7 @@ class Witness:
         fault = (
             "no class is most likely in all of them"
             if len(self.distributions) > 1
-            else "its top score is on a wrong class"
+            else "a class that is not most likely has the top score"
         )
         return (
             f"f = {show(self.scores)}, with losses {show(self.losses)}, {reaches} the least risk"
@@ -57,17 +54,20 @@ class Witness:
 
 @dataclass(frozen=True)
 class Optimum:
-    """Scores that are known to minimise the risk at p, and their limiting losses."""
+    """Scores that minimise the risk at p, and their limiting losses."""
 
     p: Vector
     ray: Ray
     losses: tuple[Expr | float, ...]
     risk: Expr
 
+    def _witness(self, *distributions: Vector) -> Witness:
+        losses = tuple(_simplest(z) if isinstance(z, Expr) else z for z in self.losses)
+        return Witness(distributions, self.ray.scores, losses, _simplest(self.risk))
+
     def against_argmax(self) -> Witness | None:
-        if all(self.p[k] == max(self.p) for k in self.ray.leaders()):
-            return None
-        return Witness((self.p,), self.ray.scores, self.losses, self.risk)
+        right = all(self.p[k] == max(self.p) for k in self.ray.leaders())
+        return None if right else self._witness(self.p)
 
     def against_every_rule(self) -> Witness | None:
         """Exchanging the probabilities of two classes with equal losses keeps f optimal."""
@@ -77,7 +77,7 @@ class Optimum:
                 exchanged = (
                     tuple(self.p[{a: b, b: a}.get(k, k)] for k in range(len(self.p))) for a in best
                 )
-                return Witness((self.p, *exchanged), self.ray.scores, self.losses, self.risk)
+                return self._witness(self.p, *exchanged)
         return None
 
     def violates(self, size: int) -> bool:
@@ -104,37 +104,20 @@ def compare(a: Expr | float, b: Expr | float) -> int:
     return sign(difference)
 
 
-def check_optimum(
-    surrogate: Surrogate, p: Vector, ray: Ray, method: str, lemmas: Lemmas
-) -> Optimum:
+def along(surrogate: Surrogate, p: Vector, ray: Ray) -> Optimum:
+    """The limiting losses and risk of some scores. That none do better remains to be shown."""
     ray.require_feasible(surrogate)
     if len(p) != surrogate.classes or sum(p) != 1 or min(p) < 0:
         raise Rejected(f"{show(p)} is not a distribution on {surrogate.classes} classes")
-    losses = tuple(_simplest(ray.limit(loss)) for loss in surrogate.losses)
-    weighted = [entry * z for entry, z in zip(p, losses, strict=True) if isinstance(z, Expr)]
+    losses = tuple(ray.limit(loss) for loss in surrogate.losses)
     if -math.inf in losses or any(e and z == math.inf for e, z in zip(p, losses, strict=True)):
         raise Rejected("the risk has no finite limit along these scores")
-    risk = tidy(total(weighted))
-    if method == "solver":
-        if not impossible(surrogate, surrogate.risk(p) < risk):
-            raise Rejected(f"the risk is not shown to be at least {risk}")
-    elif method == "tangents":
-        from verify.multiclass.tangents import check_minimising
-
-        check_minimising(surrogate, p, ray, lemmas)
-    elif method == "max family":
-        from verify.multiclass.families import check_max_family
-
-        if any(ray.start) or ray.moves or sorted(p)[-2:] != [Fraction(1, 2)] * 2:
-            raise Rejected("the max family's witness is f = 0 with two equally likely classes")
-        check_max_family(surrogate, lemmas)
-    else:
-        raise Rejected(f"unknown method {method!r}")
-    return Optimum(p, ray, losses, risk)
+    weighted = [entry * z for entry, z in zip(p, losses, strict=True) if isinstance(z, Expr)]
+    return Optimum(p, ray, losses, tidy(total(weighted)))
 
 
-def _simplest(value: Expr | float) -> Expr | float:
-    if not isinstance(value, Expr) or value.op == "num":
+def _simplest(value: Expr) -> Expr:
+    if value.op == "num":
         return value
     from verify.reals.constants import simplify
 

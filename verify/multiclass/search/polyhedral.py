@@ -17,7 +17,9 @@ from verify.reals.deadline import remaining
 _LONGEST_MILLISECONDS = 10**9
 
 
-def find_scores(surrogate: Surrogate, *conditions: Expr, least: Expr | None = None) -> Vector | None:
+def find_scores(
+    surrogate: Surrogate, *conditions: Expr, least: Expr | None = None
+) -> Vector | None:
     """Scores that meet piecewise-linear conditions, with `least` as small as z3 can make it."""
     problem = Problem(surrogate, *conditions)
     objective = "" if least is None else f"(minimize {problem.term(least)})"
@@ -90,12 +92,12 @@ class _Envelope:
         weights = [max(0, 2 * size - 1 - k) * (k < size) for k in range(self.surrogate.classes)]
         plain = tuple(Fraction(weight, sum(weights)) for weight in weights)
         if scores := self.wrong_scores(plain, size, rule, Fraction(0)):
-            return optimum_step(plain, Ray.point(scores), "solver")
+            return optimum_step(plain, Ray.point(scores))
         gap = Fraction(1, 1000)
         for p, _ in self.corners(size):
             while self.wrong_scores(p, size, rule, gap):
                 if scores := self.wrong_scores(p, size, rule, Fraction(0)):
-                    return optimum_step(p, Ray.point(scores), "solver")
+                    return optimum_step(p, Ray.point(scores))
                 if gap.denominator.bit_length() > 3000:
                     raise Rejected("a wrong class is approached at a jump, and not attained")
                 gap *= gap
@@ -114,7 +116,7 @@ def polyhedral_steps(surrogate: Surrogate) -> Iterator[Step]:
     for size in range(2, surrogate.classes + 1):
         step = envelope.decide(size, "least loss")
         if step["step"] == "optimum":
-            yield from (step, *admissible)
+            yield from (step, *admissible[-1:])
             return
         admissible.append(step)
     step = envelope.decide(surrogate.classes, "argmax")

@@ -4,24 +4,26 @@ from collections.abc import Iterable
 from fractions import Fraction
 from typing import Any
 
-from verify.formulas.expr import to_json
+from verify.formulas.expr import Expr, to_json
 from verify.multiclass.lemmas import Lemmas
 from verify.multiclass.surrogate import Ray, Vector, X
 
 Step = dict[str, Any]
+_EFFORT = 4_000
 
 
 def texts(numbers: Iterable[Fraction]) -> list[str]:
     return [str(number) for number in numbers]
 
 
-def optimum_step(p: Vector, ray: Ray, method: str) -> Step:
+def optimum_step(p: Vector, ray: Ray, method: str = "solver", bounds: Iterable[Step] = ()) -> Step:
     return {
         "step": "optimum",
         "p": texts(p),
         "start": texts(ray.start),
         "direction": texts(ray.direction),
         "method": method,
+        "bounds": list(bounds),
     }
 
 
@@ -40,16 +42,16 @@ class Prover(Lemmas):
         return self._answers[key]
 
 
-def _proof(*question: Any) -> Any:
+def _proof(statement: Expr, conditions: tuple[Expr, ...]) -> Any:
     from verify.reals.search import find_proof
 
-    return find_proof(*question)
+    return find_proof(statement, conditions, _EFFORT)
 
 
-def _pieces(term: Any, end: Any) -> Any:
+def _pieces(term: Expr, low: Expr | None, high: Expr | None) -> Any:
     from verify.reals.tables import pieces
 
-    cells = pieces(term, X.name, None, end)
+    cells = pieces(term, X.name, low, high)
     if cells is None:
         return None
     formulas = [cell.term for cell in cells[::2] if cell.term is not None]

@@ -1,0 +1,54 @@
+"""Decide whether a multiclass surrogate is calibrated, for some prediction rule and for argmax."""
+
+import argparse
+
+from verify.certificates.store import Certificate, save
+from verify.cli.common import FAILS, HOLDS, UNDECIDED, add_analysis_options, path, print_json
+from verify.multiclass.api import analyze_multiclass, read_surrogate
+from verify.multiclass.surrogate import MOST_CLASSES
+from verify.report.files import publish, require_writable
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "formula",
+        metavar="FORMULA",
+        help="the loss for the true label y, such as 'Sum(Max(0, 1 - f[y] + f[j]), j != y)'",
+    )
+    parser.add_argument(
+        "--classes",
+        type=int,
+        required=True,
+        metavar="K",
+        help=f"the number of classes, from 2 to {MOST_CLASSES}",
+    )
+    parser.add_argument("--sum-to-zero", action="store_true", help="the scores must add up to 0")
+    parser.add_argument(
+        "--out", type=path, metavar="DIR", help="write a report to DIR, with figures if K is 3"
+    )
+    add_analysis_options(parser)
+
+
+def run(options: argparse.Namespace) -> int:
+    surrogate = read_surrogate(options.formula, options.classes, options.sum_to_zero)
+    for folder in (options.out, options.certificates):
+        if folder is not None:
+            require_writable(folder)
+    analysis = analyze_multiclass(
+        surrogate.formula, options.classes, sum_to_zero=options.sum_to_zero, timeout=options.timeout
+    )
+    if options.certificates is not None and analysis.certificate is not None:
+        save(
+            options.certificates, [Certificate("multiclass", str(surrogate), analysis.certificate)]
+        )
+    if options.out is not None:
+        from verify.multiclass.report import PAGE, report_files
+
+        publish(options.out, report_files(analysis), "multiclass")
+    if options.json:
+        print_json(analysis.to_json())
+    else:
+        print(analysis)
+        if options.out is not None:
+            print(f"Report: {options.out / PAGE}")
+    return {True: HOLDS, False: FAILS, None: UNDECIDED}[analysis.calibrated]

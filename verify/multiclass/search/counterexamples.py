@@ -1,0 +1,112 @@
+"""Propose optimal scores that pick a wrong class, for a loss that is not piecewise linear.
+
+The leads are scores and sequences with ties, each tried against a grid of distributions, and then
+CVXPY's minimisers. Floating point weeds out those that other scores beat.
+"""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from fractions import Fraction
+from itertools import combinations_with_replacement, islice, product
+
+import numpy as np
+
+from verify.errors import Rejected
+from verify.multiclass.lemmas import Lemmas
+from verify.multiclass.search.numeric import Floats, cloud, loss_vectors
+from verify.multiclass.search.steps import Step, optimum_step
+from verify.multiclass.search.tangents import tight_bounds
+from verify.multiclass.surrogate import Ray, Surrogate, Vector
+
+_VALUES = [Fraction(k, 2) for k in (0, 2, -2, 1, -1, 4, -4, 3, -3, 6, -6)]
+_DIRECTIONS = ((0, -1), (1, 0), (1, -1), (-1, -1), (1, 1), (-1, 0), (0, 1), (-1, 1))
+_FAR = (30.0, 1e9)
+_HUGE, _TOLERANCE = 1e30, 1e-8
+_MOST_LEADS = 6
+
+
+def counterexample_steps(surrogate: Surrogate, rule: str, lemmas: Lemmas) -> Iterator[Step]:
+    """Steps against `rule`, which is "argmax" or "least loss"."""
+    for leads in (_patterned, _from_cvxpy):
+        for p, ray in islice(leads(surrogate, rule), _MOST_LEADS):
+            with suppress(Rejected):
+                bounds = list(tight_bounds(surrogate.risk(p), ray, lemmas))
+                yield optimum_step(p, ray, bounds=bounds)
+
+
+def _distributions(classes: int) -> list[Vector]:
+    """Decreasing distributions: those that read best first, then a grid, then near ties."""
+    weights = [(3, 2, 0, 0), (8, 7, 5, 0), (4, 3, 2, 1), (1, 0, 0, 0)]
+    grid = sorted(combinations_with_replacement(range(10, -1, -1), 4), key=sum)
+    weights += [(a, b, c, d) for a, b, c, d in grid if a]
+    for big in (30, 1000):
+        weights += [(big + 1, big, big * c // 10, big * d // 10) for _, _, c, d in grid]
+    padded = ([*row[:3], *row[3:] * (classes - 3)][:classes] for row in dict.fromkeys(weights))
+    return list(dict.fromkeys(tuple(Fraction(w, sum(row)) for w in row) for row in padded))
+
+
+def _patterns(surrogate: Surrogate) -> list[Ray]:
+    """Scores that take one value on the likeliest classes, another on the next, and a third."""
+    classes, rays = surrogate.classes, []
+
+    def scores(size: int, *values: Fraction | int) -> Vector:
+        spread = [values[0]] * size + [values[1]] + [values[-1]] * classes
+        return surrogate.feasible([Fraction(value) for value in spread[:classes]])
+
+    sizes = dict.fromkeys(min(size, classes) for size in (classes, 2, 3, 1))
+    for a, b, size in product(_VALUES, _VALUES, sizes):
+        rays += [Ray.point(scores(size, a, b, b - drop)) for drop in (0, 1)]
+    for a, direction, size in product(_VALUES, _DIRECTIONS, sizes):
+        rays.append(Ray(scores(size, a, 0), scores(size, *direction)))
+    return list(dict.fromkeys(rays))
+
+
+def _patterned(surrogate: Surrogate, rule: str) -> Iterator[tuple[Vector, Ray]]:
+    return _survivors(surrogate, rule, _distributions(surrogate.classes), _patterns(surrogate))
+
+
+def _from_cvxpy(surrogate: Surrogate, rule: str) -> Iterator[tuple[Vector, Ray]]:
+    from verify.multiclass.search.convex import minimisers
+
+    near_ties = [(a + 1, a, c) for a in (4, 9) for c in (0, 1, a // 2, a)]
+    rows = (([a, b, c] + [0] * surrogate.classes)[: surrogate.classes] for a, b, c in near_ties)
+    distributions = dict.fromkeys(tuple(Fraction(w, sum(row)) for w in row) for row in rows)
+    if found := list(minimisers(surrogate, list(distributions))):
+        rays = list(dict.fromkeys(ray for _, ray in found))
+        yield from _survivors(surrogate, rule, list(distributions), rays)
+
+
+def _losses(surrogate: Surrogate, scores: Floats) -> Floats:
+    losses = np.nan_to_num(loss_vectors(surrogate, scores), nan=_HUGE, posinf=_HUGE, neginf=_HUGE)
+    return np.minimum(losses, _HUGE)
+
+
+def _picks(ray: Ray, losses: Floats, rule: str) -> int:
+    """The last class that the rule may pick."""
+    if rule == "argmax":
+        return max(ray.leaders())
+    return int(np.flatnonzero(losses <= losses.min() + _TOLERANCE)[-1])
+
+
+def _survivors(
+    surrogate: Surrogate, rule: str, distributions: list[Vector], rays: list[Ray]
+) -> Iterator[tuple[Vector, Ray]]:
+    """Each ray with the first distribution for which it is wrong, and seems optimal."""
+    p = np.array(distributions, dtype=float)
+    trials = [(ray, far) for ray in rays for far in (_FAR if ray.moves else (0.0,))]
+    starts = np.array([ray.start for ray, _ in trials], dtype=float)
+    steps = np.array([ray.direction for ray, _ in trials], dtype=float)
+    scores = starts + steps * np.array([[far] for _, far in trials])
+    losses = _losses(surrogate, scores)
+    rivals = _losses(surrogate, cloud(surrogate, (0.1, 0.3, 1.0, 3.0, 10.0), 200))
+    least = (np.sort(np.concatenate([losses, rivals]), axis=1) @ p.T).min(axis=0)
+    nudges, proposed = cloud(surrogate, (1e-3, 1e-2, 1e-1), 100), set()
+    for (ray, _), point, z in zip(trials, scores, losses, strict=True):
+        risk = p @ z
+        wrong = p[:, _picks(ray, z, rule)] < p[:, 0]
+        suspects = np.flatnonzero(wrong & (risk <= least + _TOLERANCE) & (risk < _HUGE * 1e-9))
+        if suspects.size and ray not in proposed:
+            nearby = (_losses(surrogate, point + nudges) @ p[suspects].T).min(axis=0)
+            for index in suspects[risk[suspects] <= nearby + _TOLERANCE][:1]:
+                proposed.add(ray)
+                yield distributions[index], ray

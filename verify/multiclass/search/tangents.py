@@ -1,0 +1,91 @@
+"""Lower bounds on the curved parts of a risk that are tight along given scores."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from fractions import Fraction
+
+from verify.errors import Rejected
+from verify.formulas.expr import Expr, exp, rational_value, to_json
+from verify.multiclass.bounds import exponentials
+from verify.multiclass.lemmas import Lemmas
+from verify.multiclass.relaxation import is_piecewise_linear
+from verify.multiclass.search.steps import Step, texts
+from verify.multiclass.surrogate import Ray, X
+from verify.multiclass.terms import build, terms, tidy
+from verify.reals.constants import simplify
+from verify.reals.limits import limit
+
+
+def tight_bounds(term: Expr, ray: Ray, lemmas: Lemmas) -> Iterator[Step]:
+    """Gather the terms that vary with one quantity, bound each group, and go on inside."""
+    groups: dict[Expr, dict[Expr, Fraction]] = defaultdict(dict)
+    inside: list[Expr] = []
+    for key, coefficient in terms(term).items():
+        if not key.variables or is_piecewise_linear(key):
+            continue
+        if len(drivers := _drivers(key)) == 1:
+            groups[drivers.pop()][key] = coefficient
+        else:
+            inside += [argument for argument in key.args if not argument.is_condition]
+            if key.op == "log":
+                yield from _gibbs(key.args[0], ray)
+    for driver, group in groups.items():
+        curve = _in_terms_of(build(group), driver)
+        with suppress(Rejected):
+            for line in dict.fromkeys(_tangents(curve, ray.limit(driver))):
+                if lemmas.holds(curve >= line):
+                    yield {"statement": to_json(curve >= line), "at": to_json(driver)}
+    for part in (*inside, *groups):
+        yield from tight_bounds(part, ray, lemmas)
+
+
+def _drivers(node: Expr) -> set[Expr]:
+    """The sums, scaled to lead with 1, through which a monomial depends on the scores."""
+    found: set[Expr] = set()
+    for argument in node.args:
+        if argument.is_condition:
+            found |= _drivers(argument)
+            continue
+        plain = {}
+        for key, coefficient in terms(argument).items():
+            if len(deeper := _drivers(key)) == 1:
+                found |= deeper
+            elif key.variables:
+                plain[key] = coefficient
+        if plain:
+            lead = plain[min(plain, key=str)]
+            found.add(build({key: c / lead for key, c in plain.items()}))
+    return found
+
+
+def _in_terms_of(term: Expr, driver: Expr) -> Expr:
+    lead = min(terms(driver), key=str)
+    solved = X - tidy(driver - lead)
+
+    def replace(node: Expr) -> Expr:
+        return solved if node == lead else node.with_args(*map(replace, node.args))
+
+    return tidy(replace(term))
+
+
+def _tangents(curve: Expr, point: Expr | float) -> Iterator[Expr]:
+    """The tangents on both sides of a point, or the asymptote at an infinite one."""
+    if not isinstance(point, Expr):
+        side = 1 if point > 0 else -1
+        slope = limit(curve / X, X.name, None, side)
+        if isinstance(slope, Expr):
+            height = limit(curve - slope * X, X.name, None, side)
+            yield from [tidy(height + slope * X)] if isinstance(height, Expr) else []
+        return
+    level = curve.substitute({X.name: point})
+    for side in (-1, 1):
+        if isinstance(slope := limit((curve - level) / (X - point), X.name, point, side), Expr):
+            yield tidy(level + slope * (X - point))
+
+
+def _gibbs(term: Expr, ray: Ray) -> Iterator[Step]:
+    shares = [ray.limit(c * exp(a) / term) for c, a in exponentials(term) or ()]
+    weights = [rational_value(simplify(s)) if isinstance(s, Expr) else None for s in shares]
+    if weights and None not in weights:
+        yield {"at": to_json(term), "weights": texts(w for w in weights if w is not None)}
