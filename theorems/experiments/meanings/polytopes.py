@@ -1,0 +1,201 @@
+"""Sets of loss vectors as polytopes, whose calibration can be read off their corners.
+
+A point has no normal that the corners of its face lack. So a polytope is calibrated if the normals
+at each corner have a likeliest label in common. Normals are taken from a grid.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations, islice, permutations
+from typing import Any
+
+from flint import fmpq
+
+from theorems.analysis.sums import VECTOR
+from theorems.experiments.meanings.vectors import (
+    Entries,
+    Vector,
+    count,
+    dot,
+    probabilities,
+    read,
+    size_of,
+    tops,
+)
+from theorems.multiclass import definitions
+from verify.experiments.draft import Draft
+from verify.experiments.numbers import Number, rationals
+from verify.experiments.registry import generator, meaning
+from verify.experiments.truth import (
+    CERTAIN,
+    SAMPLED,
+    Grade,
+    Undecided,
+    Unsuitable,
+    at_most,
+    grade_of,
+    meter,
+)
+from verify.experiments.values import Collection, rational
+from verify.logic import BOOL, REAL, function
+
+Point = tuple[Number, ...]
+
+_LOSSES = rationals("1 0 2 3 1/2")
+_MOST_MIDPOINTS = 6
+
+
+class Polytope(Collection):
+    """The convex hull of some points. Unless it is `whole`, it stands for a set that holds more."""
+
+    def __init__(self, size: int, corners: Iterable[Point], *, whole: bool = True) -> None:
+        self.size, self.whole = size, whole
+        self.corners = list(dict.fromkeys(tuple(map(rational, corner)) for corner in corners))
+        pairs = islice(combinations(self.corners, 2), _MOST_MIDPOINTS)
+        midpoints = [tuple((a + b) / 2 for a, b in zip(*pair, strict=True)) for pair in pairs]
+        self._points = dict.fromkeys([*self.corners, *midpoints])
+        super().__init__(list(map(Vector, self._points)), self._has)
+
+    def _has(self, losses: Entries) -> Grade:
+        point = tuple(map(rational, read(fmpq(self.size), losses)))
+        if point in self._points:
+            return CERTAIN
+        if self.whole and any(dot(q, point) < self.least(q) for q in probabilities(self.size)):
+            return -CERTAIN
+        raise Undecided
+
+    def least(self, weights: Sequence[Number]) -> Number:
+        meter.spend(len(self.corners))
+        return min(dot(weights, corner) for corner in self.corners)
+
+    @cached_property
+    def normals(self) -> dict[Point, list[Point]]:
+        """The class probabilities of the grid under which each corner is optimal."""
+        found: dict[Point, list[Point]] = {corner: [] for corner in self.corners}
+        for q in probabilities(self.size):
+            risks = [dot(q, corner) for corner in self.corners]
+            optimum = min(risks)
+            for corner, risk in zip(self.corners, risks, strict=True):
+                if risk == optimum:
+                    found[corner].append(q)
+        return found
+
+    def at_every_corner(self, holds: Callable[[Point, set[int]], bool]) -> Grade:
+        """Test each corner, with the labels that are likeliest under all its normals."""
+        meter.spend(len(self.corners) * self.size)
+        for corner, normals in self.normals.items():
+            if not holds(corner, set(range(self.size)).intersection(*map(tops, normals))):
+                return -CERTAIN if self.whole else -SAMPLED
+        return SAMPLED
+
+    def __str__(self) -> str:
+        return f"conv{{{', '.join(str(Vector(corner)) for corner in self.corners)}}}"
+
+
+def _seen(size: Number, losses: Any) -> Polytope:
+    """The polytope, read at its first coordinates."""
+    if not isinstance(losses, Polytope) or count(size) > losses.size:
+        raise Undecided
+    if count(size) == losses.size:
+        return losses
+    corners = (corner[: count(size)] for corner in losses.corners)
+    return Polytope(count(size), corners, whole=losses.whole)
+
+
+meaning(definitions.projection, costly=True)(_seen)
+meaning(definitions.closure, costly=True)(_seen)
+
+
+def _graded(losses: Polytope, holds: bool) -> Grade:
+    return at_most(CERTAIN if losses.whole else SAMPLED, grade_of(holds))
+
+
+@meaning(definitions.nonnegative)
+def nonnegative(size: Number, losses: Any) -> Grade:
+    seen = _seen(size, losses)
+    return _graded(seen, all(entry >= 0 for corner in seen.corners for entry in corner))
+
+
+@meaning(definitions.symmetric, costly=True)
+def symmetric(size: Number, losses: Any) -> Grade:
+    seen = _seen(size, losses)
+    corners = set(seen.corners)
+    if count(size) == losses.size and all(corners.issuperset(permutations(c)) for c in corners):
+        return _graded(seen, True)
+    raise Unsuitable
+
+
+@meaning(definitions.convex_set)
+def convex_set(losses: Any) -> bool:
+    if not isinstance(losses, Polytope):
+        raise Unsuitable
+    return True
+
+
+@meaning(definitions.least_risk)
+def least_risk(size: Number, losses: Any, weights: Entries) -> Number:
+    seen = _seen(size, losses)
+    meter.estimated |= not seen.whole
+    return seen.least(tuple(map(rational, read(size, weights))))
+
+
+@meaning(definitions.admissible, costly=True)
+def admissible(size: Number, losses: Any) -> Grade:
+    return _seen(size, losses).at_every_corner(lambda z, right: tops([-e for e in z]) <= right)
+
+
+def calibrated_set(size: Number, losses: Any) -> Grade:
+    return _seen(size, losses).at_every_corner(lambda _, right: bool(right))
+
+
+meaning(definitions.calibrated_set, costly=True)(calibrated_set)
+meaning(definitions.calibrated_if_bounded, costly=True)(calibrated_set)
+
+
+@meaning(definitions.calibrated_by, costly=True)
+def calibrated_by(size: Number, losses: Any, predictor: Callable[[Entries], Number]) -> Grade:
+    def is_right(corner: Point, right: set[int]) -> bool:
+        return len(right) == count(size) or predictor(Vector(corner)) in map(fmpq, right)
+
+    return _seen(size, losses).at_every_corner(is_right)
+
+
+def orbit(point: Point) -> list[Point]:
+    return list(dict.fromkeys(permutations(point)))
+
+
+@generator(function(VECTOR, BOOL))
+def set_of_losses(draft: Draft) -> Polytope | None:
+    """One label often stands out, as it does at the corners of a calibrated set."""
+    if draft.name not in ("S", "T"):
+        return None
+    size = size_of(draft)
+    corners = []
+    for _ in range(draft.pick((1, 2, 3))):
+        low, high = draft.pick(_LOSSES), draft.pick(_LOSSES)
+        second = draft.pick((high, high, *_LOSSES))
+        corners += orbit((low, second, *[high] * (size - 2)))
+    if not draft.given(definitions.symmetric):
+        corners = corners[: draft.pick((len(corners), 1, 2))]
+    return Polytope(size, corners)
+
+
+@dataclass(frozen=True)
+class _LeastLoss:
+    size: int
+    tie: Callable[[set[int]], int]
+
+    def __call__(self, losses: Entries) -> Number:
+        return fmpq(self.tie(tops([-entry for entry in read(fmpq(self.size), losses)])))
+
+    def __str__(self) -> str:
+        return f"the {'first' if self.tie is min else 'last'} label of least loss"
+
+
+@generator(function(VECTOR, REAL))
+def predictor(draft: Draft) -> _LeastLoss | None:
+    if not draft.name.startswith("pred"):
+        return None
+    ties: list[Callable[[set[int]], int]] = [min, max]
+    return _LeastLoss(size_of(draft), draft.pick(ties))
