@@ -120,8 +120,8 @@ def _draw_minimiser(axes: Any, samples: _Samples, style: dict[str, Any]) -> None
     etas = np.concatenate([(1 - thetas[::-1]) / 2, (1 + thetas) / 2])
     scores = np.concatenate([-best[::-1], best])
     steps = np.abs(np.diff(scores))
-    around = np.concatenate([[math.inf], steps[:-1]]) + np.concatenate([steps[1:], [math.inf]])
-    cuts = np.flatnonzero(steps > 4 * around + samples.reach / 20) + 1
+    around = np.minimum(np.append(math.inf, steps[:-1]), np.append(steps[1:], math.inf))
+    cuts = np.flatnonzero(steps > 8 * around + samples.reach / 20) + 1
     axes.plot(np.insert(etas, cuts, np.nan), np.insert(scores, cuts, np.nan), **style)
     axes.set_xlim(-0.03, 1.03)
 

@@ -16,6 +16,8 @@ _NOT_FOUND = "no closed form found"
 _VERDICTS = {True: "yes", False: "no", None: UNDECIDED}
 # Beyond this many characters a formula is for the JSON, not for a table.
 _LONGEST = 160
+# A wider cell of a comparison goes below the table.
+_WIDEST = 26
 
 
 @dataclass(frozen=True)
@@ -149,13 +151,16 @@ def as_text(analyses: Sequence[LossAnalysis]) -> str:
     names = [f"({number})" for number in range(1, len(analyses) + 1)]
     lines = [f"{name} {heading(a)}" for name, a in zip(names, analyses, strict=True)]
     grid = [["", *(row.label for row in tables[0])]]
-    grid += [[name, *column] for name, column in zip(names, columns, strict=True)]
+    notes = []
+    for name, analysis, table, column in zip(names, analyses, tables, columns, strict=True):
+        grid.append([name, *(cell if len(cell) <= _WIDEST else "see below" for cell in column)])
+        reason = analysis.reasons.get("calibrated", "calibration is undecided")
+        notes.append(f"{name} {reason}. {mirror_hint(analysis)}".rstrip())
+        cells = zip(table, column, strict=True)
+        notes += [f"    {row.label}: {cell}" for row, cell in cells if len(cell) > _WIDEST]
     padded = [[cell.ljust(max(map(len, column))) for cell in column] for column in grid]
     lines += ["", *("  ".join(cells).rstrip() for cells in zip(*padded, strict=True)), ""]
-    for name, analysis in zip(names, analyses, strict=True):
-        reason = analysis.reasons.get("calibrated", "calibration is undecided")
-        lines.append(f"{name} {reason}. {mirror_hint(analysis)}".rstrip())
-    return "\n".join(lines)
+    return "\n".join([*lines, *notes])
 
 
 def as_markdown(analyses: Sequence[LossAnalysis], *, notebook: bool = False) -> str:

@@ -202,7 +202,8 @@ def risk_bound(ledger: Ledger, finding: Any) -> Fact[RiskBound]:
     c = tidy(1 / k if s == 1 else sqrt(tidy(1 / k)) if s == 2 else tidy(1 / k) ** (1 / s))
     best = _is_best(ledger, k, s)
     excess = "ΔR_φ" if s == 1 else f"ΔR_φ^({1 / s})"
-    statement = f"ΔR ≤ {excess}" if c == ONE else f"ΔR ≤ ({c}) · {excess}"
+    factor = "" if c == ONE else f"{c} · " if len(c.args) < 2 else f"({c}) · "
+    statement = f"ΔR ≤ {factor}{excess}"
     reason = "no smaller s works, and no smaller c" if best else "the constants may not be the best"
     return Fact(RiskBound(c, s, best), statement, reason, (*used, facts.EXCESS_RISK_BOUND))
 

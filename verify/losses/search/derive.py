@@ -80,7 +80,7 @@ def simpler(term: Expr, upper: Fraction | None = Fraction(1)) -> list[Expr]:
     value = _positive(term)
     forms = [value] if is_nested(term) else [sympy.expand(value), sympy.factor(value)]
     if _irrational_parts(value) or value.has(sympy.exp, sympy.tanh, sympy.cosh):
-        forms += _with_complement(value) if upper == 1 else [sympy.simplify(value)]
+        forms += _with_complement(value) if upper == 1 else [sympy.factor(value.rewrite(sympy.exp))]
     found = {_written(variant) for form in forms for variant in _merged(form)}
     ranked = sorted(filter(None, found), key=lambda form: (_clutter(form), str(form)))
     return [*ranked[:2], term]
@@ -158,4 +158,6 @@ def _with_complement(value: Any) -> list[Any]:
     logs = sorted(outer.atoms(sympy.log), key=str)
     forms = [sympy.factor(outer), sympy.collect(sympy.expand(outer), logs, sympy.factor)]
     forms = [form.subs(variable + rest, 1).subs(rest, 1 - variable) for form in forms]
-    return [*forms, *(sympy.collect(sympy.expand(f), list(f.atoms(sympy.log))) for f in forms[:1])]
+    logs = [log for log in sorted(forms[0].atoms(sympy.log), key=str) if log.free_symbols]
+    collected = sympy.collect(sympy.expand(forms[0]), logs, sympy.factor)
+    return [*forms, collected, sympy.factor_terms(collected)]

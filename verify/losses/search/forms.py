@@ -29,7 +29,7 @@ class _Part:
 
 def find_forms(refiner: Refiner) -> Iterator[Finding]:
     """Piecewise linear forms need only exact scores, so SymPy is loaded only for curved ones."""
-    scores = list(refiner.curve.landmarks)
+    scores = list(refiner.exact_scores)
     for theta in (-1, 0, 1):
         scores += refiner.best_scores(fmpq(theta), fmpq(0))[-1:]
     scores = [score for score in scores if score.above is not None]

@@ -12,6 +12,8 @@ from verify.losses.search import derive
 from verify.losses.search.calibration import settle
 from verify.losses.search.refine import Finding, Refiner, simplest
 
+_LONGEST = 400
+
 
 def find_probabilities(refiner: Refiner) -> Iterator[Finding]:
     yield {"rule": "convex"}
@@ -63,7 +65,7 @@ def find_link(refiner: Refiner) -> Iterator[Finding]:
             formulas.append(None)
             continue
         raw = raw_link(curve, index)
-        forms = derive.simpler(raw, None) if refiner.ledger.known("forms") else [raw]
+        forms = derive.simpler(raw, None) if len(str(raw)) <= _LONGEST else [raw]
         formula = next(
             form
             for form in forms

@@ -4,6 +4,7 @@ import heapq
 import math
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from functools import cached_property
 from itertools import count
 from typing import Any
 
@@ -76,6 +77,13 @@ class Refiner:
             self._mesh = Mesh(self.curve, sorted(self._cells.values(), key=lambda c: c.centre))
         return self._mesh
 
+    @cached_property
+    def exact_scores(self) -> list[Score]:
+        """A score on each piece where both values are constant, and the landmarks, limits last."""
+        flat = [p for p in self.curve.pieces if not (p.right.variables or p.left.variables)]
+        inside = [self.curve.point(num(centre_of(*piece.inner))) for piece in flat]
+        return sorted([*self.curve.landmarks, *inside], key=lambda score: score.side != 0)
+
     @property
     def scale(self) -> Q:
         """φ(0) if that is small but not 0, else 1: tolerances shrink with a tiny loss."""
@@ -137,7 +145,7 @@ class Refiner:
         def close(line: Line) -> bool:
             return bool(line.at(theta) <= ceiling)
 
-        landmarks = [score for score in self.curve.landmarks if close(score.below)]
+        landmarks = [score for score in self.exact_scores if close(score.below)]
         centres = sorted(
             (t for cell in mesh.cells for t, line in cell.attained.items() if close(line)),
             key=lambda centre: centre.denominator + centre.numerator,
