@@ -29,7 +29,7 @@ from verify.experiments.sweep import (
 )
 from verify.experiments.truth import CERTAIN, Grade, Undecided, meter
 
-_STEP = fmpq(1, 2**48)
+_STEP, _DIFFERENCE = fmpq(1, 2**60), fmpq(1, 2**22)
 _FAR = fmpq(2**40)
 _GRID = rationals("-1000 -60 -16 -8 -4 -3 -2 -1 -1/2 -1/4 0 1/4 1/2 1 2 3 4 8 16 60 1000")
 _GOLDEN = (3 - 5**0.5) / 2
@@ -40,7 +40,7 @@ def infimum(domain: Callable[[Number], Grade], function: RealFunction) -> Number
     """Undecided if the domain is empty or the function is not bounded below on it."""
 
     def restricted(t: Number) -> Number:
-        return function(t) if _member(domain, t) else False
+        return function(t) if belongs(domain, t) else False
 
     try:
         return least([low for span in sweep(restricted) for low in _lows(span)])
@@ -57,7 +57,7 @@ def least(values: list[Number]) -> Number:
     return best
 
 
-def _member(domain: Callable[[Number], Grade], t: Number) -> bool:
+def belongs(domain: Callable[[Number], Grade], t: Number) -> bool:
     grade = domain(t)
     if not grade:
         raise Undecided
@@ -71,7 +71,7 @@ def _lows(span: Span) -> list[Number]:
         return []
     if span.value is None:
         raise Undecided
-    sliver = any(end is not None and end.q >= _STEP.q for end in span[:2])
+    sliver = any(end is not None and end.q >= 2**48 for end in span[:2])
     if type(span.value) is not Germ:
         return [estimate(span.value) if sliver else span.value]
     piece, lows = Piece.of(span.value), []
@@ -102,7 +102,7 @@ def _estimated_lows(domain: Callable[[Number], Grade], function: RealFunction) -
         return value
 
     try:
-        spans = [span for span in sweep(lambda t: _member(domain, t)) if span.value]
+        spans = [span for span in sweep(lambda t: belongs(domain, t)) if span.value]
     except Unsweepable:
         raise Undecided from None
     for span in spans:
@@ -152,15 +152,11 @@ def one_sided(function: RealFunction, t: Number, side: int) -> tuple[Number | No
         slope = piece.derivative().limit(ZERO)
         return piece.limit(ZERO), None if slope is None else side * slope
     except Unsweepable:
-        middle(t)
-        meter.spend(6)
-        was, meter.estimated = meter.estimated, False
-        near, nearer = function(t + side * _STEP), function(t + side * _STEP**2)
-        rough, meter.estimated = meter.estimated, was or meter.estimated
-        slope = (near - nearer) / (side * (_STEP - _STEP**2))
-        if rough:  # a quotient of two estimates would be all error
-            return nearer, slope
-        return estimate(nearer), estimate(slope)
+        meter.spend(12)
+        step = side * _DIFFERENCE
+        near, first, second = (middle(function(t + h)) for h in (side * _STEP, step, 2 * step))
+        # The slope at t of the parabola through three points beside it.
+        return estimate(near), estimate((4 * first - 3 * near - second) / (2 * step))
 
 
 def limit_at(function: RealFunction, side: int) -> Number | None:

@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 
-from verify.claims.model import Claim
 from verify.experiments.draft import Draft, conjuncts
-from verify.experiments.evaluate import Values, compiled, evaluate, judge, name_of
+from verify.experiments.evaluate import Values, evaluate, judge, name_of
+from verify.experiments.needles import is_polynomial, satisfying
 from verify.experiments.registry import MODEL
 from verify.experiments.sweep import Unsweepable, sweep
 from verify.experiments.truth import CERTAIN, Grade, Undecided, Unsupported
@@ -29,11 +29,11 @@ class Case:
 class Question:
     """A statement with its leading ∀ opened, and its premises split into conjuncts."""
 
-    def __init__(self, claim: Claim, *, aim: bool = False) -> None:
+    def __init__(self, statement: Term, *, aim: bool = False) -> None:
         """With `aim`, the last real variable gets a value that fails, if it has one."""
         self.variables: list[Term] = []
         self.hypotheses: list[Term] = []
-        rest = claim.statement
+        rest = statement
         while rest.op in ("forall", "implies"):
             if rest.op == "implies":
                 self.hypotheses += conjuncts(rest.args[0])
@@ -46,12 +46,11 @@ class Question:
             rest = body_at(rest, var)
         self.conclusion = rest
         self.formula = implies(all_of(*self.hypotheses), rest)
-        compiled(self.formula)
         self._order = sorted(self.variables, key=_rank)
         self._aim = aim
 
     def build(self, choose: Callable[[int], int], *, plain: bool = False) -> Case:
-        draft = Draft(choose, self.formula, self.hypotheses, {}, plain=plain)
+        draft = Draft(choose, self.formula, self.hypotheses, {}, plain=plain, wide=self._aim)
         for scene in MODEL.scenes:
             scene(draft)
         return self._complete(draft)
@@ -65,7 +64,19 @@ class Question:
             if sorts.get(name) != term.sort or term.free:
                 raise Unsupported(f"its example gives {name} = {term}, which fits no variable")
             values[name] = evaluate(term)
-        return self._complete(Draft(lambda _: 0, self.formula, self.hypotheses, values))
+        return self.extend(values)
+
+    def extend(self, values: Values) -> Case:
+        return self._complete(Draft(lambda _: 0, self.formula, self.hypotheses, dict(values)))
+
+    def needle(self, *, failing: bool) -> Case | None:
+        """A case from z3, which meets the polynomial hypotheses and, if asked, fails."""
+        wanted = [hypothesis for hypothesis in self.hypotheses if is_polynomial(hypothesis)]
+        if failing and not is_polynomial(self.conclusion):
+            return None
+        wanted += [~self.conclusion] * failing
+        values = satisfying(wanted) if any(condition.free for condition in wanted) else None
+        return None if values is None else self.extend(values)
 
     def _complete(self, draft: Draft) -> Case:
         values, met = draft.values, CERTAIN
@@ -95,7 +106,7 @@ class Question:
         return best
 
     def _aimed(self, name: str, values: Values) -> Grade | None:
-        with suppress(Unsweepable):
+        with suppress(Unsweepable, Unsupported):
             for span in sweep(lambda t: judge(self.formula, {**values, name: t})):
                 if span.value == -CERTAIN:
                     values[name] = span.inside()

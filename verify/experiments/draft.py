@@ -24,7 +24,9 @@ from verify.tactics.language import DEFINITIONS
 _Option = TypeVar("_Option")
 # Simplest first: a failing case shrinks towards the front.
 NUMBERS = rationals("0 1 1/2 -1 2 -1/2 1/4 3/4 -2 3 1/3 2/3 3/2 -3 1/10 9/10 -1/4 5 1/1000 -7 100")
+_SCALES = rationals("1 1/10 1/200 30")
 NEAR = fmpq(1, 1000)
+_NO_VARIABLE = variable("")  # in a scene
 _RELATIONS = ("<", "<=", ">", ">=", "=")
 
 
@@ -66,8 +68,9 @@ class Draft:
     formula: Term  # the statement, or the quantifier's body
     hypotheses: Sequence[Term]
     values: Values  # of the variables that have one so far
-    variable: Term = variable("")
+    variable: Term = _NO_VARIABLE
     plain: bool = False  # the case is wanted for a disproof, so its values should have terms
+    wide: bool = False  # there will be enough cases for unusual numbers too
 
     @property
     def name(self) -> str:
@@ -129,7 +132,7 @@ class Draft:
         return grade
 
     def collections(self) -> list[tuple[Term, Collection]]:
-        """The hypotheses that put the variable in a set with listed members, complete ones first."""
+        """Hypotheses that put the variable in a set with listed members, complete ones first."""
         found = []
         for condition in self.conditions():
             if condition.op == "apply" and condition.args[-1] == self.variable:
@@ -149,7 +152,7 @@ class Draft:
         for side in _compared_with(self.formula, self.variable):
             try:
                 value = None if self.variable.data in side.free else self.value(side)
-            except Undecided:
+            except (Undecided, Unsupported):
                 continue
             if value is not None and (is_exact(value) or not self.plain):
                 found.insert(0, value)
@@ -163,8 +166,15 @@ class Draft:
             return None
         if not spans:
             raise Undecided
-        usual = [t for t in (*NUMBERS, *self.landmarks()) if any(within(s, t) for s in spans)]
+        usual = [t for t in (*self._usual(), *self.landmarks()) if any(within(s, t) for s in spans)]
         return self.pick([*usual, *(t for span in spans for t in notable(span, NEAR))])
+
+    def _usual(self) -> Sequence[Number]:
+        """The numbers of common use or, in a wide search, at times some of any size."""
+        if not (self.wide and self.pick((False, True))):
+            return NUMBERS
+        top, bottom = 1 + self.choose(200), self.pick((1, 10, 7, 100, 10**4))
+        return [side * fmpq(top, bottom) * scale for scale in _SCALES for side in (1, -1)]
 
     def generate(self) -> Any:
         """A value for the variable. It meets the conditions, where they could be solved."""
@@ -182,7 +192,7 @@ class Draft:
         if sort == REAL:
             conditions = self.conditions()
             solved = self.solve(lambda t: self.grade(conditions, t)) if conditions else None
-            return self.pick([*NUMBERS, *self.landmarks()]) if solved is None else solved
+            return self.pick([*self._usual(), *self.landmarks()]) if solved is None else solved
         if sort == BOOL or sort in MODEL.elements:
             return self.pick(MODEL.elements.get(sort, (CERTAIN, -CERTAIN)))
         raise Unsupported(f"nothing generates values of sort {sort}")

@@ -9,12 +9,12 @@ from typing import Any
 from unittest.mock import patch
 
 from hypothesis import Phase, Verbosity, find, settings, strategies
-from hypothesis.errors import NoSuchExample
+from hypothesis.errors import FlakyStrategyDefinition, NoSuchExample
 from hypothesis.internal.conjecture.providers import HypothesisProvider
 
 from verify.experiments.cases import Case, Question
 from verify.experiments.evaluate import judge
-from verify.experiments.truth import CERTAIN, UNKNOWN, Exhausted, Grade, meter
+from verify.experiments.truth import CERTAIN, UNKNOWN, Exhausted, Grade, Unsupported, meter
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,7 @@ class Effort:
     cases: int  # that meet the hypotheses
     steps: int
     shrink: bool = True
+    aim: bool = False  # solve for reals that make the conclusion fail
     plain: bool = False  # only cases whose values can be written as terms
 
     @property
@@ -39,26 +40,26 @@ class Tally:
     unclear: int = 0  # the hypotheses could not be decided
     agreed: int = 0
     exact: int = 0  # of those that agreed: with no sampled quantifier, estimate or tie
-    undecided: int = 0  # the hypotheses were met, and the conclusion could not be decided
     leads: list[tuple[Grade, Case]] = field(default_factory=list)  # seem to fail, and how surely
     failure: Case | None = None  # fails for certain
+    cases: list[Case] = field(default_factory=list)  # that met the hypotheses
+    obstacle: str = ""  # why the conclusion cannot be evaluated in any case
 
     @property
     def met(self) -> int:
-        return self.agreed + self.undecided + len(self.leads) + (self.failure is not None)
+        return len(self.cases)
 
     def add(self, case: Case, conclusion: Grade) -> None:
         self.tried += 1
+        self.cases += [case] * (case.met > 0)
         if case.met <= 0:
             self.unclear += case.met == UNKNOWN
         elif conclusion > 0:
             self.agreed += 1
             self.exact += min(case.met, conclusion) == CERTAIN
-        elif conclusion == UNKNOWN:
-            self.undecided += 1
         elif min(case.met, -conclusion) == CERTAIN:
             self.failure = case
-        else:
+        elif conclusion < 0:
             self.leads.append((min(case.met, -conclusion), case))
 
 
@@ -71,7 +72,7 @@ def _below(count: int) -> strategies.SearchStrategy[int]:
     return strategies.integers(0, count - 1)
 
 
-def conclude(question: Question, case: Case, steps: int) -> Grade:
+def conclude(question: Question, case: Case, steps: int, tally: Tally) -> Grade:
     """The grade of the conclusion, if a case that meets the hypotheses gives one in so long."""
     if case.met <= 0:
         return UNKNOWN
@@ -79,6 +80,9 @@ def conclude(question: Question, case: Case, steps: int) -> Grade:
     try:
         return judge(question.conclusion, case.values)
     except Exhausted:
+        return UNKNOWN
+    except Unsupported as reason:
+        tally.obstacle = str(reason)
         return UNKNOWN
     finally:
         meter.limit = limit
@@ -103,7 +107,7 @@ def hunt(question: Question, tally: Tally, effort: Effort, seed: str) -> None:
         except Exhausted:
             tally.unclear += tally.failure is None
             raise _Enough from None
-        conclusion = conclude(question, case, effort.steps)
+        conclusion = conclude(question, case, effort.steps, tally)
         failed = min(case.met, -conclusion) == CERTAIN
         if tally.failure is None and tuple(choices) not in seen:
             seen.add(tuple(choices))
@@ -112,8 +116,8 @@ def hunt(question: Question, tally: Tally, effort: Effort, seed: str) -> None:
             tally.failure = case  # Hypothesis runs the simplest one last
         meter.steps += 50
         # A search goes on for longer while it has nothing to show.
-        patience = 1 if tally.agreed and not tally.failure else 3
-        if meter.steps - start > patience * effort.steps:
+        patience = 3 if tally.failure or not tally.met else 1 if tally.agreed else 2
+        if meter.steps - start > patience * effort.steps or (tally.obstacle and not tally.agreed):
             raise _Enough
         if (not effort.shrink) if tally.failure else tally.met >= effort.cases:
             raise _Enough
@@ -130,7 +134,8 @@ def hunt(question: Question, tally: Tally, effort: Effort, seed: str) -> None:
     # Hypothesis mixes in the constants of whatever local modules happen to be imported, and
     # caches them in the working folder. It has no setting against that.
     without_constants = patch.object(HypothesisProvider, "_maybe_draw_constant", _nothing)
-    with without_constants, suppress(NoSuchExample, _Enough):
+    # Running out of steps in the middle of a case looks to Hypothesis like a flaky strategy.
+    with without_constants, suppress(NoSuchExample, _Enough, FlakyStrategyDefinition):
         find(_outcomes(fails), bool, settings=options, random=Random(seed))
 
 

@@ -9,12 +9,12 @@ from typing import Any
 from flint import fmpq
 
 from verify.experiments.draft import NEAR, NUMBERS, Draft, conjuncts, notable, within
-from verify.experiments.evaluate import Code, Values, compiled, fresh, name_of
+from verify.experiments.evaluate import Closure, Code, Values, compiled, fresh, name_of
 from verify.experiments.numbers import ZERO, is_exact
 from verify.experiments.registry import MODEL
 from verify.experiments.sweep import Germ, Opaque, Span, Unsweepable, sweep
 from verify.experiments.truth import CERTAIN, SAMPLED, UNKNOWN, Grade, Undecided, meter
-from verify.experiments.values import Naturals
+from verify.experiments.values import Collection, Naturals
 from verify.kernel.printing import subterms
 from verify.kernel.terms import BOOL, REAL, Term, body_at
 from verify.tactics.language import FALSE, all_of, exists, forall, implies
@@ -42,6 +42,21 @@ def quantified(term: Term) -> Code:
     if term.op == "forall":
         return lambda values: quantifier.search(values)[0]
     return lambda values: -quantifier.search(values)[0]
+
+
+def superset(domain: Any) -> Collection | None:
+    """A set with listed members that holds the domain: itself, or a conjunct of its condition."""
+    if isinstance(domain, Closure):
+        var, body = _opened(domain.source)
+        found = Draft(_Dice(), body, conjuncts(body), domain.captured, var).collections()
+        return found[0][1] if found else None
+    return domain if isinstance(domain, Collection) else None
+
+
+@functools.cache
+def _opened(binder: Term) -> tuple[Term, Term]:
+    var = fresh(binder.hint, binder.data)
+    return var, body_at(binder, var)
 
 
 class Quantifier:

@@ -40,6 +40,24 @@ class Collection:
         return "{" + ", ".join(map(show, self.members)) + ("}" if self.complete else ", …}")
 
 
+class Curve(Collection):
+    """The values of `path` where `allowed` holds. An infimum over them is one over the reals."""
+
+    def __init__(
+        self,
+        path: Callable[[Any], Any],
+        allowed: Callable[[Any], Grade],
+        contains: Callable[[Any], Grade],
+        words: str,
+    ) -> None:
+        positions = rationals("1 0 1/2 2 -1 1/4")
+        super().__init__([path(t) for t in positions if allowed(t) > 0], contains)
+        self.path, self.allowed, self._words = path, allowed, words
+
+    def __str__(self) -> str:
+        return self._words
+
+
 class Naturals(Collection):
     """0, 1, 2, … A quantifier over them is exact where its body can be swept."""
 

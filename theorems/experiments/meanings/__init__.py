@@ -1,8 +1,5 @@
-"""The model in which claims are evaluated: a meaning for each notion, and generated values.
+from importlib import import_module
+from pkgutil import iter_modules
 
-A meaning is computed in another way than its definition says, so that a wrong definition shows.
-"""
-
-from theorems.experiments.meanings import analysis, classes, distributions, functions, losses
-
-__all__ = ["analysis", "classes", "distributions", "functions", "losses"]
+for _module in iter_modules(__path__):
+    import_module(f"{__name__}.{_module.name}")

@@ -11,6 +11,7 @@ from verify.experiments import calculus
 from verify.experiments.evaluate import remembered
 from verify.experiments.numbers import ONE, ZERO, Number, compare, rationals, sign
 from verify.experiments.piecewise import Piecewise, RealFunction, polynomial, tabulate
+from verify.experiments.quantifiers import superset
 from verify.experiments.registry import meaning
 from verify.experiments.sweep import Unsweepable, sweep
 from verify.experiments.truth import (
@@ -23,7 +24,7 @@ from verify.experiments.truth import (
     grade_of,
     meter,
 )
-from verify.experiments.values import Collection, Naturals, rational
+from verify.experiments.values import Collection, Curve, Naturals, rational
 
 _GRID = list(rationals("-9 -3 -3/2 -1 -1/2 0 1/3 1 2 4 9"))
 _UNIT_GRID = list(rationals("0 1/5 1/2 4/5 1"))
@@ -37,21 +38,25 @@ def natural() -> Collection:
 _NATURALS = Naturals()
 
 
-def _least_member(domain: Any, value: Callable[[Any], Number]) -> Number:
-    if not (isinstance(domain, Collection) and domain.complete):
+@meaning(notions.inf_predictors)
+@meaning(notions.inf_vectors)
+def least_member(domain: Callable[[Any], Grade], value: Callable[[Any], Number]) -> Number:
+    whole = superset(domain)
+    if isinstance(whole, Curve):
+        path, allowed = whole.path, whole.allowed
+        return calculus.infimum(
+            lambda t: -CERTAIN if allowed(t) < 0 else domain(path(t)), lambda t: value(path(t))
+        )
+    if whole is None or not whole.complete:
         raise Undecided
-    return calculus.least([value(member) for member in domain.members])
+    return calculus.least([value(m) for m in whole.members if calculus.belongs(domain, m)])
 
 
 @meaning(notions.inf, costly=True)
 def inf(domain: Callable[[Number], Grade], value: RealFunction) -> Number:
-    if isinstance(domain, Collection) and domain.complete:
-        return _least_member(domain, value)
+    if (whole := superset(domain)) and whole.complete:
+        return least_member(domain, value)
     return calculus.infimum(domain, value)
-
-
-meaning(notions.inf_predictors)(_least_member)
-meaning(notions.inf_vectors)(_least_member)
 
 
 def _equal(left: Number | None, right: Number) -> Grade:
@@ -169,6 +174,11 @@ def nonincreasing(g: RealFunction) -> Grade:
         if before is None or after is None or not before >= value >= after:
             return -CERTAIN
     return CERTAIN
+
+
+@meaning(notions.nondecreasing)
+def nondecreasing(g: RealFunction) -> Grade:
+    return nonincreasing(lambda t: -g(t))
 
 
 def _lower_hull(points: list[tuple[Number, Number]]) -> Piecewise:

@@ -1,6 +1,8 @@
 """Finite classes of predictors, with risks and slacks that meet the oracle inequalities' terms."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from flint import fmpq
 
@@ -8,13 +10,13 @@ from theorems.experiments.meanings.distributions import POINTS, Random
 from theorems.oracle import selection
 from theorems.symbols import RANDOM
 from verify.experiments.draft import Draft
-from verify.experiments.numbers import ZERO, Number, rationals
+from verify.experiments.numbers import ONE, ZERO, Number, compare, rationals
 from verify.experiments.registry import generator, scene
-from verify.experiments.truth import Grade, grade_of
-from verify.experiments.values import Collection, Lookup, Table, rational
-from verify.logic import BOOL, REAL, function
+from verify.experiments.truth import CERTAIN, Grade, grade_of
+from verify.experiments.values import Collection, Curve, Lookup, Table, rational
+from verify.logic import BOOL, REAL, Term, function
 
-_MOST = 4  # predictors
+_MOST = 6  # predictors
 _PREDICTORS = [Table((fmpq(number),) * len(POINTS)) for number in range(_MOST)]
 _RISKS = rationals("0 1 2 3 4 8 1/2")
 
@@ -45,9 +47,35 @@ class _Risk:
         )
 
 
+def _multiples(base: Table, allowed: Callable[[Number], Grade], words: str) -> Curve:
+    def contains(f: Random) -> Grade:
+        scale = f(0) / base(0)
+        return min(allowed(scale), *(compare("=", f(x), scale * base(x)) for x in POINTS))
+
+    def path(scale: Number) -> Table:
+        return Table(tuple(scale * entry for entry in base.entries))
+
+    return Curve(path, allowed, contains, f"{{c·{base} : {words}}}")
+
+
 @generator(function(RANDOM, BOOL))
 def class_of_predictors(draft: Draft) -> Collection:
-    return _class(draft.pick(range(1, _MOST + 1)))
+    """A few constants or, for real risks, also a segment, a ray or a line of predictors."""
+    kinds = ["finite"]
+    if not draft.mentions(selection.R):
+        kinds = ["line", "segment"] if draft.conditions() else ["finite", "segment", "line"]
+    if (kind := draft.pick(kinds)) == "finite":
+        return _class(draft.pick(range(1, _MOST + 1)))
+    base = Table((ONE, *(draft.pick(rationals("1 -1 1/2 -2")) for _ in POINTS[1:])))
+    if kind == "line":
+        return _multiples(base, lambda _: CERTAIN, "c real")
+    return _multiples(base, lambda scale: compare("<=", abs(scale), ONE), "|c| ≤ 1")
+
+
+@generator(function(REAL, RANDOM, BOOL))
+def classes(draft: Draft) -> Lookup:
+    first, later = (class_of_predictors(draft) for _ in range(2))
+    return Lookup([(ZERO, first)], later)
 
 
 @generator(function(RANDOM, REAL))
@@ -67,40 +95,47 @@ def _least_slack(true: list[Number], seen: list[Number], size: int) -> Number:
 
 
 def _risks(draft: Draft, count: int) -> tuple[list[Number], list[Number]]:
-    """Each predictor's excesses over the last lie anywhere, or where a ratio bound is tight."""
-    true, seen = [fmpq(20)], [fmpq(20)]
+    """From one predictor to the next, one risk often moves as far as a ratio bound lets it."""
+    true, seen = [fmpq(40)], [fmpq(40)]
     for _ in range(1, count):
-        change, slack = -draft.pick(_RISKS), draft.pick(_RISKS[:3])
-        true.append(true[-1] + draft.pick((change, -change)))
-        gain = true[-1] - true[-2]
-        seen.append(seen[-1] + draft.pick(((gain + slack) / 2, (gain - slack) / 2, -gain, gain)))
+        slack = draft.pick(rationals("1 2 1/2"))
+        small = slack * draft.pick(rationals("0 1 2 3 7/2 4"))
+        large = 2 * small + slack
+        moves = draft.pick([(-large, -small), (-small, -large), (large, -small), (-large, -small)])
+        true.append(true[-1] + moves[0])
+        seen.append(seen[-1] + moves[1])
     return true, seen
+
+
+def setting(
+    true: list[Number], seen: list[Number], sizes: Sequence[int], extra: Sequence[Number]
+) -> dict[Term, Any]:
+    """Classes of the first so many predictors, with the least penalties allowed, plus `extra`."""
+    indices = [fmpq(k) for k in range(len(sizes))]
+    margins = list(zip(sizes, extra, strict=True))
+    gaps = [abs(a - b) for a, b in zip(true, seen, strict=True)]
+    columns: dict[Term, list[Any]] = {
+        selection.F: [_class(size) for size in sizes],
+        selection.f_hat: [_PREDICTORS[_best(seen, size)] for size in sizes],
+        selection.f_star: [_PREDICTORS[_best(true, size)] for size in sizes],
+        selection.eps: [_least_slack(true, seen, size) + more for size, more in margins],
+        selection.penalty: [max(gaps[:size]) + more for size, more in margins],
+    }
+    return {
+        **{v: Lookup(list(zip(indices, c, strict=True)), c[0]) for v, c in columns.items()},
+        selection.I: Collection(indices),
+        selection.R: _Risk(tuple(true)),
+        selection.R_hat: _Risk(tuple(seen)),
+    }
 
 
 @scene
 def nested_classes(draft: Draft) -> None:
-    """Each penalty is the least that its hypothesis allows, or a little more."""
-    if not (draft.mentions(selection.F) and draft.mentions(selection.I)):
-        return
-    sizes = draft.pick([(1, 2), (1,), (2, 3), (1, 2, 3), (1, 3, 4), (2, 2, 4), (1, 2, 3, 4)])
-    true, seen = _risks(draft, sizes[-1])
-    indices = [fmpq(k) for k in range(len(sizes))]
-    extra = [draft.pick(rationals("0 1/100 1 2")) for _ in sizes]
-    slacks = [
-        _least_slack(true, seen, size) + more for size, more in zip(sizes, extra, strict=True)
-    ]
-    deviations = [
-        max(abs(true[n] - seen[n]) for n in range(size)) + more
-        for size, more in zip(sizes, extra, strict=True)
-    ]
-    for var, entries in (
-        (selection.F, [_class(size) for size in sizes]),
-        (selection.f_hat, [_PREDICTORS[_best(seen, size)] for size in sizes]),
-        (selection.f_star, [_PREDICTORS[_best(true, size)] for size in sizes]),
-        (selection.eps, slacks),
-        (selection.penalty, deviations),
-    ):
-        draft.assign(var, Lookup(list(zip(indices, entries, strict=True)), entries[0]))
-    draft.assign(selection.I, Collection(indices))
-    draft.assign(selection.R, _Risk(tuple(true)))
-    draft.assign(selection.R_hat, _Risk(tuple(seen)))
+    if draft.mentions(selection.I) and draft.mentions(selection.R):
+        sizes = draft.pick([(1, 2), (1, 2), (1,), (2, 3), (1, 2, 3), (2, 2, 4), (1, 2, 3, 4)])
+        tight = draft.pick((True, True, False))
+        extra = [ZERO if tight else draft.pick(rationals("0 1/100 1 2")) for _ in sizes]
+        for var, value in setting(*_risks(draft, sizes[-1]), sizes, extra).items():
+            draft.assign(var, value)
+    else:
+        draft.assign(selection.I, Collection(rationals("0 1")))

@@ -1,12 +1,13 @@
 """A feature space of three points, on which every function is measurable and a mean is a sum."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from itertools import product
 from typing import Any
 
 from theorems import definitions
 from theorems.analysis import notions
-from theorems.symbols import LAW, POINT, RANDOM
+from theorems.symbols import LAW, POINT, RANDOM, eta_X, phi
 from verify.experiments.calculus import least
 from verify.experiments.draft import Draft
 from verify.experiments.evaluate import call, judge, name_of
@@ -14,8 +15,8 @@ from verify.experiments.numbers import ONE, ZERO, Number, rationals, sign
 from verify.experiments.piecewise import RealFunction
 from verify.experiments.quantifiers import open_block
 from verify.experiments.registry import MODEL, generator, meaning
-from verify.experiments.truth import CERTAIN, Grade
-from verify.experiments.values import Table
+from verify.experiments.truth import CERTAIN, Grade, Undecided
+from verify.experiments.values import Lookup, Table
 from verify.kernel.terms import BOOL, REAL, function
 from verify.logic import all_of, implies
 
@@ -50,8 +51,8 @@ def risk(law: Table, eta: Random, f: Random) -> Number:
 
 
 @meaning(definitions.phi_risk)
-def phi_risk(phi: RealFunction, law: Table, eta: Random, f: Random) -> Number:
-    return mean(law, lambda x: eta(x) * phi(f(x)) + (1 - eta(x)) * phi(-f(x)))
+def phi_risk(loss: RealFunction, law: Table, eta: Random, f: Random) -> Number:
+    return mean(law, lambda x: eta(x) * loss(f(x)) + (1 - eta(x)) * loss(-f(x)))
 
 
 @meaning(definitions.bayes_risk, costly=True)
@@ -60,9 +61,9 @@ def bayes_risk(law: Table, eta: Random) -> Number:
 
 
 @meaning(definitions.optimal_phi_risk)
-def optimal_phi_risk(phi: RealFunction, law: Table, eta: Random) -> Number:
+def optimal_phi_risk(loss: RealFunction, law: Table, eta: Random) -> Number:
     # On a finite space the score at each point is chosen freely.
-    return mean(law, lambda x: call(definitions.H, phi, eta(x)))
+    return mean(law, lambda x: call(definitions.H, loss, eta(x)))
 
 
 def _at_each_point(draft: Draft, make: Callable[[int], Any]) -> Table:
@@ -78,6 +79,19 @@ def law(draft: Draft) -> Table:
     return Table(tuple(weight / sum(weights) for weight in weights))
 
 
+def _optimal(draft: Draft) -> Table | None:
+    """A predictor with no excess φ-risk, where the case has a loss and a posterior."""
+    loss, chance = (draft.values.get(name_of(var)) for var in (phi, eta_X))
+    if loss is None or chance is None:
+        return None
+    with suppress(Undecided):
+        best = _at_each_point(
+            draft, lambda x: draft.solve(call(definitions.minimiser, loss, chance(x)))
+        )
+        return None if any(score is None for score in best.entries) else best
+    return None
+
+
 @generator(RANDOM)
 def random_variable(draft: Draft) -> Table | None:
     """Conditions of the form ∀x. … are solved at each point."""
@@ -90,6 +104,9 @@ def random_variable(draft: Draft) -> Table | None:
             if not others:
                 pointwise.append((name_of(x), implies(all_of(*guards), conclusion)))
     is_posterior = draft.name.startswith("eta")
+    aimed = draft.name == "f" and not pointwise and draft.pick((False, False, True))
+    if aimed and (optimal := _optimal(draft)):
+        return optimal
 
     def value_at(x: int) -> Number:
         def holds(value: Number) -> Grade:
@@ -112,11 +129,16 @@ def event(draft: Draft) -> Table:
 
 @generator(function(REAL, POINT, REAL))
 def sequence_of_predictors(draft: Draft) -> "_Path":
-    """It rises or falls to a limit: a predictor of the case if it has one, or the Bayes rule."""
+    """It rises or falls to a limit: often an optimal predictor, or another of the case."""
     tables = [value for name, value in draft.values.items() if _is_random(draft, name)]
-    limits = [*tables, *(Table(tuple(2 * t - 1 for t in table.entries)) for table in tables)]
-    limit = draft.pick([*limits, _at_each_point(draft, lambda _: draft.pick(_SCORES))])
+    limits = [*tables, _at_each_point(draft, lambda _: draft.pick(_SCORES))]
+    limit = (draft.pick((True, True, False)) and _optimal(draft)) or draft.pick(limits)
     return _Path(limit, draft.pick(rationals("0 -1 1/2")))
+
+
+@generator(function(REAL, POINT))
+def sample(draft: Draft) -> Lookup:
+    return Lookup([(k, draft.pick(POINTS)) for k in rationals("1 2 3")], draft.pick(POINTS))
 
 
 def _is_random(draft: Draft, name: str) -> bool:

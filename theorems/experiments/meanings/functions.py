@@ -10,7 +10,7 @@ from flint import fmpq_poly
 
 from theorems import definitions
 from theorems.analysis import notions
-from theorems.symbols import SET, alpha, s, t
+from theorems.symbols import SET, alpha, phi, s, t
 from verify.experiments.draft import Draft
 from verify.experiments.evaluate import evaluate
 from verify.experiments.numbers import ONE, ZERO, Number, greater, rationals
@@ -105,9 +105,14 @@ def line(draft: Draft) -> RealFunction:
     return Piecewise((), (), [polynomial(draft.pick(_KNOTS[:4]), draft.pick(_KNOTS[:5]))])
 
 
+def _mirrored(g: RealFunction) -> RealFunction:
+    if isinstance(g, Piecewise):
+        return tabulate(lambda t: g(-t))
+    return evaluate(lam(t, phi(-t)), {"phi": g})  # type: ignore[no-any-return]
+
+
 def rising(draft: Draft) -> RealFunction:
-    mirror = staircase(draft)
-    return tabulate(lambda t: mirror(-t))
+    return _mirrored(staircase(draft))
 
 
 def converging(draft: Draft) -> RealFunction:
@@ -122,14 +127,14 @@ _NOT_CONVEX: list[Family] = [staircase, zigzag, jumping] * 3
 
 def _families(draft: Draft) -> list[Family]:
     if draft.given(notions.strictly_convex):
-        return [parabola]
-    if draft.given(notions.nonincreasing):
+        return [parabola, parabola, never_bottoming]
+    if draft.given(notions.nonincreasing) or draft.given(notions.nondecreasing):
         return [decreasing] if draft.given(notions.convex) else [decreasing, staircase]
     if draft.given(notions.convex):
         return _CALIBRATED if draft.given(definitions.calibrated) else _CONVEX
     if draft.given(definitions.calibrated):
         return [*_CALIBRATED, *[staircase] * 4]
-    if draft.name.startswith("phi") or draft.passed_to(definitions.loss):
+    if draft.name.startswith(("phi", "ell")) or draft.passed_to(definitions.loss):
         return [*_CONVEX, *_NOT_CONVEX]
     if draft.passed_to(notions.tends_to):
         return [converging, converging, staircase]
@@ -140,7 +145,9 @@ def _families(draft: Draft) -> list[Family]:
 def real_function(draft: Draft) -> RealFunction | None:
     if draft.collections():
         return None
-    return draft.pick(_families(draft))(draft)
+    found = draft.pick(_families(draft))(draft)
+    # Some sources write a loss ℓ of minus the margin.
+    return _mirrored(found) if draft.name == "ell" or draft.given(notions.nondecreasing) else found
 
 
 @generator(function(REAL, REAL, REAL))

@@ -6,7 +6,7 @@ at each corner have a likeliest label in common. Normals are taken from a grid.
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import combinations, islice, permutations
 from typing import Any
 
@@ -44,6 +44,7 @@ Point = tuple[Number, ...]
 
 _LOSSES = rationals("1 0 2 3 1/2")
 _MOST_MIDPOINTS = 6
+_likeliest = cache(tops)
 
 
 class Polytope(Collection):
@@ -85,7 +86,7 @@ class Polytope(Collection):
         """Test each corner, with the labels that are likeliest under all its normals."""
         meter.spend(len(self.corners) * self.size)
         for corner, normals in self.normals.items():
-            if not holds(corner, set(range(self.size)).intersection(*map(tops, normals))):
+            if not holds(corner, set(range(self.size)).intersection(*map(_likeliest, normals))):
                 return -CERTAIN if self.whole else -SAMPLED
         return SAMPLED
 
