@@ -113,13 +113,11 @@ def _experiment(library: Library, settings: Settings, claim: Claim, finding: Fin
     found: list[Evidence] = []
     refutation = None
     if claim.expected != "cited" or library.is_axiom(claim.id):
-        try:
-            from verify.experiments import search
-        except ImportError:  # TEMPORARY
-            pass
-        else:
-            searched = search.examine(claim, settings.seed)
-            found, refutation = list(searched.evidence), searched.refutation
+        from verify.experiments import search
+
+        unproved = finding.outcome == "unknown" and not library.is_axiom(claim.id)
+        searched = search.examine(claim, settings.seed, thorough=unproved)
+        found, refutation = list(searched.evidence), searched.refutation
     for experiment in claim.experiments:
         given = experiment(settings.seed)
         for item in given if isinstance(given, list | tuple) else [given]:
@@ -144,7 +142,7 @@ def _experiment(library: Library, settings: Settings, claim: Claim, finding: Fin
         return _disagreement(finding, found, objections[0])
     finding = replace(finding, evidence=(*finding.evidence, *found))
     if claim.proof is not None or claim.expected == "cited":
-        return finding
+        return replace(finding, cause="\n".join([finding.cause, *objections[:1]]))
     if not objections and any(item.kind == "search" and item.cases for item in found):
         return replace(finding, outcome="tested")
     reasons = objections or [item.summary for item in found] or ["it could not be evaluated"]

@@ -69,9 +69,11 @@ class Prover:
         scope: Sequence[Theorem],
         definitions: Collection[Term],
     ) -> Theorem:
-        for known in (*hints, *scope):
-            if known.formula == goal:
-                return known
+        known = {theorem.formula: theorem for theorem in reversed((*hints, *scope))}
+        if goal in known:
+            return known[goal]
+        if goal.op == "and" and all(part in known for part in goal.args):
+            return rules.decide(goal, *(known[part] for part in goal.args))
         instances = Instances(goal, definitions)
         for theorem in hints:
             instances.add(theorem, hinted=True)
