@@ -1,17 +1,22 @@
 """The tactics for means must refuse what is false, and so must the proofs about risks."""
 
+from importlib import import_module
+
 import pytest
 
 from theorems.analysis.expectation import averaged, integrability, measurability
-from theorems.analysis.notions import expectation, integrable, measurable
+from theorems.analysis.notions import everywhere_differentiable, expectation, integrable, measurable
 from theorems.definitions import excess_phi_risk, excess_risk, psi
 from theorems.experiments.risks import draw_bound, draw_low_noise
+from theorems.losses.named import hinge, squared_hinge, zero_one
 from theorems.oracle.variance import L, mean_change, mean_squared_change, variance_condition
 from theorems.psi.bound import excess_risk_bound
 from theorems.psi.tightness import tight_on_two_points
 from theorems.separable.bounds import markov
 from theorems.symbols import P, U, V, eta_X, f, g, m, phi, x
-from verify.logic import StepFailed, eq, forall, if_else, lam, maximum
+from verify.experiments.evaluate import judge
+from verify.experiments.truth import metered
+from verify.logic import StepFailed, eq, exp, forall, if_else, lam, maximum
 from verify.tactics.proof import run
 
 
@@ -84,3 +89,12 @@ def test_the_figures_agree_with_the_bounds():
         exponent = pytest.approx((float(q) + 1) / (float(q) + 2), abs=1e-3)
         assert float(promised) == exponent
         assert float(observed) == exponent
+
+
+@pytest.mark.parametrize(
+    ("function", "smooth"), [(squared_hinge, True), (exp, True), (hinge, False), (zero_one, False)]
+)
+def test_the_meaning_of_differentiable(function, smooth):
+    import_module("theorems.experiments.meanings")
+    with metered(10**5):
+        assert (judge(everywhere_differentiable(function), {}) > 0) == smooth

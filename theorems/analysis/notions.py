@@ -261,3 +261,10 @@ nondecreasing = define(
     "g never falls.",
     tex=r"#1 \text{ is nondecreasing}",
 )
+everywhere_differentiable = define(
+    "everywhere_differentiable",
+    [g],
+    forall(t, exists(d, has_derivative(g, t, d))),
+    "g has a derivative at every point.",
+    tex=r"#1 \text{ is differentiable}",
+)

@@ -1,7 +1,11 @@
 """The costs of regularised boosting, whose minimisation is consistent."""
 
 from theorems.analysis.convexity import derivative_is_slope, supporting_line
-from theorems.analysis.notions import has_derivative, limit_at_minus_infinity, strictly_convex
+from theorems.analysis.notions import (
+    everywhere_differentiable,
+    limit_at_minus_infinity,
+    strictly_convex,
+)
 from theorems.analysis.strict_convexity import strictly_convex_is_convex
 from theorems.analysis.tangents import convex_mirrored, derivative_mirrored
 from theorems.calibration.convex import convex_criterion
@@ -9,12 +13,12 @@ from theorems.definitions import calibrated, loss
 from theorems.psi.equivalence import consistent, minimising, reaches_bayes_risk
 from theorems.separable.bounds import ell, mirrored
 from theorems.sources import dhillon
-from theorems.symbols import d, m, s, t
-from verify.logic import Proof, claim, eq, exists, forall, lemma, minimum
+from theorems.symbols import d, m, n, s, t, x
+from verify.logic import Proof, Q, claim, eq, exp, forall, lam, lemma, log, minimum
 
 _increasing = forall([s, t], ell(s) < ell(t), where=s < t)
 regular_cost = [
-    forall(t, exists(d, has_derivative(ell, t, d))),
+    everywhere_differentiable(ell),
     strictly_convex(ell),
     _increasing,
     eq(ell(0), 1),
@@ -51,3 +55,8 @@ def lugosi_vayatis_lemma(p: Proof) -> None:
     increasing, with ℓ(0) = 1 and ℓ(−∞) = 0. Predictors that drive the mean of ℓ(−Y f(X)) to its
     infimum drive the risk to the Bayes risk."""
     p.use(consistent(phi=mirrored), by=cost_calibrated())
+
+
+lugosi_vayatis_lemma.examples.append(
+    {"ell": exp, "eta_X": lam(x, Q(3, 4)), "f": lam([n, x], log(3) / 2)}
+)

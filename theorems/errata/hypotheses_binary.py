@@ -10,6 +10,7 @@ from theorems.analysis.elementary import (
 from theorems.analysis.naturals import constant_limit
 from theorems.analysis.notions import (
     convex,
+    everywhere_differentiable,
     has_derivative,
     unit,
 )
@@ -111,12 +112,9 @@ def zhang_needs_convexity(p: Proof) -> None:
     p.use(power_one(t=excess_phi_risk(_stairs, _law, certain, wrong)))
 
 
-_differentiable = forall(t, exists(d, has_derivative(phi, t, d)))
-
-
 @refutation(
     "calibration.convex-needs-descent",
-    given=[loss(phi), convex(phi), _differentiable],
+    given=[loss(phi), convex(phi), everywhere_differentiable(phi)],
     then=calibrated(phi),
     source=bartlett("closing remarks"),
     needed_by=(convex_criterion, "the derivative at 0 is negative"),
@@ -128,7 +126,7 @@ def needs_descent(p: Proof) -> None:
     p.counterexample(phi=square)
     p.have(loss(square))
     p.use(convex_from_tangents(g=square, h=lam(t, 2 * t)), by=tangent_slopes)
-    with p.proving(forall(t, exists(d, has_derivative(square, t, d)))):
+    with p.proving(everywhere_differentiable(square), fix=[t]):
         p.use(derivative_from_remainder(g=square, d=2 * t, r=1, c=1))
     p.show(by=[p.at(calibrated(square), 1), h_order(phi=square, eta=1)])
 
@@ -165,7 +163,7 @@ def needs_negation(p: Proof) -> None:
     chance, score = lam(x, likely), lam(x, best)
     p.counterexample(ell=exp, eta_X=chance, P=_law, f=lam(n, score))
     p.have(loss(exp), by=exp_positive(t=...))
-    with p.proving(forall(t, exists(d, has_derivative(exp, t, d)))):
+    with p.proving(everywhere_differentiable(exp), fix=[t]):
         p.use(exp_derivative())
     p.have(forall([s, t], exp(s) < exp(t), where=s < t), by=exp_increasing(s=..., t=...))
     least = conditional_risk(exp, likely, best)

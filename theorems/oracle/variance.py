@@ -15,9 +15,10 @@ from theorems.analysis.notions import expectation, integrable, measurable, unit
 from theorems.bayes.surrogate import incurred, phi_risk_is_mean, risk_measurable
 from theorems.definitions import conditional_risk, finite_risk, joint_mean, phi_risk, posterior, y
 from theorems.foundations import linearity, monotone_measurable, x1
+from theorems.losses.named import squared
 from theorems.oracle.selection import G, minimises
 from theorems.sources import bartlett
-from theorems.symbols import HALF, RANDOM, P, U, V, c, eta_X, f, g, m, phi, s, t, u, v, w, x
+from theorems.symbols import HALF, RANDOM, P, U, V, c, eta, eta_X, f, g, m, phi, s, t, u, v, w, x
 from verify.logic import (
     TRUE,
     Proof,
@@ -207,22 +208,33 @@ _midpoint = lam(x, HALF * f(x) + (1 - HALF) * f_star(x))
 
 
 @lemma(
+    "oracle.midpoint-step",
+    given=[_strong, unit(eta), *_inside],
+    then=conditional_risk(phi, eta, HALF * s + (1 - HALF) * t)
+    <= (conditional_risk(phi, eta, s) + conditional_risk(phi, eta, t)) / 2 - m / 8 * (s - t) ** 2,
+)
+def midpoint_step(p: Proof) -> None:
+    """The conditional risk is as strongly convex as the loss, at midpoints."""
+    plus, minus = p.use(p.at(_strong, s, t, HALF)), p.use(p.at(_strong, -s, -t, HALF))
+    p.have(eq(phi(HALF * -s + (1 - HALF) * -t), phi(-(HALF * s + (1 - HALF) * t))))
+    p.show(by=[p.times(plus, eta), p.times(minus, 1 - eta)])
+
+
+@lemma(
     "oracle.midpoint-gains",
     given=[*_pair, _strong, _bounded(_midpoint)],
     then=_risk(_midpoint) <= (_risk(f) + _risk(f_star)) / 2 - m / 8 * expectation(P, _distance),
 )
 def midpoint_gains(p: Proof) -> None:
     """By strong convexity, the midpoint of two predictors beats their average φ-risk."""
-    for score in (f, f_star, _midpoint):
-        p.use(bounded_losses(f=score))
-        p.use(phi_risk_is_mean(f=score))
+    scores = (f, f_star, _midpoint)
     p.use(distance_integrable())
+    for score in scores:
+        p.use(bounded_losses(f=score))
     one, other, middle = (expectation(P, _incurred(score)) for score in (f, f_star, _midpoint))
     with pointwise(p, middle <= (one + other) / 2 - m / 8 * expectation(P, _distance)):
-        plus = p.use(p.at(_strong, f(x), f_star(x), HALF))
-        minus = p.use(p.at(_strong, -f(x), -f_star(x), HALF))
-        products = [p.times(plus, eta_X(x)), p.times(minus, 1 - eta_X(x))]
-        p.show(by=[plus, minus, *products, unit(eta_X(x))], only=True)
+        p.use(midpoint_step(eta=eta_X(x), s=f(x), t=f_star(x)))
+    p.show(by=[phi_risk_is_mean(f=score) for score in scores])
 
 
 strongly_convex_problem = [
@@ -256,3 +268,17 @@ def variance_condition(p: Proof) -> None:
     p.use(change_is_excess())
     below = p.have(m / 4 * expectation(P, _distance) <= mean_change)
     p.show(by=[above, below, m > 0], only=True)
+
+
+variance_condition.examples.append(
+    {
+        "phi": squared,
+        "B": 1,
+        "L": 4,
+        "m": 2,
+        "G": lam(U, measurable(U) & forall(x, abs(U(x)) <= 1)),
+        "eta_X": lam(x, HALF),
+        "f_star": lam(x, 0),
+        "f": lam(x, HALF),
+    }
+)
