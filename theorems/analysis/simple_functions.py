@@ -1,8 +1,14 @@
-"""Finitely many measurable functions: their sum, a choice among them, and rounding to a grid."""
+"""Sums of measurable functions, choices among them, and approximation from above on grids."""
 
 from theorems.analysis import naturals
-from theorems.analysis.expectation import measurability, measurable_arithmetic, measurable_constant
-from theorems.analysis.notions import measurable, natural, unit
+from theorems.analysis.expectation import (
+    integrable_is_measurable,
+    measurability,
+    measurable_arithmetic,
+    measurable_constant,
+)
+from theorems.analysis.notions import expectation, integrable, measurable, natural, tends_to, unit
+from theorems.analysis.subsequences import always
 from theorems.analysis.sums import (
     VECTOR,
     K,
@@ -16,7 +22,8 @@ from theorems.analysis.sums import (
     sum_step,
     total,
 )
-from theorems.symbols import POINT, RANDOM, U, V, delta, i, j, k, m, n, s, t, x
+from theorems.foundations import linearity, monotone_convergence
+from theorems.symbols import POINT, RANDOM, P, U, V, delta, epsilon, i, j, k, m, n, s, t, x
 from verify.kernel.terms import TermLike
 from verify.logic import (
     REAL,
@@ -171,3 +178,29 @@ def discrete_above(p: Proof) -> None:
             p.show(by=[earlier(x, k), rounded(x), last_label(n=i)])
         p.show(witness=[finer])
     p.use(induction_up_to(A=holds))
+
+
+@lemma(
+    "analysis.falling-means",
+    given=[
+        integrable(P, U),
+        always(integrable(P, F(n))),
+        always(forall(x, F(n + 1, x) <= F(n, x))),
+        forall(x, tends_to(lam(n, F(n, x)), U(x))),
+        epsilon > 0,
+    ],
+    then=exists(n, natural(n), expectation(P, F(n)) < expectation(P, U) + epsilon),
+)
+def falling_means(p: Proof) -> None:
+    """The means of a falling sequence come down to the mean of its limit."""
+    p.by_contradiction()
+    rising, limit = lam([n, x], -1 * F(n, x) + 0 * F(n, x)), lam(x, -1 * U(x) + 0 * U(x))
+    bound = -expectation(P, U) - epsilon
+    p.use(linearity(a=-1, b=0, V=U))
+    p.use(integrable_is_measurable(V=limit))
+    with p.proving(always(integrable(P, rising(n)) & (expectation(P, rising(n)) <= bound))):
+        p.use(linearity(a=-1, U=F(n), b=0, V=F(n)))
+    with p.proving(forall(x, tends_to(lam(n, rising(n, x)), limit(x))), fix=[x, delta]):
+        p.obtain(m, p.at(tends_to(lam(n, F(n, x)), U(x)), delta))
+        p.show(witness=[m])
+    p.use(monotone_convergence(F=rising, U=limit, b=bound))

@@ -61,7 +61,7 @@ _setting = [surrogate(K, C, Psi), equivariant(K, C, Psi), simplex(K, q), label(K
 
 
 def _costs(top: Term, gap: Term) -> Term:
-    """Unless the label is a likeliest one, scores that put it on top miss the optimum by the gap."""
+    """Unless the label is likeliest, scores that put it on top miss the optimum by the gap."""
     misses = inner(K, q, Psi(f)) >= _optimum + gap
     return forall(f, misses, where=[~argmax(K, q, top), C(f), argmax(K, f, top)])
 

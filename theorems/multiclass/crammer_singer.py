@@ -141,8 +141,9 @@ def convex_not_calibrated(p: Proof) -> None:
     p.use(small_naturals())
     p.use(level_normals())
     p.use(loss_set_nonnegative(C=unconstrained, Psi=_CS), by=cs_nonnegative())
-    known = [methods_symmetric(), in_closure(S=losses, z=_level), argmin]
-    p.use(wrong_optimum(S=losses, z=_level, q=_HALVES[0], a=1, b=0), by=known)
+    p.use(methods_symmetric())
+    p.use(in_closure(S=losses, z=_level))
+    p.use(wrong_optimum(S=losses, z=_level, q=_HALVES[0], a=1, b=0), by=argmin)
 
 
 cs_normals = together(

@@ -1,7 +1,8 @@
 """The notions of classification with K labels, for every K at once.
 
 Labels are 0, 1, …, K − 1, and a vector is a function that is read there. A set of functions
-stands for the set of vectors that they give, and every subset of ℝ^K arises in this way.
+stands for the set of vectors that they give, and every subset of ℝ^K arises in this way. A
+predictor is shown the whole function, but gains nothing by it: see `tempting.first_least`.
 """
 
 from theorems.analysis.notions import inf_vectors, natural, sup, tends_to, unit

@@ -1,4 +1,4 @@
-"""That smooth convex loss is not calibrated, though its S is admissible."""
+"""The smooth convex loss exp(−f(y)) is not calibrated, though its S is admissible."""
 
 from theorems.analysis import naturals
 from theorems.analysis.notions import tends_to
@@ -23,7 +23,8 @@ from theorems.multiclass.definitions import (
     symmetric,
     v,
 )
-from theorems.multiclass.exponential import EXP_SET, exp_admissible, exp_members, exp_shape
+from theorems.multiclass.exponential import exp_admissible
+from theorems.multiclass.exponential_set import EXP_SET, exp_members, exp_shape
 from theorems.multiclass.optima import vector
 from theorems.multiclass.simplex import closure_lower, inner_small, least_lower, simplex_small
 from theorems.sources import bartlett
@@ -109,7 +110,8 @@ def exp_escape(p: Proof) -> None:
     with p.proving(tends_to(risks, 0), fix=[epsilon]):
         p.take(2 / epsilon)
         p.fix(n)
-        late = [p.use(naturals.nonnegative()), epsilon > 0, n >= 2 / epsilon]
+        p.use(naturals.nonnegative())
+        late = [n >= 0, epsilon > 0, n >= 2 / epsilon]
         small = p.have(
             all_of(1 / (n + 1) > 0, eq(2 / (n + 1), 2 * (1 / (n + 1))), 2 / (n + 1) < epsilon),
             by=late,

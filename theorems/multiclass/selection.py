@@ -5,18 +5,25 @@ On a grid there are finitely many of them, and scores can be chosen for each.
 """
 
 from theorems.analysis import naturals
-from theorems.analysis.expectation import bounded, integrable_is_measurable
+from theorems.analysis.expectation import bounded
 from theorems.analysis.extrema import over_vectors
 from theorems.analysis.notions import expectation, integrable, measurable, natural, tends_to, unit
-from theorems.analysis.simple_functions import FIELD, F, W, above, discrete, discrete_above
+from theorems.analysis.simple_functions import (
+    FIELD,
+    W,
+    above,
+    discrete,
+    discrete_above,
+    falling_means,
+)
 from theorems.analysis.subsequences import Z, always, falling_null_sequence
 from theorems.analysis.sums import K, each, sum_below, sum_nonnegative, total, z
-from theorems.foundations import linearity, measurable_limit, monotone_convergence
+from theorems.foundations import measurable_limit
 from theorems.multiclass.bayes_rule import posterior_parts
 from theorems.multiclass.definitions import S, inner, least_risk, nonnegative, q, simplex, v
 from theorems.multiclass.distributions import class_posterior, q_X
 from theorems.multiclass.simplex import least_greatest, simplex_entry
-from theorems.symbols import P, U, c, delta, epsilon, h, k, m, n, x
+from theorems.symbols import P, c, delta, epsilon, h, k, m, n, x
 from verify.logic import (
     REAL,
     Proof,
@@ -172,32 +179,6 @@ def optimum_integrable(p: Proof) -> None:
     with p.proving(forall(x, abs(_least(W(x))) <= _least(ceiling))):
         p.use(weights_monotone(r=W(x), q=ceiling), by=simplex_entry(q=q_X(x), a=...))
     p.use(bounded(U=lam(x, _least(W(x))), c=_least(ceiling)))
-
-
-@lemma(
-    "analysis.falling-means",
-    given=[
-        integrable(P, U),
-        always(integrable(P, F(n))),
-        always(forall(x, F(n + 1, x) <= F(n, x))),
-        forall(x, tends_to(lam(n, F(n, x)), U(x))),
-        epsilon > 0,
-    ],
-    then=exists(n, natural(n), expectation(P, F(n)) < expectation(P, U) + epsilon),
-)
-def falling_means(p: Proof) -> None:
-    """The means of a falling sequence come down to the mean of its limit."""
-    p.by_contradiction()
-    rising, limit = lam([n, x], -1 * F(n, x) + 0 * F(n, x)), lam(x, -1 * U(x) + 0 * U(x))
-    bound = -expectation(P, U) - epsilon
-    p.use(linearity(a=-1, b=0, V=U))
-    p.use(integrable_is_measurable(V=limit))
-    with p.proving(always(integrable(P, rising(n)) & (expectation(P, rising(n)) <= bound))):
-        p.use(linearity(a=-1, U=F(n), b=0, V=F(n)))
-    with p.proving(forall(x, tends_to(lam(n, rising(n, x)), limit(x))), fix=[x, delta]):
-        p.obtain(m, p.at(tends_to(lam(n, F(n, x)), U(x)), delta))
-        p.show(witness=[m])
-    p.use(monotone_convergence(F=rising, U=limit, b=bound))
 
 
 _on_grid = lam(x, _least(W(x)))

@@ -7,10 +7,21 @@ box for calibration on bounded sequences, so that one argument serves both.
 from theorems.analysis import naturals
 from theorems.analysis.notions import natural, tends_to
 from theorems.analysis.subsequences import Z, always, eventually, eventually_all, null_sequence
-from theorems.analysis.sums import K, argmax, argmin, argmin_exists, each, label, swapped, z
+from theorems.analysis.sums import (
+    K,
+    argmax,
+    argmin,
+    argmin_exists,
+    each,
+    greatest_among,
+    label,
+    swapped,
+    z,
+)
 from theorems.multiclass.definitions import (
     S,
     T,
+    agree,
     calibrated_by,
     calibrated_set,
     inner,
@@ -23,17 +34,19 @@ from theorems.multiclass.definitions import (
     right_along,
     simplex,
     symmetric,
+    v,
 )
 from theorems.multiclass.exchange import swap_difference, swap_optimum, swap_simplex
 from theorems.multiclass.simplex import minimising_if_close, simplex_entry, simplex_size
 from theorems.sources import bartlett
-from theorems.symbols import a, b, epsilon, h, k, m, n, s, t
+from theorems.symbols import a, b, c, epsilon, h, k, m, n, s, t
 from verify.logic import (
     Proof,
     Term,
     all_of,
     claim,
     define,
+    eq,
     exists,
     forall,
     iff,
@@ -188,14 +201,39 @@ def reliable_makes_right(p: Proof) -> None:
     p.show(by=[finally_right(n, pred(Z(n))), argmin])
 
 
+_reads_labels = forall([z, v], eq(pred(z), pred(v)), where=agree(K, z, v))
+
+
+@lemma(
+    "multiclass.first-least",
+    given=[natural(K), K > 0],
+    then=exists(pred, picks_least(K, pred), _reads_labels),
+)
+def first_least(p: Proof) -> None:
+    """Some predictor names a label of least loss and reads nothing but the K losses: take the first
+    such label. So a predictor gains nothing from the other values of a function."""
+    first = lam([z, a], argmin(K, z, a) & each(implies(argmin(K, z, k), a <= k)))
+    chosen = lam(z, some(a, first(z, a)))
+    with p.proving(forall(z, first(z, chosen(z)))):
+        p.obtain(b, argmin_exists())
+        p.obtain(c, greatest_among(A=argmin(K, z), z=lam(k, -k)), by=argmin)
+        p.have(exists(a, first(z, a)), witness=[c])
+    named = p.obtain(pred, forall(z, first(z, pred(z))), witness=[chosen])
+    with p.proving(_reads_labels):
+        for one, other in ((z, v), (v, z)):
+            least = p.have(argmin(K, one, pred(one)), by=named(one))
+            p.have(argmin(K, other, pred(one)), by=[argmin, least, agree(K, z, v)], only=True)
+        p.show(by=[named(z), named(v), argmin])
+    p.show(witness=[pred], by=picks_least)
+
+
 @lemma(
     "multiclass.least-predictor", given=[natural(K), K > 0], then=exists(pred, picks_least(K, pred))
 )
 def least_predictor(p: Proof) -> None:
     """Some predictor names a label of least loss."""
-    p.take(lam(z, some(a, argmin(K, z, a))))
-    p.fix(z)
-    p.show(by=argmin_exists())
+    p.obtain(pred, first_least())
+    p.show(witness=[pred])
 
 
 @lemma(

@@ -32,7 +32,7 @@ from verify.logic import Proof, Q, Term, all_of, eq, forall, lam, lemma, togethe
 _WW, _set = ww(K, hinge), ww_set(K, hinge)
 _many = [natural(K), K >= 3]
 _tied = vector(1, 1, 0, rest=-1)
-_FIRST, _SECOND = vector(Q(2, 5), Q(7, 20), Q(1, 4)), vector(Q(7, 20), Q(2, 5), Q(1, 4))
+RIVALS = vector(Q(2, 5), Q(7, 20), Q(1, 4)), vector(Q(7, 20), Q(2, 5), Q(1, 4))
 
 
 def _among_three(scores: Term, true: int) -> Term:
@@ -74,7 +74,7 @@ def _optimal_for(probabilities: Term) -> Term:
     return normal(K, _set, _WW(_tied), probabilities) & eq(optimum, Q(7, 4))
 
 
-@lemma("multiclass.ww-optimum", given=_many, then=_optimal_for(_FIRST) & _optimal_for(_SECOND))
+@lemma("multiclass.ww-optimum", given=_many, then=all_of(*map(_optimal_for, RIVALS)))
 def ww_optimum(p: Proof) -> None:
     """They attain the optimum 7/4 under (2/5, 7/20, 1/4, 0, …) and under (7/20, 2/5, 1/4, 0, …)."""
     tied = p.use(ww_tied())
@@ -83,7 +83,7 @@ def ww_optimum(p: Proof) -> None:
         by=[small_naturals, *map(tied, range(3))],
     )
     p.use(ww_nonnegative(phi=hinge))
-    for weights in (_FIRST, _SECOND):
+    for weights in RIVALS:
         with p.proving(_optimal_for(weights)):
             p.use(three_labels(q=weights))
             p.have(eq(inner(K, weights, _WW(_tied)), Q(7, 4)))
@@ -99,7 +99,7 @@ def ww_not_calibrated(p: Proof) -> None:
     p.use(ww_optimum())
     p.have(argmin(K, _WW(_tied), 1), by=[ww_order(f=_tied, y=1), argmax])
     shape = [ww_nonnegative(phi=hinge), ww_equivariant(phi=hinge)]
-    p.use(wrong_scores(C=unconstrained, Psi=_WW, f=_tied, q=_FIRST, a=0, b=1), by=shape)
+    p.use(wrong_scores(C=unconstrained, Psi=_WW, f=_tied, q=RIVALS[0], a=0, b=1), by=shape)
 
 
 ww_claim = together(
