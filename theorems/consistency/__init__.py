@@ -1,0 +1,1 @@
+"""Methods whose risk tends to the Bayes risk as the sample grows."""

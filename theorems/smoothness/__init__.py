@@ -1,0 +1,1 @@
+"""What an optimiser needs of a loss: convexity in the parameters, and smoothness."""
