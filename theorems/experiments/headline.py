@@ -40,8 +40,9 @@ _ROWS = 5
 def _convex_cases(claim: Claim, seed: int) -> list[Values]:
     from verify.experiments.search import generated
 
-    cases: list[Case] = generated(claim, seed, 4 * _CASES)
-    return [case.values for case in cases if is_solvable(case.values["phi"])][-_CASES:]
+    cases: list[Case] = generated(claim, seed, 8 * _CASES)
+    solvable = [case.values for case in cases if is_solvable(case.values["phi"])]
+    return Random(seed).sample(solvable, min(_CASES, len(solvable)))
 
 
 def _close(pairs: Iterable[tuple[float, Any]]) -> bool:
@@ -126,7 +127,7 @@ def bound_by_infima(seed: int) -> list[Evidence]:
     return [
         Evidence(
             "infimum",
-            f"CVXPY's H, H⁻ and optimal φ-risk {_verdict(agrees)} with the bound and with the closed"
+            f"CVXPY's H, H⁻ and optimal φ-risk {_verdict(agrees)} with the bound and the closed"
             f" forms to {TOLERANCE:g}, on {len(cases)} generated convex losses and distributions.",
             len(cases),
             agrees,

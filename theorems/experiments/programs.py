@@ -68,7 +68,7 @@ def minimise(
     low: float = -REACH,
     high: float = REACH,
 ) -> tuple[float, list[float]]:
-    """The least φ-risk over scores in [low, high] on up to three points, and scores that give it."""
+    """The least φ-risk over scores in [low, high] on up to three points, and its scores."""
     import numpy as np
 
     weights = np.zeros((2, _SCORES))

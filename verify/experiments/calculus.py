@@ -33,7 +33,7 @@ _STEP, _DIFFERENCE = fmpq(1, 2**60), fmpq(1, 2**22)
 _FAR = fmpq(2**40)
 _GRID = rationals("-1000 -60 -16 -8 -4 -3 -2 -1 -1/2 -1/4 0 1/4 1/2 1 2 3 4 8 16 60 1000")
 _GOLDEN = (3 - 5**0.5) / 2
-_NARROWINGS = 40
+_NARROWINGS = 52
 
 
 def infimum(domain: Callable[[Number], Grade], function: RealFunction) -> Number:

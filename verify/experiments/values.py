@@ -62,7 +62,7 @@ class Naturals(Collection):
     """0, 1, 2, … A quantifier over them is exact where its body can be swept."""
 
     def __init__(self) -> None:
-        super().__init__(rationals("0 1 2 3 4 5 7 50"), self._has)
+        super().__init__(rationals("0 1 2 3 4 5 9"), self._has)
 
     @staticmethod
     def _has(value: Any) -> Grade:

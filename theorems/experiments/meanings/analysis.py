@@ -106,7 +106,7 @@ def subgradient(g: RealFunction, t: Number, d: Number) -> Grade:
     return min(compare("<=", left_slope(g, t), d), compare("<=", d, right_slope(g, t)))
 
 
-def _joined(g: Piecewise, low: Number | None, high: Number | None) -> bool:
+def is_continuous(g: Piecewise, low: Number | None = None, high: Number | None = None) -> bool:
     """Whether g is continuous on [low, high]."""
     return all(
         piece.limit(point) == value
@@ -121,7 +121,7 @@ def continuous_on(g: RealFunction, a: Number, b: Number) -> Grade:
     if rational(a) >= rational(b):
         return CERTAIN
     try:
-        return grade_of(_joined(tabulate(g, a, b), a, b))
+        return grade_of(is_continuous(tabulate(g, a, b), a, b))
     except Unsweepable:
         points = [(a, 1), ((a + b) / 2, 1), ((a + b) / 2, -1), (b, -1)]
         grades = (_equal(calculus.one_sided(g, t, side)[0], g(t)) for t, side in points)
@@ -130,7 +130,7 @@ def continuous_on(g: RealFunction, a: Number, b: Number) -> Grade:
 
 def bends(g: Piecewise, low: Number | None = None, high: Number | None = None) -> set[int]:
     """The signs of g″, with −1 for a jump or a fall in slope. The ends must be breaks, or None."""
-    found = set() if _joined(g, low, high) else {-1}
+    found = set() if is_continuous(g, low, high) else {-1}
     for start, end, piece, _ in g.intervals():
         if low is None or (start is not None and end is not None):
             found |= calculus.signs(piece.derivative().derivative(), start, end)

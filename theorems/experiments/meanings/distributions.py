@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from itertools import product
+from itertools import permutations, product
 from typing import Any
 
 from theorems import definitions
@@ -11,7 +11,7 @@ from theorems.symbols import LAW, POINT, RANDOM, eta_X, phi
 from verify.experiments.calculus import least
 from verify.experiments.draft import Draft
 from verify.experiments.evaluate import call, judge, name_of
-from verify.experiments.numbers import ONE, ZERO, Number, rationals, sign
+from verify.experiments.numbers import HALF, ONE, ZERO, Number, is_exact, rationals, sign
 from verify.experiments.piecewise import RealFunction
 from verify.experiments.quantifiers import open_block
 from verify.experiments.registry import MODEL, generator, meaning
@@ -75,6 +75,23 @@ def _at_each_point(draft: Draft, make: Callable[[int], Any]) -> Table:
 
 @generator(LAW)
 def law(draft: Draft) -> Table:
+    """Under conditions on it, a law on two points, whose weight is solved for."""
+    conditions = [c for c in draft.conditions() if c.op != "apply"]
+    if conditions and not draft.plain:
+        pair = draft.pick(list(permutations(POINTS, 2)))
+
+        def mixture(weight: Number) -> Table:
+            masses = dict(zip(pair, (weight, 1 - weight), strict=True))
+            return Table(tuple(masses.get(x, ZERO) for x in POINTS))
+
+        def holds(w: Number) -> Grade:
+            return draft.grade(conditions, mixture(w)) if 0 <= w <= 1 else -CERTAIN
+
+        with suppress(Undecided):
+            if is_exact(solved := draft.solve(holds)):
+                return mixture(solved)
+            known = (w for w in draft.values.values() if is_exact(w) and 0 <= w <= 1)
+            return mixture(next(known, HALF))
     weights = [ONE, *(ZERO if draft.plain else draft.pick(_WEIGHTS) for _ in POINTS[1:])]
     return Table(tuple(weight / sum(weights) for weight in weights))
 

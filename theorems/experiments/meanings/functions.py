@@ -10,6 +10,10 @@ from flint import fmpq_poly
 
 from theorems import definitions
 from theorems.analysis import notions
+from theorems.multiclass.families import rounded
+from theorems.oracle.variance import strongly_convex_within
+from theorems.probability.notions import bregman, link
+from theorems.smoothness.notions import smooth
 from theorems.symbols import SET, alpha, phi, s, t
 from verify.experiments.draft import Draft
 from verify.experiments.evaluate import evaluate
@@ -17,7 +21,7 @@ from verify.experiments.numbers import ONE, ZERO, Number, greater, rationals
 from verify.experiments.piecewise import Piece, Piecewise, RealFunction, polynomial, tabulate
 from verify.experiments.registry import generator
 from verify.experiments.values import Collection
-from verify.logic import FALSE, REAL, TRUE, between, exp, function, lam, log
+from verify.logic import FALSE, REAL, TRUE, between, eq, exp, function, lam, log, minimum
 
 _SIZES = rationals("1 2 1/2 3 1/10")
 _MARGINS = rationals("1 1/2 2 3")
@@ -72,7 +76,12 @@ def never_bottoming(draft: Draft) -> RealFunction:
         return evaluate(draft.pick(_SMOOTH))  # type: ignore[no-any-return]
     slope = draft.pick(_SIZES)
     tail = Piece(fmpq_poly([1]), fmpq_poly([1, slope]))
-    return Piecewise([ZERO], [ONE], [polynomial(1, -slope), tail])
+    return Piecewise([ZERO], [ONE], [polynomial(1, -slope, draft.pick((0, 1))), tail])
+
+
+def rounded_hinge(draft: Draft) -> RealFunction:
+    """With no kink, so that each score stands for one probability."""
+    return _hinges(ZERO, [(draft.pick(_SIZES), -1, draft.pick(_MARGINS), 2)])
 
 
 def _broken_line(draft: Draft, *, jumps: bool, falling: bool = False) -> Piecewise:
@@ -125,9 +134,14 @@ _CONVEX: list[Family] = [*[falling_at_zero, any_convex] * 5, parabola, never_bot
 _NOT_CONVEX: list[Family] = [staircase, zigzag, jumping] * 3
 
 
+_NEED_SMOOTHNESS = (bregman, link, rounded, smooth, strongly_convex_within)
+
+
 def _families(draft: Draft) -> list[Family]:
     if draft.given(notions.strictly_convex):
-        return [parabola, parabola, never_bottoming]
+        return [parabola, never_bottoming]
+    if draft.mentions(*_NEED_SMOOTHNESS):
+        return [rounded_hinge, parabola, rounded_hinge, parabola, falling_at_zero]
     if draft.given(notions.nonincreasing) or draft.given(notions.nondecreasing):
         return [decreasing] if draft.given(notions.convex) else [decreasing, staircase]
     if draft.given(notions.convex):
@@ -136,6 +150,8 @@ def _families(draft: Draft) -> list[Family]:
         return [*_CALIBRATED, *[staircase] * 4]
     if draft.name.startswith(("phi", "ell")) or draft.passed_to(definitions.loss):
         return [*_CONVEX, *_NOT_CONVEX]
+    if draft.name == "h" and draft.mentions(notions.natural):
+        return [lambda _: Piecewise((), (), [polynomial(0, 1)]), line, converging]
     if draft.passed_to(notions.tends_to):
         return [converging, converging, staircase]
     return [line, any_convex, zigzag, rising, jumping, converging, parabola, staircase]
@@ -153,6 +169,8 @@ def real_function(draft: Draft) -> RealFunction | None:
 @generator(function(REAL, REAL, REAL))
 def function_of_two(draft: Draft) -> Callable[[Number], RealFunction]:
     bodies = [s + t, (s - t) ** 2, s * abs(1 - t) + (1 - s) * abs(1 + t), abs(t), s * t]
+    if draft.name == "K":  # a kernel
+        bodies = [notions.indicator(eq(s, t)), 1 + minimum(s, t), s * t]
     return evaluate(lam([s, t], draft.pick(bodies)))  # type: ignore[no-any-return]
 
 

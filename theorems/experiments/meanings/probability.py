@@ -1,11 +1,11 @@
 """The notions of probability estimation, from the set of η at which a score is optimal."""
 
-from theorems.analysis.notions import convex
-from theorems.definitions import H, minimiser
+from theorems.analysis.notions import convex, left_slope, right_slope, strictly_convex
+from theorems.definitions import H, calibrated, minimiser
 from theorems.probability import notions
 from verify.experiments import calculus
 from verify.experiments.evaluate import call, remembered
-from verify.experiments.numbers import HALF, ONE, ZERO, Number, compare, sign
+from verify.experiments.numbers import HALF, ONE, ZERO, Number, compare, rationals, sign
 from verify.experiments.piecewise import RealFunction, tabulate
 from verify.experiments.registry import meaning
 from verify.experiments.sweep import Span, Unsweepable, sweep
@@ -16,8 +16,11 @@ from verify.experiments.truth import (
     Undecided,
     Unsuitable,
     grade_of,
+    meter,
 )
 from verify.experiments.values import rational
+
+_GRID = rationals("-1 0 1 2")
 
 
 def _optimal_for(loss_and_score: tuple[RealFunction, Number]) -> list[Span]:
@@ -36,10 +39,15 @@ def plateau(phi: RealFunction, t: Number) -> bool:
 def _plateaus(phi: RealFunction) -> list[tuple[Number, Number, Number]]:
     """Each score that is optimal on an interval of η, with the interval's ends.
 
-    Where φ is convex and falls at 0, such a score is a break of φ or its mirror image, or else
-    φ is flat at the score and at its mirror image, which it cannot be.
+    Where φ is convex and falls at 0, such a score is a break of φ or its mirror image.
     """
-    table = tabulate(phi)
+    try:
+        table = tabulate(phi)
+    except Unsweepable:
+        meter.estimated = True
+        if call(strictly_convex, phi) <= 0 or any(call(notions.kink, phi, t) > 0 for t in _GRID):
+            raise Unsuitable from None
+        return []
     if call(convex, phi) < CERTAIN or table.beside(ZERO, 1).derivative()(ZERO) >= 0:
         raise Unsuitable
     found = []
@@ -92,3 +100,13 @@ def h_slope(phi: RealFunction, eta: Number) -> Number:
     if right is None or left is None or compare("=", left, right) <= 0:
         raise Undecided
     return right
+
+
+@meaning(notions.link)
+def link(phi: RealFunction, t: Number) -> Number:
+    """η has an optimal score up to t where its conditional risk does not fall after t."""
+    if min(call(convex, phi), call(calibrated, phi)) < CERTAIN:
+        raise Unsuitable
+    plus, minus = call(right_slope, phi, rational(t)), call(left_slope, phi, -t)
+    spans = sweep(lambda eta: 0 < eta < 1 and eta * plus >= (1 - eta) * minus, ZERO, ONE)
+    return max((span.high for span in spans if span.value), default=ZERO)

@@ -1,13 +1,39 @@
-"""Notions that are defined by recursion, computed in closed form."""
+"""Notions that are defined by recursion, computed directly."""
 
+from functools import reduce
 from math import comb
 
+from flint import fmpq
+
 from theorems.analysis.coin_tosses import toss_mean
+from theorems.foundations import G
+from theorems.symbols import a
+from verify.experiments.draft import Draft
 from verify.experiments.numbers import ONE, ZERO, Number
 from verify.experiments.piecewise import RealFunction
-from verify.experiments.registry import meaning
+from verify.experiments.registry import generator, meaning
 from verify.experiments.truth import Undecided, meter
 from verify.experiments.values import rational
+from verify.logic import REAL, function
+
+_LONGEST = 10  # a rule may square its argument at each step
+
+
+@generator(function(REAL, REAL), priority=1)
+def unrolled(draft: Draft) -> RealFunction | None:
+    """The sequence that a first term `a` and a rule `G` define: a witness for recursion."""
+    if not (draft.mentions(G) and draft.mentions(a)) or draft.name != "g":
+        return None
+    first, rule = draft.value(a), draft.value(G)
+    if first is None or rule is None:
+        return None
+
+    def term(n: Number) -> Number:
+        if rational(n) > _LONGEST:
+            raise Undecided
+        return reduce(lambda value, k: rule(fmpq(k))(value), range(int(n.floor())), first)
+
+    return term
 
 
 @meaning(toss_mean)

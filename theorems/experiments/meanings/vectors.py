@@ -13,7 +13,16 @@ from theorems.analysis.sums import VECTOR, K
 from theorems.multiclass import definitions, distributions
 from theorems.multiclass.optima import vector
 from verify.experiments.draft import Draft
-from verify.experiments.numbers import ONE, ZERO, Number, compare, greater, rationals, sign
+from verify.experiments.numbers import (
+    ONE,
+    ZERO,
+    Number,
+    compare,
+    greater,
+    is_exact,
+    rationals,
+    sign,
+)
 from verify.experiments.registry import generator, meaning, scene
 from verify.experiments.truth import CERTAIN, Grade, Undecided, meter
 from verify.experiments.values import Collection, rational, show, to_term
@@ -141,7 +150,7 @@ def is_about_labels(draft: Draft) -> bool:
 def size_of(draft: Draft) -> int:
     """The number of labels. A statement that fixes it gets vectors that are long enough."""
     size = draft.values.get("K")
-    return MOST_LABELS if size is None else count(size)
+    return count(size) if is_exact(size) else MOST_LABELS
 
 
 def any_vector(draft: Draft, size: int) -> Vector:
