@@ -1,6 +1,7 @@
 """Read a formula as people type it. The text is parsed, and never evaluated."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cache
@@ -24,7 +25,7 @@ from verify.formulas.expr import (
     var,
 )
 from verify.formulas.functions import BUILDERS, CONSTANTS, clamp, power
-from verify.formulas.tokens import Disambiguator, Misread
+from verify.formulas.tokens import RANGE_HINT, Disambiguator, Misread
 
 MAX_LENGTH = 10_000
 MAX_DEPTH = 150
@@ -80,6 +81,12 @@ _RELATIONS = {"<": "lt", "<=": "le", ">": "gt", ">=": "ge", "==": "eq", "=": "eq
 _RELATIONS |= {"≤": "le", "⩽": "le", "≥": "ge", "⩾": "ge", "≠": "ne"}
 _LOOKALIKES = str.maketrans("−–·×⋅∗÷", "--****/")
 _SUPERSCRIPTS = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
+_HINTS = {
+    **dict.fromkeys("\\$", ": write plain text, not LaTeX"),
+    **dict.fromkeys("'\"“”‘’`", ": leave the quotation marks out"),
+    ",": ": join conditions with `and`, and write decimals with a point",
+    "∈": f": {RANGE_HINT}",
+}
 
 
 class _Piece(NamedTuple):
@@ -254,22 +261,34 @@ def _parser() -> Lark:
     )
 
 
+def _plain(character: str) -> str:
+    """One character for one, so that columns stay right: 𝑥 and ｘ are x, and ₁ is 1."""
+    if unicodedata.decomposition(character).startswith(("<font>", "<wide>")) or (
+        "₀" <= character <= "₉"
+    ):
+        character = unicodedata.normalize("NFKC", character)[0]
+    return character.translate(_LOOKALIKES)
+
+
 def _parse(text: str) -> Expr:
     if len(text) > MAX_LENGTH:
         raise InputError(f"the formula is too long: the limit is {MAX_LENGTH:,} characters")
     if not text.strip():
         raise InputError("the formula is empty")
+    if subscript := re.search(r"(?<![^\W\d])[₀-₉]", text):
+        raise _pointed(text, "a subscript must follow a name", subscript.start())
     try:
-        tree: Any = _parser().parse(text.translate(_LOOKALIKES))
+        tree: Any = _parser().parse("".join(map(_plain, text)))
     except Misread as fault:
         raise _pointed(text, str(fault), fault.position) from None
     except UnexpectedCharacters as fault:
-        hint = ": write plain text, not LaTeX" if fault.char in "\\$" else ""
-        raise _pointed(text, f"unexpected {fault.char!r}{hint}", fault.pos_in_stream or 0) from None
+        message = f"unexpected {fault.char!r}{_HINTS.get(fault.char, '')}"
+        raise _pointed(text, message, fault.pos_in_stream or 0) from None
     except UnexpectedToken as fault:
         if fault.token.type == "$END":
             raise _pointed(text, "the formula ends too early", len(text.rstrip())) from None
-        raise _pointed(text, f"unexpected `{fault.token}`", fault.token.start_pos) from None
+        message = f"unexpected `{fault.token}`{_HINTS.get(fault.token.value, '')}"
+        raise _pointed(text, message, fault.token.start_pos) from None
     except RecursionError:
         raise InputError(f"the formula is more than {MAX_DEPTH} operations deep") from None
     return within_limits(tree)

@@ -10,6 +10,7 @@ from lark import Token
 from verify.formulas.functions import CONSTANTS, FUNCTION_NAMES
 
 MAX_NESTING = 50
+RANGE_HINT = "write a range as 0 <= x < 1"
 
 _PREFIX = re.compile(r"((np|numpy|math|torch|jnp|tf|sp|sympy|scipy|special|nn|functional|F)\.)+")
 _OPERAND_ENDS = {"NUMBER", "NAME", "SCORE", "SUPERSCRIPT", "PLUS_PART", "CLOSE", "BAR_CLOSE"}
@@ -53,6 +54,8 @@ def _classify_names(tokens: list[Token]) -> Iterator[Token]:
             if not call:
                 raise Misread(f"`{token}` needs brackets: write {token}(x)", token.start_pos)
             yield token.update("FUNCTION")
+        elif token == "in":
+            raise Misread(f"unexpected `in`: {RANGE_HINT}", token.start_pos)
         elif name in ("inf", "oo", "infinity", "nan"):
             raise Misread(f"`{token}` is not a real number: leave the bound out", token.start_pos)
         elif call and token not in variables and token not in ("pi", "π"):

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from flint import arb
 
-from verify.reals.forms import ONE, Atom, Form, by_power, is_whole, total
+from verify.reals.forms import Atom, Form, by_power, is_whole, total
 from verify.reals.intervals import Ball, ball
 from verify.reals.polynomials import Exponent, Polynomial
 
@@ -22,22 +22,28 @@ class Valuation:
         self._powers: dict[tuple[Atom, Exponent], Ball] = {}
 
     def of(self, form: Form) -> Ball:
-        if form.bottom != ONE.top:
-            return self.of(Form(form.top)) / self.of(Form(form.bottom))
+        if form.numerator is not form:
+            return self.of(form.numerator) / self.of(form.denominator)
         for atom in form.atoms:
-            if atom.kind == "erf" and abs(inner := self._argument(atom)) > _ERF_TAIL:
-                # erf(u) = s·(1 − erfc(|u|)), with the 1 cancelled exactly and not in rounding.
-                if coefficients := _about_limit(form, atom, 1 if inner > 0 else -1):
-                    tail = abs(inner).erfc()
-                    return sum((self.of(c) * tail**k for k, c in enumerate(coefficients)), arb())
+            if atom.kind != "erf" or not abs(inner := self._argument(atom)) > _ERF_TAIL:
+                continue
+            # erf(u) = ±(1 − erfc(|u|)), with the 1 cancelled exactly and not in rounding.
+            if coefficients := _about_limit(form, atom, 1 if inner > 0 else -1):
+                # Arb's erfc of a large ball is useless, but that of an exact number is sharp.
+                tail = abs(inner).upper().erfc().union(abs(inner).lower().erfc())
+                return sum((self.of(c) * tail**k for k, c in enumerate(coefficients)), arb())
         return self._sum(form.top)
 
     def _sum(self, terms: Polynomial) -> Ball:
-        products = (
-            math.prod((self._power(*part) for part in key), start=arb(coefficient))
-            for key, coefficient in terms.items()
-        )
-        return sum(products, arb())
+        result = arb()
+        for key, coefficient in terms.items():
+            term = arb(coefficient)
+            for part in key:
+                if part not in self._powers:
+                    self._powers[part] = self._power(*part)
+                term *= self._powers[part]
+            result += term
+        return result
 
     def _argument(self, atom: Atom) -> Ball:
         if atom not in self._arguments:
@@ -45,15 +51,11 @@ class Valuation:
         return self._arguments[atom]
 
     def _power(self, atom: Atom, exponent: Exponent) -> Ball:
-        if (atom, exponent) not in self._powers:
-            base = arb.pi() if atom.kind == "pi" else self._argument(atom)
-            if atom.kind in ("log", "atan", "erf"):
-                base = getattr(base, atom.kind)()
-            exact = exponent if isinstance(exponent, int) else ball(exponent)
-            self._powers[atom, exponent] = (
-                (base * exact).exp() if atom.kind == "exp" else base**exact
-            )
-        return self._powers[atom, exponent]
+        base = arb.pi() if atom.kind == "pi" else self._argument(atom)
+        if atom.kind in ("log", "atan", "erf"):
+            base = getattr(base, atom.kind)()
+        exact = exponent if isinstance(exponent, int) else ball(exponent)
+        return (base * exact).exp() if atom.kind == "exp" else base**exact
 
 
 @lru_cache(maxsize=256)

@@ -13,7 +13,7 @@ import math
 from collections.abc import Iterable
 from fractions import Fraction
 from functools import cached_property, reduce
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, ClassVar, NamedTuple, TypeAlias
 from weakref import WeakValueDictionary
 
 from flint import fmpq
@@ -38,7 +38,7 @@ class Atom:
     A `root` stands for its argument, which is positive, and occurs only with exponents in (0, 1).
     """
 
-    _known: WeakValueDictionary[tuple[str, Form | str], Atom] = WeakValueDictionary()
+    _known: ClassVar[WeakValueDictionary[tuple[str, Form | str], Atom]] = WeakValueDictionary()
 
     def __init__(self, kind: str, inside: Form | str) -> None:
         self.kind = kind
@@ -167,6 +167,14 @@ class Form:
             for part in (self.top, self.bottom)
         ]
         return hashlib.blake2b(str(terms).encode(), digest_size=8).hexdigest()
+
+    @cached_property
+    def numerator(self) -> Form:
+        return self if self.bottom == _UNIT else Form(self.top)
+
+    @cached_property
+    def denominator(self) -> Form:
+        return Form(self.bottom)
 
     @cached_property
     def atoms(self) -> list[Atom]:

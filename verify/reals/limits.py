@@ -60,7 +60,7 @@ def eventual_signs(form: Form, name: str, point: Form | None, side: int) -> Sign
 
         return signs.only(_read(ask, name, point, side, constant_signs))
 
-    return signs.multiply(sign_of(Form(form.top)), sign_of(Form(form.bottom)))
+    return signs.multiply(sign_of(form.numerator), sign_of(form.denominator))
 
 
 def limit(term: Expr, variable: str, point: Expr | None, side: int) -> Expr | float:

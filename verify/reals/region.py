@@ -58,7 +58,12 @@ class Region:
     def assume(self, form: Form, known: Signs) -> Region:
         """The points at which the form, which is defined on all of them, has one of these signs."""
         region = self._assume(form, known)
-        if region is not self:
+        if region is self and form.variables and form.variables < self.variables:
+            # Recorded all the same, if it would be lost with the facts about other variables.
+            own = reduce(Region.without, sorted(self.variables - form.variables), self)
+            if (wider := own._assume(form, known)) is not own:
+                return Region({**self.facts, **wider.facts})
+        elif region is not self:
             # A fact about a product may now be a fact about one of its factors.
             for fact in [fact for fact in region.facts if len(_parts(fact)) > 1]:
                 if fact in region.facts and not region.is_empty:
@@ -231,7 +236,7 @@ def _core(parts: list[tuple[Form, int]]) -> Form:
 
 @lru_cache(maxsize=1024)
 def real_roots(form: Form) -> list[tuple[Ball, int]] | None:
-    """Balls around the real roots, with multiplicities, of a rational polynomial in one variable."""
+    """Balls around the real roots, with multiplicities, if it is a rational polynomial."""
     if len(form.variables) != 1 or len(form.atoms) != 1 or form.requirements:
         return None
     degrees = {key[0][1] if key else 0: value for key, value in form.top.items()}

@@ -19,10 +19,10 @@ from verify.reals.search.points import has_sign
 from verify.reals.search.sampling import sample
 from verify.reals.signs import ANY, NONNEGATIVE, NONZERO, POSITIVE
 
-SMALL_EFFORT, FULL_EFFORT = 150_000, 2_000_000
-"""In z3's resource count."""
+TINY_EFFORT, SMALL_EFFORT, FULL_EFFORT = 40_000, 400_000, 1_900_000
+"""In z3's resource count, and within what the checker allows the same procedure."""
 
-_COUNT_PER_UNIT = 1_000
+_COUNT_PER_UNIT = 4_000
 _LARGEST = 200
 
 
@@ -45,16 +45,19 @@ def by_solver(context: Context, goal: Sign, effort: int = SMALL_EFFORT) -> Itera
         return
     import z3
 
-    solver = z3.Then("simplify", "qfnra-nlsat", ctx=z3.Context()).solver()
+    scope = z3.Context()
+    expand = z3.With(z3.Tactic("simplify", scope), som=True, ctx=scope)
+    solver = z3.Then(expand, "qfnra-nlsat", ctx=scope).solver()
     solver.set(rlimit=effort, ctrl_c=False, timeout=int(min(remaining(), 1e6) * 1000) + 1)
     solver.from_string(problem.text)
     answer = solver.check()
-    context.work.spend(20 + (effort / _COUNT_PER_UNIT if answer == z3.unknown else 0))
+    context.work.spend(20 + solver.statistics().get_key_value("rlimit count") / _COUNT_PER_UNIT)
     if answer == z3.unsat:
-        yield Plan("solver") if factor == ONE else scale(factor, Plan("solver"))
+        step = Plan("solver", is_finished=True)
+        yield step if factor == ONE else scale(factor, step)
     context.tried.add((problem.text, effort))
     if answer == z3.sat:
-        context.tried.add((problem.text, FULL_EFFORT))
+        context.tried.update((problem.text, more) for more in (SMALL_EFFORT, FULL_EFFORT))
         fixed = _model_point(problem, solver.model())
         for point in sample(goal.region, goal.form.variables, 2, context.work, fixed):
             if has_sign(goal.form, point, ANY - goal.wanted):
@@ -105,13 +108,13 @@ def multiples_of_facts(context: Context, goal: Sign) -> Iterator[Plan]:
     """Subtract the multiple of a fact that cancels one of the form's transcendental terms."""
     if goal.wanted not in (POSITIVE, NONNEGATIVE):
         return
-    top = Form(goal.form.top)
+    top = goal.form.numerator
     for fact, known in goal.region.facts.items():
         if known == NONZERO or (any(map(fact.affine, fact.variables)) and len(fact.all_atoms) == 1):
             continue
         for key, coefficient in fact.top.items():
             if key in top.top and any(atom.kind != "var" and atom.variables for atom, _ in key):
-                part = fact * Form({(): top.top[key] / coefficient}) / Form(goal.form.bottom)
+                part = fact * Form({(): top.top[key] / coefficient}) / goal.form.denominator
                 sign = goal.region.signs(part)
                 if sign <= NONNEGATIVE:
                     known = POSITIVE if sign == POSITIVE else NONNEGATIVE

@@ -41,7 +41,9 @@ def by_bisection(context: Context, goal: Sign, most: int) -> Iterator[Plan]:
         name = names[len(path) % len(names)]
         cuts[path] = name, centre[name]
         pending += [((*path, i), half) for i, half in enumerate(halves(box, name, centre[name]))]
-    yield Plan("bisect", {"cuts": [cuts[path] for path in sorted(cuts)], "bits": _BITS})
+    yield Plan(
+        "bisect", {"cuts": [cuts[path] for path in sorted(cuts)], "bits": _BITS}, is_finished=True
+    )
 
 
 def _is_far(centre: dict[str, Fraction]) -> bool:

@@ -4,10 +4,14 @@ from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
 
+from flint import ctx
+
 from verify.errors import Rejected
+from verify.reals.balls import Valuation
 from verify.reals.elementary import Oracle, logarithm, power, substitute
 from verify.reals.forms import ONE, ZERO, Atom, Form, by_power, exponential, lift, variable
 from verify.reals.polynomials import Exponent, Monomial, Polynomial, ordered
+from verify.reals.search.points import Point
 from verify.reals.signs import NONNEGATIVE, NONPOSITIVE
 
 _HALF = Fraction(1, 2)
@@ -32,18 +36,25 @@ def solutions(form: Form, name: str, oracle: Oracle, depth: int = 0) -> list[For
     return list(dict.fromkeys(found))
 
 
-def guessed_zeros(form: Form, name: str, oracle: Oracle) -> list[Form]:
-    """The natural values of the variable at which the form vanishes identically."""
+def guessed_zeros(form: Form, name: str, oracle: Oracle, trial: Point) -> list[Form]:
+    """The natural values of the variable at which the form vanishes identically.
+
+    Most are ruled out cheaply at the trial point.
+    """
     others = [variable(other) for other in sorted(form.variables - {name})]
     guesses = [*others, ZERO, ONE, lift(_HALF), -ONE]
     guesses += [guess for other in others for guess in (-other, 1 - other, 1 / other)]
     for atom in form.all_atoms:
         if atom.kind != "var":
             guesses += solutions(atom.argument - int(atom.kind in ("log", "root")), name, oracle)
-    return [guess for guess in dict.fromkeys(guesses) if _vanishes(form, name, guess, oracle)]
+    return [g for g in dict.fromkeys(guesses) if _vanishes(form, name, g, oracle, trial)]
 
 
-def _vanishes(form: Form, name: str, value: Form, oracle: Oracle) -> bool:
+def _vanishes(form: Form, name: str, value: Form, oracle: Oracle, trial: Point) -> bool:
+    with ctx.workprec(128):
+        balls = {other: Valuation().of(trial[other]) for other in form.variables}
+        if not Valuation({**balls, name: Valuation(balls).of(value)}).of(form).contains(0):
+            return False
     try:
         return substitute(form, name, value, oracle).is_zero
     except Rejected:

@@ -21,9 +21,9 @@ from verify.reals.search.plans import (
     split,
     tentative,
 )
-from verify.reals.search.points import has_sign, lies_in, position, sign_of, simplest, value_at
-from verify.reals.search.zeros import Span, Zero, divisors, merged
-from verify.reals.signs import ANY, NONNEGATIVE, NONPOSITIVE, NULL, POSITIVE, is_strict
+from verify.reals.search.points import has_sign, lies_in, sign_of, simplest, value_at
+from verify.reals.search.zeros import Span, Zero, divisors, merged, span_of
+from verify.reals.signs import ANY, NULL, POSITIVE, is_strict
 
 _FEW_BOXES, _MANY_BOXES = 16, 1_500
 _LARGEST = 400
@@ -32,7 +32,7 @@ _FENCE_BITS = (2, 4, 6, 9, 13, 18, 25, 35, 50, 70, 100, 140, 190)
 
 def plans(context: Context, goal: Sign) -> Iterator[Plan]:
     (name,) = goal.form.variables | goal.region.variables
-    span = _span(goal, name)
+    span = span_of(goal.region, name)
     if _has_slack_at_ends(goal, span):
         yield from by_bisection(context, goal, _FEW_BOXES)
     for end in (span.low, span.high):
@@ -45,13 +45,6 @@ def plans(context: Context, goal: Sign) -> Iterator[Plan]:
     yield from by_solver(context, goal)
     if _has_slack_at_ends(goal, span):
         yield from by_bisection(context, goal, _MANY_BOXES)
-
-
-def _span(goal: Sign, name: str) -> Span:
-    bounds = goal.region.bounds(name)
-    lows = [point for point, known in bounds if known <= NONNEGATIVE]
-    highs = [point for point, known in bounds if known <= NONPOSITIVE]
-    return Span(name, max(lows, key=position, default=None), min(highs, key=position, default=None))
 
 
 def _has_slack_at_ends(goal: Sign, span: Span) -> bool:
@@ -126,7 +119,7 @@ def _by_rolle(context: Context, goal: Sign, span: Span) -> Iterator[Plan]:
         if (sign := _sign_inside(context, divisor, span)) is None:
             continue
         slope = (goal.form / divisor * sign).derivative(name)
-        if turns := zeros.of(Form(slope.top), span):
+        if turns := zeros.of(slope.numerator, span):
             yield from map(tentative, _cut(context, goal, span, turns))
             continue
         side = _sign_inside(context, slope, span)

@@ -30,13 +30,15 @@ class Counterexample(Exception):
 class Plan:
     """A rule to apply, with plans for some of its subgoals. The others are searched afresh.
 
-    A `tentative` plan gets only a share of the work that is left, as others may follow it.
+    A `tentative` plan gets only a share of the work that is left, as others may follow it. One that
+    `is_finished` has done the work of a rule without subgoals, which need not be done again.
     """
 
     rule: str
     arguments: dict[str, Any] = field(default_factory=dict)
     then: Mapping[int, Continuation] = field(default_factory=dict)
     tentative: bool = False
+    is_finished: bool = False
 
 
 Continuation: TypeAlias = Plan | Callable[[Any], Iterable[Plan]] | None

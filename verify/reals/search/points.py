@@ -11,7 +11,7 @@ from verify.errors import Rejected
 from verify.reals.balls import Valuation
 from verify.reals.elementary import constant_signs, substitute
 from verify.reals.forms import Form, lift
-from verify.reals.intervals import Ball
+from verify.reals.intervals import Ball, ball
 from verify.reals.region import Region
 from verify.reals.signs import Signs
 
@@ -30,11 +30,15 @@ def value_at(form: Form, point: Point, accuracy: int = 4) -> Ball | None:
     for bits in _PRECISIONS:
         if bits > accuracy:
             with ctx.workprec(bits):
-                balls = {name: Valuation().of(point[name]) for name in form.variables}
+                balls = {name: _constant_ball(point[name]) for name in form.variables}
                 value = Valuation(balls).of(form)
             if value.is_finite() and value.rel_accuracy_bits() >= accuracy:
                 break
     return value if value.is_finite() else None
+
+
+def _constant_ball(constant: Form) -> Ball:
+    return Valuation().of(constant) if constant.rational is None else ball(constant.rational)
 
 
 def sign_of(value: Ball | None) -> int | None:

@@ -31,6 +31,7 @@ class Prover:
         self._context, self._work = context, context.work
         self._settled: dict[Hashable, Step | Counterexample | None] = {}
         self._open: set[Hashable] = set()
+        self._probed: set[Hashable] = set()
         self._in_line = False
         self.was_cut_short = False
 
@@ -90,18 +91,21 @@ class Prover:
 
     def _probe(self, goal: Goal) -> None:
         """Raise a counterexample if one of the region's sample points is one."""
-        if isinstance(goal, Sign) and not goal.is_evident and goal_key(goal) not in self._settled:
+        if isinstance(goal, Sign) and not goal.is_evident and goal_key(goal) not in self._probed:
             points = self._context.points(goal.region, goal.form)
             self._work.spend(len(points) * goal.form.size / 100)
             for point in points:
                 if has_sign(goal.form, point, ANY - goal.wanted):
                     raise Counterexample(point)
+            self._probed.add(goal_key(goal))
 
     def _run(self, goal: Goal, plan: Continuation, limit: float) -> Step:
         if plan is None or goal.is_evident:
             return self.prove(goal, limit)
         if not isinstance(plan, Plan):
             return self._first(goal, plan(goal), limit)
+        if plan.is_finished:
+            return Step(plan.rule, plan.arguments, [])
         self._work.spend(1)
         if self._work.done > limit + _LINE_ALLOWANCE:
             raise Stuck

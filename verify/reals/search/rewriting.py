@@ -1,13 +1,18 @@
-"""Plans that take the exponential or the logarithm of both sides."""
+"""Plans that reshape a goal: the exponential or logarithm of both sides, or a sum in parts."""
 
 from collections.abc import Iterator
+from fractions import Fraction
 
 from verify.reals.forms import ONE, Form
 from verify.reals.rules import Sign
+from verify.reals.search.context import Context
 from verify.reals.search.plans import Plan, scale, tentative
-from verify.reals.signs import POSITIVE
+from verify.reals.search.points import simplest, to_rational
+from verify.reals.search.zeros import span_of
+from verify.reals.signs import NONNEGATIVE, POSITIVE
 
 _HIGHEST_POWER = 12
+_SLACKS = (Fraction(1, 10**6), Fraction(1, 10**30))
 
 
 def by_exponentials(goal: Sign) -> Iterator[Plan]:
@@ -41,4 +46,24 @@ def by_logarithms(goal: Sign) -> Iterator[Plan]:
         part = term if goal.region.signs(term) == POSITIVE else goal.form - term
         if len(powers) == 1 or len(goal.form.top) == 2:
             yield tentative(Plan("logarithms", {"part": part}))
+            return
+
+
+def by_separation(context: Context, goal: Sign) -> Iterator[Plan]:
+    """Bound a summand in a variable of its own, whose minimum has no closed form."""
+    if goal.form.bottom != ONE.top or goal.wanted not in (POSITIVE, NONNEGATIVE):
+        return
+    for name in sorted(goal.form.variables):
+        own = Form(
+            {key: c for key, c in goal.form.top.items() if any(name in a.variables for a, _ in key)}
+        )
+        if any(name in f.variables and len(f.variables) > 1 for f in (own, *goal.region.facts)):
+            continue
+        turns = context.zeros.of(own.derivative(name), span_of(goal.region, name))
+        values = [to_rational(context.zeros.value(own, name, turn.near, 120)) for turn in turns]
+        least = min((value for value in values if value is not None), default=None)
+        if least is not None and any(turn.exact is None for turn in turns):
+            for slack in _SLACKS:
+                part = own - simplest(least - 2 * slack, least - slack)
+                yield tentative(Plan("addend", {"part": part, "known": POSITIVE}))
             return

@@ -15,6 +15,7 @@ from verify.reals.signs import NONNEGATIVE, NONPOSITIVE, NULL
 _DECADES = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 100)
 _SIMPLE = [Fraction(p, q) for q in (1, 2, 3, 4) for p in (0, 1, -1, 3, -3, 2, -2, 10, -10)]
 _MOST_PERMUTED = 4
+_DIAGONAL_PERIOD = 13  # Symmetric inequalities are tight where the variables are equal.
 
 Ends = tuple[Fraction | None, Fraction | None]
 
@@ -36,11 +37,12 @@ def sample(
                 for later in sorted(order[place + 1 :]):
                     visible = visible.without(later)
                 pinned = [end for end, known in visible.bounds(name) if known == NULL]
-                point[name] = (
-                    exactly_at(pinned[0], point)
-                    if pinned
-                    else lift(_draw(generator, _ends(visible, name, point), attempt))
-                )
+                if pinned:
+                    point[name] = exactly_at(pinned[0], point)
+                elif place and attempt % _DIAGONAL_PERIOD == _DIAGONAL_PERIOD - 1:
+                    point[name] = point[order[0]]
+                else:
+                    point[name] = lift(_draw(generator, _ends(visible, name, point), attempt))
         except Rejected:
             continue
         if lies_in(region, point):

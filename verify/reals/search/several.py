@@ -3,12 +3,18 @@
 from collections.abc import Iterator
 
 from verify.reals.rules import Goal, Sign
-from verify.reals.search.algebra import FULL_EFFORT, by_solver, is_algebraic, multiples_of_facts
+from verify.reals.search.algebra import (
+    FULL_EFFORT,
+    TINY_EFFORT,
+    by_solver,
+    is_algebraic,
+    multiples_of_facts,
+)
 from verify.reals.search.boxes import by_bisection
 from verify.reals.search.context import Context
 from verify.reals.search.descent import descend
 from verify.reals.search.plans import Plan, forget, have, tentative
-from verify.reals.search.rewriting import by_exponentials, by_logarithms
+from verify.reals.search.rewriting import by_exponentials, by_logarithms, by_separation
 from verify.reals.search.sweeps import by_sign_of, sweeps
 from verify.reals.signs import ANY, NONZERO, NULL
 
@@ -18,6 +24,8 @@ _FEW_BOXES, _MANY_BOXES = 60, 4_000
 def plans(context: Context, goal: Sign) -> Iterator[Plan]:
     algebraic = is_algebraic(goal)
     if algebraic:
+        yield from by_solver(context, goal, TINY_EFFORT)
+        descend(context, goal)
         yield from by_solver(context, goal)
     if not context.points(goal.region, goal.form):
         yield from contradictions(context, goal)
@@ -27,6 +35,7 @@ def plans(context: Context, goal: Sign) -> Iterator[Plan]:
     if not algebraic and all(atom.kind == "exp" for atom in goal.form.atoms if atom.variables):
         yield from by_solver(context, goal)
     yield from by_exponentials(goal)
+    yield from by_separation(context, goal)
     compact = all(
         name in goal.region.box and all(end.is_finite() for end in goal.region.box[name])
         for name in goal.form.variables

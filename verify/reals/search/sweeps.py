@@ -159,11 +159,11 @@ class _Sweep:
                 yield 1, by_sign_of(self._base, base, resume)
                 return
         points = list(filter(self._divides, solutions(slope, name, region.signs)))
-        if not points and slope.size < 40:
-            context.work.spend(2 * slope.size)
-            points = list(filter(self._divides, guessed_zeros(slope, name, region.signs)))
-        for point in sorted(points, key=_cost)[:1]:
-            yield 1 + _cost(point) / 2, split(name, point, {AT: None, BELOW: resume, ABOVE: resume})
+        for point in sorted(points or self._guessed(slope), key=_cost)[:1]:
+            yield (
+                1 + _cost(point) * 3 / 4,
+                split(name, point, {AT: None, BELOW: resume, ABOVE: resume}),
+            )
 
     def _borders(self, resume: Continuation) -> Iterator[Ranked]:
         """Cut where a fact that is no bound changes sign, or where the two sides are equal."""
@@ -174,9 +174,17 @@ class _Sweep:
                     yield 2 + _cost(point) / 2, split(name, point)
                     return
         if goal.wanted != POSITIVE and not self._cuts and name in goal.form.variables:
-            context.work.spend(2 * goal.form.size)
-            for point in filter(self._divides, guessed_zeros(goal.form, name, goal.region.signs)):
-                yield 3, split(name, point)
+            yield from ((3, split(name, point)) for point in self._guessed(goal.form))
+
+    def _guessed(self, form: Form) -> list[Form]:
+        region = self._goal.region
+        self._context.work.spend(form.size / 2)
+        return [
+            point
+            for trial in self._context.points(region, self._goal.form)[:1]
+            for point in guessed_zeros(form, self._name, region.signs, trial)
+            if self._divides(point)
+        ]
 
     def _strictness(self, slope: Form) -> tuple[bool, ...]:
         return (True, False) if self._goal.wanted == POSITIVE and not slope.is_zero else (False,)
@@ -187,7 +195,7 @@ class _Sweep:
         core = product(base**count for base, count in goal.region.unsettled(goal.form)[1])
         options = [core / goal.form]
         if name in core.variables:
-            options += [core / goal.form / d for d in divisors(Form(core.top), name)[:3]]
+            options += [core / goal.form / d for d in divisors(core.numerator, name)[:3]]
         kept = [ONE]
         yield ONE
         for option in options:

@@ -34,7 +34,7 @@ from verify.reals.search.points import (
     vanishes_at,
 )
 from verify.reals.search.work import Work
-from verify.reals.signs import POSITIVE, is_strict
+from verify.reals.signs import NONNEGATIVE, NONPOSITIVE, POSITIVE, is_strict
 
 _CLOSE = Fraction(1, 2 ** (ACCURACY - 40))
 _LARGEST = 120
@@ -86,6 +86,14 @@ class Span:
         """The distance from x to the nearest end or other cut, but no more than 1 + |x|."""
         others = [self.start, self.stop, *(cut.near for cut in cuts)]
         return min([1 + abs(x), *(abs(x - y) for y in others if y is not None and y != x)])
+
+
+def span_of(region: Region, name: str) -> Span:
+    """The interior of the bounds on a variable, which are constants."""
+    bounds = region.bounds(name)
+    lows = [point for point, known in bounds if known <= NONNEGATIVE]
+    highs = [point for point, known in bounds if known <= NONPOSITIVE]
+    return Span(name, max(lows, key=position, default=None), min(highs, key=position, default=None))
 
 
 def divisors(base: Form, name: str) -> list[Form]:
@@ -171,7 +179,7 @@ class Zeros:
         if base.size <= _LARGEST and self._depth <= _DEEPEST:
             with suppress(Rejected):
                 divisor = divisors(base, span.name)[0]
-                slope = Form((base / divisor).derivative(span.name).top)
+                slope = (base / divisor).derivative(span.name).numerator
                 return merged([*cuts, *self.of(divisor, span), *self.of(slope, span)])
         for _ in range(_GRID_LEVELS):
             cuts = merged([*cuts, *(Zero(x) for x in span.inner_points(cuts) if abs(x) < 2**64)])
