@@ -1,12 +1,15 @@
-"""One-line claims about a typed formula. The analysers look for the proof, or for a disproof."""
+"""For users' own claims: the built-in theorems by id, and one-line claims about a typed formula,
+for which the analysers find the proof or a disproof."""
 
 import functools
 import json
 from collections.abc import Callable
+from difflib import get_close_matches
 from typing import TYPE_CHECKING, Literal
 
 from theorems.definitions import calibrated, loss, psi_at_least
 from verify.claims.declare import state
+from verify.claims.discovery import built_in
 from verify.claims.sources import place
 from verify.errors import InputError, Rejected
 from verify.formulas.expr import Expr
@@ -22,12 +25,20 @@ if TYPE_CHECKING:
     from verify.losses.api import Decision
     from verify.reals.api import Inequality
 
-__all__ = ["as_loss", "holds", "is_calibrated", "psi_is_at_least"]
+__all__ = ["as_loss", "holds", "is_calibrated", "psi_is_at_least", "theorem"]
 
 __tracebackhide__ = True  # A claim made here is located where its caller declares it.
 
 Expected = Literal["proved", "refuted"]
 _SECONDS = 100  # for a search; inside the runner's default limit for one claim
+
+
+def theorem(id: str) -> Claim:
+    """The built-in claim with this id, for a proof to cite."""
+    if id not in built_in():
+        nearest = ", ".join(get_close_matches(str(id), built_in(), cutoff=0))
+        raise InputError(f"no built-in claim has the id {id}; the nearest are {nearest}")
+    return built_in()[id]
 
 
 def as_loss(formula: object) -> Term:
@@ -136,14 +147,12 @@ def _about_loss(
     is_loss, decide = loss(fact.args[1]), functools.cache(decide)
 
     def script(wanted: bool, p: Proof) -> None:
-        from verify.claims.discovery import built_in
-
         decision = decide()
         if decision.holds is not wanted:
             raise Rejected(f"the analysis of the loss gives: {decision.statement}")
         shown = is_loss & (fact if wanted else ~fact)
         checked = rules.analysis(shown, json.dumps(decision.certificate, sort_keys=True))
-        applied = [rules.cite(name, built_in()[name].statement) for name in decision.theorems]
+        applied = [rules.cite(name, theorem(name).statement) for name in decision.theorems]
         if not wanted:
             p.counterexample()
         p.note(decision.reason or decision.statement)

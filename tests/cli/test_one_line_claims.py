@@ -80,3 +80,9 @@ def gap(p):
     assert (run.code, run.verdicts["my.gap"]) == (0, "proved")
     replayed = command("replay", "c", "--json")
     assert replayed.code == 0 and "my.safe" in json.dumps(replayed.json)
+
+
+def test_a_mistyped_theorem_gets_the_nearest_ids(command, claims_file):
+    run = check(command, claims_file, 'theorem("calibration.convx")')
+    assert run.code == 2
+    assert "claims.py:4" in run.err and "nearest are calibration.convex" in run.err
