@@ -23,6 +23,7 @@ COMMANDS = {
     "multiclass": "analyse a multiclass surrogate",
     "prove": "prove or refute a real inequality",
     "replay": "re-check certificates without the code that found them",
+    "stress": "try to get a false verdict, with mutants or random inputs",
 }
 _BROKEN_PIPE = 141
 _LONG_OPTION = re.compile(r"--[a-z][a-z-]+(=.*)?", re.DOTALL)
