@@ -7,8 +7,9 @@ from verify.errors import Rejected
 from verify.formulas.expr import ONE, ZERO, Expr, from_json, log
 from verify.multiclass.domain import check_defined
 from verify.multiclass.lemmas import Lemmas
-from verify.multiclass.surrogate import Surrogate, X, exact
+from verify.multiclass.surrogate import Surrogate, X
 from verify.multiclass.terms import terms, tidy, total
+from verify.reals.constants import sign
 
 
 def check_bound(surrogate: Surrogate, bound: Mapping[str, Any], lemmas: Lemmas) -> Expr:
@@ -34,10 +35,15 @@ def exponentials(term: Expr) -> list[tuple[Expr, Expr]] | None:
     return [(ZERO + c, ZERO if key == ONE else key.args[0]) for key, c in parts]
 
 
-def _gibbs(term: Expr, texts: list[str]) -> Expr:
+def _gibbs(term: Expr, stored: list[Any]) -> Expr:
     """The logarithm of a weighted mean is at least the weighted mean of the logarithms."""
-    parts, weights = exponentials(term), [exact(text) for text in texts]
-    if parts is None or len(parts) != len(weights) or sum(weights) != 1 or min(weights) < 0:
+    parts, weights = exponentials(term), [from_json(weight) for weight in stored]
+    if (
+        parts is None
+        or len(parts) != len(weights)
+        or sign(total(weights) - 1)
+        or min(map(sign, weights)) < 0
+    ):
         raise Rejected("Gibbs's inequality needs a probability for each exponential")
-    shares = [w * (a + log(c / w)) for (c, a), w in zip(parts, weights, strict=True) if w]
+    shares = [w * (a + log(c / w)) for (c, a), w in zip(parts, weights, strict=True) if sign(w)]
     return tidy(log(term) >= total(shares))

@@ -14,7 +14,7 @@ from verify.formulas.expr import ONE, ZERO, Expr, apply, exp, from_json, log
 from verify.multiclass.lemmas import Lemmas
 from verify.multiclass.shapes import End, Shape
 from verify.multiclass.surrogate import Surrogate, Vector, X, exact
-from verify.multiclass.terms import multiplied_out, tidy, total
+from verify.multiclass.terms import multiplied_out, pivoted, tidy, total
 from verify.multiclass.witness import compare
 from verify.reals.calculus import derivative
 from verify.reals.constants import sign
@@ -43,7 +43,9 @@ def cross_entropy(scores: Sequence[Expr]) -> Expr:
 
 
 def _is_constant(term: Expr) -> bool:
-    return not tidy(term).variables or not any(key.variables for key in multiplied_out(term))
+    return not tidy(term).variables or not any(
+        key.variables for key in multiplied_out(pivoted(term))
+    )
 
 
 def _require_form(surrogate: Surrogate, form: Expr, centred: bool) -> None:

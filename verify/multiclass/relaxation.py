@@ -10,9 +10,10 @@ from fractions import Fraction
 from verify.formulas.expr import ONE, RELATIONS, Expr, apply
 from verify.kernel.solver import unsatisfiable
 from verify.multiclass.surrogate import Surrogate
-from verify.multiclass.terms import factors, terms, tidy, total
+from verify.multiclass.terms import factors, terms, total
 
 _SYMBOLS = {"lt": "<", "le": "<=", "gt": ">", "ge": ">=", "eq": "=", "ne": "distinct"}
+_KNOWN = ("mul", "exp", "log", "pow")
 _HIGHEST_POWER = 8
 # Linear problems must be settled by the solver's first, linear, attempt.
 _LINEAR_EFFORT = 2000
@@ -31,15 +32,17 @@ def is_piecewise_linear(node: Expr) -> bool:
 
 def impossible(surrogate: Surrogate, *conditions: Expr) -> bool:
     """True only if no feasible scores meet all the conditions."""
-    linear = all(is_piecewise_linear(tidy(condition)) for condition in conditions)
-    return unsatisfiable(Problem(surrogate, *conditions).text, _LINEAR_EFFORT if linear else 1)
+    problem = Problem(surrogate, *conditions)
+    if unsatisfiable(problem.linear_text, _LINEAR_EFFORT):
+        return True
+    return problem.text != problem.linear_text and unsatisfiable(problem.text)
 
 
 class Problem:
     def __init__(self, surrogate: Surrogate, *conditions: Expr) -> None:
         self._names: dict[Expr, str] = {}
         self._lines: list[str] = []
-        self._guarded = 0
+        self._products: list[str] = []
         for score in surrogate.scores:
             self.term(score)
         if surrogate.sum_to_zero:
@@ -48,8 +51,13 @@ class Problem:
             self._assert(self.condition(condition))
 
     @property
-    def text(self) -> str:
+    def linear_text(self) -> str:
+        """The problem without the facts that multiply two unknowns."""
         return "\n".join(self._lines)
+
+    @property
+    def text(self) -> str:
+        return "\n".join([*self._lines, *(f"(assert {fact})" for fact in self._products)])
 
     def condition(self, node: Expr) -> str:
         if node.op in RELATIONS:
@@ -87,10 +95,17 @@ class Problem:
             for branch, condition in reversed(node.branches):
                 value = f"(ite {self.condition(condition)} {self.term(branch)} {value})"
             return [f"(= {name} {value})"]
-        if not node.variables:
-            return _bounds(node, name)
+        return self._curve(node, name) + (
+            [] if node.variables and node.op in _KNOWN else _bounds(node, name)
+        )
+
+    def _curve(self, node: Expr, name: str) -> list[str]:
+        if node.op not in _KNOWN:
+            return []
         if node.op == "mul":
-            return [f"(= {name} (* {self.term(node.args[0])} {self.term(node.args[1])}))"]
+            left, right = map(self.term, node.args)
+            self._products.append(f"(= {name} (* {left} {right}))")
+            return [f"(=> (and (>= {left} 0.0) (>= {right} 0.0)) (>= {name} 0.0))"]
         argument = self.term(node.args[0])
         if node.op == "exp":
             return [f"(> {name} 0.0)"]
@@ -98,15 +113,14 @@ class Problem:
             return [f"(= ({sign} {name} 0.0) ({sign} {argument} 1.0))" for sign in "<>"] + [
                 f"(>= {name} {self.term(exponent)})" for exponent in _dominated(node.args[0])
             ]
-        if node.op != "pow":
-            return _bounds(node, name)
         count = factors(node).get(node.args[0])
         if count is not None and abs(count) <= _HIGHEST_POWER:
             power = f"(* 1.0 {' '.join([argument] * abs(count))})"
-            if count > 0:
-                return [f"(= {name} {power})", *([] if count % 2 else [f"(>= {name} 0.0)"])]
-            return [f"(or (= {argument} 0.0) (= (* {name} {power}) 1.0))"]
+            inverse = f"(or (= {argument} 0.0) (= (* {name} {power}) 1.0))"
+            self._products.append(f"(= {name} {power})" if count > 0 else inverse)
         facts = [f"(=> (> {argument} 0.0) (> {name} 0.0))"]
+        if count is not None and count % 2 == 0:
+            facts.append(f"(>= {name} 0.0)")
         exponent = node.args[1]
         if exponent.op == "num" and exponent.value > 0:
             facts.append(f"(=> (= {argument} 0.0) (= {name} 0.0))")

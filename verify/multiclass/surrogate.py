@@ -182,7 +182,7 @@ class Ray:
     def require_feasible(self, surrogate: Surrogate) -> None:
         if not len(self.start) == len(self.direction) == surrogate.classes:
             raise Rejected(f"{surrogate.classes} scores are needed")
-        if surrogate.sum_to_zero and (sum(self.start) or sum(self.direction)):
+        if surrogate.sum_to_zero and (sum(self.start), sum(self.direction)) != (0, 0):
             raise Rejected(f"the scores {self} do not sum to zero")
 
     def leaders(self) -> set[int]:

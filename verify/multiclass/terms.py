@@ -44,8 +44,22 @@ def build(parts: Terms) -> Expr:
     )
 
 
-def is_affine(node: Expr) -> bool:
-    return all(key.op == "var" or not key.variables for key in terms(node))
+def pivoted(node: Expr) -> Expr:
+    """A tidy term in which each sum under a logarithm or a power is divided by one of its own
+    exponentials, chosen so that exp(a) + exp(b), 1 + exp(b - a) and exp(a - b) + 1 all agree."""
+
+    def pivot(part: Expr) -> Expr:
+        if part.op not in ("log", "pow") or len(summands := terms(part.args[0])) < 2:
+            return part
+        exponents = [_exponent(key) for key in summands]
+        keys = sorted({key for exponent in exponents for key in exponent}, key=_text)
+        least = build(min(exponents, key=lambda exponent: [exponent.get(k, 0) for k in keys]))
+        rest = tidy(part.args[0] * exp(-least))
+        if part.op == "log":
+            return least + log(rest)
+        return exp(least * part.args[1]) * rest ** part.args[1] if least != ZERO else part
+
+    return tidy(tidy(node).rewrite(pivot))
 
 
 def factors(monomial: Expr) -> dict[Expr, int]:
@@ -156,12 +170,13 @@ def _as_terms(monomial: Expr) -> Terms:
     return terms(monomial) if monomial.op == "add" else {monomial: Fraction(1)}
 
 
+def _exponent(monomial: Expr) -> Terms:
+    return next((terms(base.args[0]) for base in factors(monomial) if base.op == "exp"), {})
+
+
 def _without_exponential(parts: Terms) -> tuple[Terms, Terms]:
     """Write a sum as exp(a) * b, with as much in a as all the terms share."""
-    exponents = [
-        next((terms(base.args[0]) for base in factors(key) if base.op == "exp"), {})
-        for key in parts
-    ]
+    exponents = [_exponent(key) for key in parts]
     shared = _shared(exponents) if exponents else {}
     if not shared:
         return {}, parts

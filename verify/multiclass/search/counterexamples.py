@@ -8,12 +8,13 @@ from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
 from itertools import combinations_with_replacement, islice, product
+from math import lcm
 
 import numpy as np
 
 from verify.errors import Rejected
 from verify.multiclass.lemmas import Lemmas
-from verify.multiclass.search.numeric import Floats, cloud, loss_vectors
+from verify.multiclass.search.numeric import Floats, cloud, feasible, loss_vectors
 from verify.multiclass.search.steps import Step, optimum_step
 from verify.multiclass.search.tangents import tight_bounds
 from verify.multiclass.surrogate import Ray, Surrogate, Vector
@@ -57,7 +58,9 @@ def _patterns(surrogate: Surrogate) -> list[Ray]:
     for a, b, size in product(_VALUES, _VALUES, sizes):
         rays += [Ray.point(scores(size, a, b, b - drop)) for drop in (0, 1)]
     for a, direction, size in product(_VALUES, _DIRECTIONS, sizes):
-        rays.append(Ray(scores(size, a, 0), scores(size, *direction)))
+        steps = scores(size, *direction)
+        whole = lcm(*(step.denominator for step in steps))
+        rays.append(Ray(scores(size, a, 0), tuple(whole * step for step in steps)))
     return list(dict.fromkeys(rays))
 
 
@@ -88,6 +91,14 @@ def _picks(ray: Ray, losses: Floats, rule: str) -> int:
     return int(np.flatnonzero(losses <= losses.min() + _TOLERANCE)[-1])
 
 
+def _nudges(surrogate: Surrogate) -> Floats:
+    """Small steps at random, and steps of one score or of a leading run, which follow kinks."""
+    single = np.eye(surrogate.classes)
+    axes = np.concatenate([single, single.cumsum(axis=0), single[:-1] - single[1:]])
+    along = np.concatenate([size * axes for size in (1e-4, -1e-4, 1e-2, -1e-2)])
+    return np.concatenate([feasible(surrogate, along), cloud(surrogate, (1e-3, 1e-2, 1e-1), 100)])
+
+
 def _survivors(
     surrogate: Surrogate, rule: str, distributions: list[Vector], rays: list[Ray]
 ) -> Iterator[tuple[Vector, Ray]]:
@@ -100,7 +111,7 @@ def _survivors(
     losses = _losses(surrogate, scores)
     rivals = _losses(surrogate, cloud(surrogate, (0.1, 0.3, 1.0, 3.0, 10.0), 200))
     least = (np.sort(np.concatenate([losses, rivals]), axis=1) @ p.T).min(axis=0)
-    nudges, proposed = cloud(surrogate, (1e-3, 1e-2, 1e-1), 100), set()
+    nudges, proposed = _nudges(surrogate), set()
     for (ray, _), point, z in zip(trials, scores, losses, strict=True):
         risk = p @ z
         wrong = p[:, _picks(ray, z, rule)] < p[:, 0]

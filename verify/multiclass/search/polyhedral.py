@@ -112,7 +112,7 @@ def polyhedral_steps(surrogate: Surrogate) -> Iterator[Step]:
     a loss that is not calibrated is mostly settled on two or three classes, whatever K is.
     """
     envelope = _Envelope(surrogate)
-    admissible = []
+    admissible: list[Step] = []
     for size in range(2, surrogate.classes + 1):
         step = envelope.decide(size, "least loss")
         if step["step"] == "optimum":

@@ -6,14 +6,13 @@ from contextlib import suppress
 from fractions import Fraction
 
 from verify.errors import Rejected
-from verify.formulas.expr import Expr, exp, rational_value, to_json
+from verify.formulas.expr import Expr, exp, to_json
 from verify.multiclass.bounds import exponentials
 from verify.multiclass.lemmas import Lemmas
 from verify.multiclass.relaxation import is_piecewise_linear
-from verify.multiclass.search.steps import Step, texts
+from verify.multiclass.search.steps import Step
 from verify.multiclass.surrogate import Ray, X
 from verify.multiclass.terms import build, terms, tidy
-from verify.reals.constants import simplify
 from verify.reals.limits import limit
 
 
@@ -86,6 +85,6 @@ def _tangents(curve: Expr, point: Expr | float) -> Iterator[Expr]:
 
 def _gibbs(term: Expr, ray: Ray) -> Iterator[Step]:
     shares = [ray.limit(c * exp(a) / term) for c, a in exponentials(term) or ()]
-    weights = [rational_value(simplify(s)) if isinstance(s, Expr) else None for s in shares]
-    if weights and None not in weights:
-        yield {"at": to_json(term), "weights": texts(w for w in weights if w is not None)}
+    weights = [to_json(share) for share in shares if isinstance(share, Expr)]
+    if weights:
+        yield {"at": to_json(term), "weights": weights}
