@@ -12,12 +12,13 @@ from typing import Any
 
 from flint import fmpq
 
-from theorems.analysis.sums import VECTOR
+from theorems.analysis.sums import VECTOR, K, z
 from theorems.experiments.meanings.vectors import (
     Entries,
     Vector,
     count,
     dot,
+    few_labels,
     probabilities,
     read,
     size_of,
@@ -26,7 +27,7 @@ from theorems.experiments.meanings.vectors import (
 from theorems.multiclass import definitions
 from verify.experiments.draft import Draft
 from verify.experiments.numbers import Number, rationals
-from verify.experiments.registry import generator, meaning
+from verify.experiments.registry import generator, meaning, scene
 from verify.experiments.truth import (
     CERTAIN,
     SAMPLED,
@@ -42,7 +43,7 @@ from verify.logic import BOOL, REAL, function
 
 Point = tuple[Number, ...]
 
-_LOSSES = rationals("1 0 2 3 1/2")
+_LOSSES = rationals("0 1 1/2 2 3")
 _MOST_MIDPOINTS = 6
 _likeliest = cache(tops)
 
@@ -74,6 +75,7 @@ class Polytope(Collection):
     def normals(self) -> dict[Point, list[Point]]:
         """The class probabilities of the grid under which each corner is optimal."""
         found: dict[Point, list[Point]] = {corner: [] for corner in self.corners}
+        meter.spend(len(self.corners) * len(probabilities(self.size)) // 2)
         for q in probabilities(self.size):
             risks = [dot(q, corner) for corner in self.corners]
             optimum = min(risks)
@@ -143,7 +145,7 @@ def least_risk(size: Number, losses: Any, weights: Entries) -> Number:
 
 @meaning(definitions.admissible, costly=True)
 def admissible(size: Number, losses: Any) -> Grade:
-    return _seen(size, losses).at_every_corner(lambda z, right: tops([-e for e in z]) <= right)
+    return _seen(size, losses).at_every_corner(lambda at, right: tops([-e for e in at]) <= right)
 
 
 def calibrated_set(size: Number, losses: Any) -> Grade:
@@ -166,20 +168,22 @@ def orbit(point: Point) -> list[Point]:
     return list(dict.fromkeys(permutations(point)))
 
 
-@generator(function(VECTOR, BOOL))
-def set_of_losses(draft: Draft) -> Polytope | None:
+def _some_polytope(draft: Draft) -> Polytope:
     """One label often stands out, as it does at the corners of a calibrated set."""
-    if draft.name not in ("S", "T"):
-        return None
     size = size_of(draft)
     corners = []
     for _ in range(draft.pick((1, 2, 3))):
-        low, high = draft.pick(_LOSSES), draft.pick(_LOSSES)
+        low, high = draft.pick(_LOSSES), draft.pick(_LOSSES[::-1])
         second = draft.pick((high, high, *_LOSSES))
         corners += orbit((low, second, *[high] * (size - 2)))
     if not draft.given(definitions.symmetric):
         corners = corners[: draft.pick((len(corners), 1, 2))]
     return Polytope(size, corners)
+
+
+@generator(function(VECTOR, BOOL))
+def set_of_losses(draft: Draft) -> Polytope | None:
+    return _some_polytope(draft) if draft.name in ("S", "T") else None
 
 
 @dataclass(frozen=True)
@@ -200,3 +204,23 @@ def predictor(draft: Draft) -> _LeastLoss | None:
         return None
     ties: list[Callable[[set[int]], int]] = [min, max]
     return _LeastLoss(size_of(draft), draft.pick(ties))
+
+
+@scene
+def optimal_point(draft: Draft) -> None:
+    """A point of S with one of its normals: a corner, or the centre of the lowest face. Only there
+    do all normals agree, so a statement that compares them gets the centre."""
+    wanted = (K, definitions.S, definitions.q, z)
+    if not all(map(draft.mentions, wanted)) or not draft.mentions(
+        definitions.closure, definitions.normal
+    ):
+        return
+    few_labels(draft)
+    size, losses = size_of(draft), _some_polytope(draft.about(definitions.S))
+    point, normals = draft.pick([pair for pair in losses.normals.items() if pair[1]])
+    if draft.mentions(definitions.agree) or draft.pick((False, False, True)):
+        point = (min(map(sum, losses.corners)) / fmpq(size),) * size
+        losses, normals = Polytope(size, [*losses.corners, point]), [(fmpq(1, size),) * size]
+    draft.assign(definitions.S, losses)
+    draft.assign(z, Vector(point))
+    draft.assign(definitions.q, Vector(draft.pick(normals)))

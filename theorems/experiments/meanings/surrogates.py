@@ -9,7 +9,7 @@ from typing import Any
 from flint import fmpq
 
 from theorems.analysis.simple_functions import FIELD
-from theorems.analysis.sums import VECTOR
+from theorems.analysis.sums import VECTOR, K
 from theorems.experiments.meanings.distributions import POINTS, mean
 from theorems.experiments.meanings.polytopes import Point, Polytope, orbit
 from theorems.experiments.meanings.vectors import (
@@ -20,6 +20,7 @@ from theorems.experiments.meanings.vectors import (
     centred,
     count,
     dot,
+    few_labels,
     first_fit,
     indices,
     is_about_labels,
@@ -159,6 +160,7 @@ def minimising_at_each_point(draft: Draft) -> None:
     """At each point with mass, the sequence settles on an optimal corner."""
     if not draft.mentions(consistency.Z_at):
         return
+    few_labels(draft)
     size, points = size_of(draft), draft.pick((2, 1, 3))
     low, high = draft.pick(_SCORES[:2]), draft.pick(rationals("2 3"))
     losses = Polytope(size, orbit((low, *[high] * (size - 1))))
@@ -180,7 +182,8 @@ def shared_optimum(draft: Draft) -> None:
     """Equal scores under Crammer–Singer, with the probabilities for which they are optimal."""
     if not (draft.mentions(consistency.F_n) and draft.mentions(consistency.D)):
         return
-    size = size_of(draft)
+    size = draft.pick((3, MOST_LABELS))
+    draft.assign(K, fmpq(size))
     scores = Vector((ZERO,) * size)
     others = [member.entries for member in _some_scores(draft, size).members]
     allowed = _finite_set(size, [scores.entries, *others])

@@ -164,7 +164,8 @@ def centred(scores: Vector, size: int) -> Vector:
 
 @scene
 def few_labels(draft: Draft) -> None:
-    if draft.mentions(K):
+    """Other scenes call this first, since they need K."""
+    if draft.mentions(K) and "K" not in draft.values:
         draft.assign(K, fmpq(draft.pick((3, 2, MOST_LABELS))))
 
 
