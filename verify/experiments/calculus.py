@@ -167,14 +167,15 @@ def limit_at(function: RealFunction, side: int) -> Number | None:
             raise Undecided
         return Piece.of(found).limit(None)
     except Unsweepable:
-        meter.spend(6)
-        far, farther = function(side * _FAR), function(side * 2 * _FAR)
         meter.estimated = True
-        if abs(farther) > _FAR / 2**20:
-            return None
-        if compare("=", estimate(far), farther) <= 0:
-            raise Undecided from None
-        return estimate(farther)
+        for distance in (_FAR, _FAR**8):
+            meter.spend(6)
+            far, farther = function(side * distance), function(side * 2 * distance)
+            if abs(farther) > _FAR / 2**20:
+                return None
+            if abs(far - farther) < _STEP * 2**20:
+                return estimate(farther)
+        raise Undecided from None
 
 
 def signs(piece: Piece, low: Number | None, high: Number | None) -> set[int]:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 
+from verify.errors import InputError
 from verify.experiments.draft import Draft, conjuncts
 from verify.experiments.evaluate import Values, evaluate, judge, name_of
 from verify.experiments.needles import is_polynomial, satisfying
@@ -62,7 +63,7 @@ class Question:
         for name, value in given.items():
             term = as_term(value)
             if sorts.get(name) != term.sort or term.free:
-                raise Unsupported(f"its example gives {name} = {term}, which fits no variable")
+                raise InputError(f"An example gives {name} = {term}, which fits no variable.")
             values[name] = evaluate(term)
         return self.extend(values)
 

@@ -23,13 +23,14 @@ class Effort:
 
     cases: int  # that meet the hypotheses
     steps: int
+    patience: int = 2  # multiplies the steps while no case has met them
     shrink: bool = True
     aim: bool = False  # solve for reals that make the conclusion fail
     plain: bool = False  # only cases whose values can be written as terms
 
     @property
     def attempts(self) -> int:
-        return 4 * self.cases + 60
+        return 2 * self.cases + 30 * self.patience
 
 
 @dataclass
@@ -37,7 +38,7 @@ class Tally:
     """What a search saw."""
 
     tried: int = 0
-    unclear: int = 0  # the hypotheses could not be decided
+    unclear: int = 0  # the hypotheses neither held nor failed for certain
     agreed: int = 0
     exact: int = 0  # of those that agreed: with no sampled quantifier, estimate or tie
     leads: list[tuple[Grade, Case]] = field(default_factory=list)  # seem to fail, and how surely
@@ -53,7 +54,7 @@ class Tally:
         self.tried += 1
         self.cases += [case] * (case.met > 0)
         if case.met <= 0:
-            self.unclear += case.met == UNKNOWN
+            self.unclear += case.met > -CERTAIN
         elif conclusion > 0:
             self.agreed += 1
             self.exact += min(case.met, conclusion) == CERTAIN
@@ -88,10 +89,20 @@ def conclude(question: Question, case: Case, steps: int, tally: Tally) -> Grade:
         meter.limit = limit
 
 
+def _patience(tally: Tally, effort: Effort) -> int:
+    """How many times its usual steps a search may take: more while it has nothing to show."""
+    if tally.failure:
+        return 2
+    if tally.agreed:
+        return 1
+    if tally.obstacle:
+        return 0
+    return 2 if tally.met or tally.unclear else effort.patience
+
+
 def hunt(question: Question, tally: Tally, effort: Effort, seed: str) -> None:
     """Add generated cases to the tally. The meter must be running."""
     start = meter.steps
-    meter.limit = start + 4 * effort.steps
     seen: set[tuple[int, ...]] = set()
 
     def fails(draw: Callable[[Any], int]) -> bool:
@@ -102,6 +113,7 @@ def hunt(question: Question, tally: Tally, effort: Effort, seed: str) -> None:
             choices.append(draw(_below(count)))
             return choices[-1]
 
+        meter.limit = meter.steps + (1 if tally.met else 3) * effort.steps
         try:
             case = question.build(choose, plain=effort.plain)
         except Exhausted:
@@ -115,9 +127,7 @@ def hunt(question: Question, tally: Tally, effort: Effort, seed: str) -> None:
         elif failed:
             tally.failure = case  # Hypothesis runs the simplest one last
         meter.steps += 50
-        # A search goes on for longer while it has nothing to show.
-        patience = 3 if tally.failure or not tally.met else 1 if tally.agreed else 2
-        if meter.steps - start > patience * effort.steps or (tally.obstacle and not tally.agreed):
+        if meter.steps - start > _patience(tally, effort) * effort.steps:
             raise _Enough
         if (not effort.shrink) if tally.failure else tally.met >= effort.cases:
             raise _Enough

@@ -7,15 +7,26 @@ from importlib import import_module
 
 from verify.claims.model import Claim, Evidence
 from verify.claims.sources import describe
+from verify.errors import InputError
 from verify.experiments.cases import Case, Question
 from verify.experiments.hunt import Effort, Tally, conclude, hunt
-from verify.experiments.truth import SAMPLED, Exhausted, Undecided, Unsupported, meter, metered
+from verify.experiments.truth import (
+    CERTAIN,
+    SAMPLED,
+    UNKNOWN,
+    Exhausted,
+    Undecided,
+    Unsupported,
+    meter,
+    metered,
+)
+from verify.kernel.terms import Term
 from verify.tactics.proof import Finished
 
 THOROUGH = Effort(cases=300, steps=300_000, aim=True)  # for a claim with no proof
-_RESULT = Effort(cases=25, steps=8_000)
-_LEMMA = Effort(cases=5, steps=1_500)
-_PART = Effort(cases=2, steps=500, shrink=False)  # for each part of a conjunction
+_RESULT = Effort(cases=20, steps=5_000, patience=40)
+_LEMMA = Effort(cases=4, steps=800)
+_PART = Effort(cases=2, steps=400, shrink=False)  # for each part of a conjunction
 _MOST_LEADS = 3  # that are put to the kernel
 
 
@@ -98,11 +109,14 @@ def _examples(claim: Claim, question: Question, tally: Tally, effort: Effort) ->
         try:
             case = question.example(given)
         except (Undecided, Exhausted):
-            case = Case({}, 0)
-        tally.add(case, conclude(question, case, effort.steps, tally))
+            case = Case({}, UNKNOWN)
+        except InputError as error:
+            yield Evidence("example", str(error), agrees=False)
+            continue
+        tally.add(case, conclude(question, case, 4 * effort.steps, tally))
         if case.met > 0:
             yield Evidence("example", f"The hypotheses hold at {shown}.", cases=1)
-        elif case.met <= -SAMPLED and len(given) == len(question.variables):
+        elif case.met == -CERTAIN and len(given) == len(question.variables):
             yield Evidence("example", f"The hypotheses fail at {shown}.", agrees=False)
         else:
             yield Evidence("example", f"The hypotheses could not be confirmed at {shown}.")
@@ -115,7 +129,7 @@ def _disprove(claim: Claim, seed: int, tally: Tally) -> Finished | None:
     for case in [tally.failure] if tally.failure else leads[:_MOST_LEADS]:
         if finished := disprove(claim, case):
             return finished
-    if not tally.failure:
+    if not tally.failure or not all(map(_may_have_term, claim.variables)):
         return None
     # The kernel may yet follow a plainer case than the first that failed.
     for attempt in range(_MOST_LEADS):
@@ -125,6 +139,11 @@ def _disprove(claim: Claim, seed: int, tally: Tally) -> Finished | None:
         if finished := disprove(claim, plain):
             return finished
     return None
+
+
+def _may_have_term(var: Term) -> bool:
+    """Sets and functions of functions are generated as tables, which have no terms."""
+    return not any(part.parts for part in var.sort.parts)
 
 
 def _count(number: int, noun: str = "case") -> str:
@@ -198,7 +217,7 @@ def _from_parts(claim: Claim, seed: int) -> Evidence:
 
 def _independent_counterexample(claim: Claim, seed: int) -> Iterator[Evidence]:
     try:
-        tally = _search(claim, seed, replace(_RESULT, shrink=False, aim=True), [])
+        tally = _search(claim, seed, Effort(cases=20, steps=2_000, shrink=False, aim=True), [])
     except Unsupported:
         return
     if tally.failure and tally.failure.values:
