@@ -15,9 +15,10 @@ from verify.losses.check.forms import ETA, THETA, Forms, joined
 from verify.losses.check.numbers import bounds, float_above, float_below
 from verify.losses.check.shape import Constant
 from verify.losses.results import ClosedForms, Enclosure, LeastConstant, LossAnalysis
+from verify.losses.search.calibration import find_calibration
 from verify.losses.search.forms import find_forms
 from verify.losses.search.probability import find_link, find_probabilities
-from verify.losses.search.rates import find_bound, find_rate
+from verify.losses.search.rates import find_best_rate, find_bound, find_rate
 from verify.losses.search.shape import find_convexity, find_modulus, find_symmetry
 from verify.losses.search.transform import find_excess, find_h, find_psi
 from verify.losses.session import Session
@@ -60,6 +61,8 @@ def analyze_loss(
     }
     if session.fact("convex") is None:
         session.establish("convex", find_convexity, 1 / 3)
+    if session.fact("calibrated") is None:
+        session.establish("calibrated", find_calibration, 1 / 3)
     _side_questions(session)
     kinks, jumps = session.known("breaks") or (None, None)
     names = ("convex", "calibrated", "rate", "probabilities", "lipschitz", "smoothness")
@@ -182,7 +185,9 @@ def _side_questions(session: Session) -> None:
     ask("symmetric", find_symmetry)
     ask("forms", find_forms)
     if session.known("calibrated"):
-        ask("rate", find_rate)
+        rate = ask("rate", find_rate)
+        if session.known("convex") and not (rate and rate.value.best):
+            ask("rate", find_best_rate, share=_SIDE_SHARE / 2)
     ask("probabilities", find_probabilities)
     if session.known("probabilities"):
         ask("link", find_link)

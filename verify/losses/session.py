@@ -91,8 +91,8 @@ class Session:
                     except Rejected:
                         continue
                     break
-        except (OutOfTime, Rejected):
-            pass
+        except (OutOfTime, Rejected, InputError):
+            pass  # The loss is valid by now, so an InputError is about a number grown too large.
         if accepted is None:
             ledger.facts, ledger.meshes = before
             return None

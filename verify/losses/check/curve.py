@@ -25,6 +25,7 @@ from verify.losses.check.numbers import (
     read_constant,
     show,
     tidy,
+    tight_bounds_on,
 )
 from verify.reals.calculus import derivative
 from verify.reals.limits import limit
@@ -197,6 +198,13 @@ class Curve:
     def defined(self, term: Expr, conditions: list[Expr]) -> bool:
         partial = any(node.op in ("div", "pow", "log", "sqrt") for node in term.walk())
         return not partial or self.lemmas.hold(apply("eq", term, term), conditions)
+
+    def bend_bounds(self, piece: Piece, low: Fraction, high: Fraction | None) -> list[Bounds]:
+        """Bounds on the second derivatives of φ(t) and φ(−t) on a part of a piece."""
+        bends = [derivative(slope, self.name) for slope in piece.slopes]
+        if not (bends and all(self.defined(bend, piece.conditions) for bend in bends)):
+            return [(None, None)] * 2
+        return [tight_bounds_on(bend, self.name, low, high) for bend in bends]
 
     def point(self, at: Expr) -> Score:
         """The score `at`, which must not be negative."""

@@ -27,6 +27,22 @@ def rises_from(cell: Cell, end: int, right: Q, left: Q) -> bool:
     return bool(total > 0)
 
 
+def _curves_up_from(cell: Cell, end: int, theta: Expr) -> bool:
+    """Is the risk convex on the cell, and not falling as it leaves this end?"""
+    piece = cell.piece
+    if not piece.smooth or cell.span[1] is None:
+        return False
+    (right, _), (left, _) = cell.curve.bend_bounds(piece, *cell.span)
+    if right is None or left is None:
+        return False
+    if any((1 + t) * right + (1 - t) * left < 0 for t in weights(theta)):
+        return False
+    try:
+        return at_most(ZERO, piece.limit(end * risk(theta, *piece.slopes), end))
+    except Rejected:
+        return False
+
+
 def cheaper(
     mesh: Mesh, theta: Expr, value: Expr, *, lemmas: bool = True, mirrored: bool = False
 ) -> list[Cell | Score]:
@@ -50,7 +66,8 @@ def cheaper(
         if ends is not None and all(map(dear, ends)):
             return True
         for end, _ in cell.ends:
-            if all(rises_from(cell, end, 1 + t, 1 - t) for t in thetas) and dear(piece.end(end)):
+            rises = all(rises_from(cell, end, 1 + t, 1 - t) for t in thetas)
+            if dear(piece.end(end)) and (rises or _curves_up_from(cell, end, theta)):
                 return True
         if not lemmas:
             return False

@@ -9,7 +9,7 @@ from flint import fmpq
 from verify.errors import Rejected
 from verify.formulas.expr import ONE, ZERO, Expr, from_json, num, sqrt, to_json
 from verify.losses.check import facts
-from verify.losses.check.curve import START, Score, risk
+from verify.losses.check.curve import START, Curve, Score, risk
 from verify.losses.check.envelope import Line, interpolate
 from verify.losses.check.facts import Fact, Ledger
 from verify.losses.check.forms import THETA, Forms, regular
@@ -26,9 +26,10 @@ from verify.losses.check.numbers import (
     read_constant,
     read_fraction,
     tidy,
+    tight_bounds_on,
 )
 from verify.losses.check.optimality import require_at_least, spanned
-from verify.losses.check.shape import derivatives, slopes_at_zero
+from verify.losses.check.shape import derivatives, junction, slopes_at_zero
 from verify.losses.check.transform import psi_bounds, psi_floor
 from verify.reals.check import truth_at
 from verify.reals.limits import limit
@@ -108,9 +109,31 @@ def _require_near_zero(
     if not (ledger.known("convex") and regular(ledger)):
         for theta in (ZERO, num(-1)):
             require_at_least(mesh, theta, origin)
-    score = {curve.name: _read_bound(trial)}
-    right, left = (term.substitute(score) for term in curve.terms)
-    curve.lemmas.require(origin - risk(THETA, right, left) >= bound, near)
+    if isinstance(trial, dict):
+        gain = fraction(taylor_gain(curve, read_fraction(trial["speed"]), until)) * THETA**2
+    else:
+        score = {curve.name: _read_bound(trial)}
+        gain = origin - risk(THETA, *(term.substitute(score) for term in curve.terms))
+    curve.lemmas.require(gain >= bound, near)
+
+
+def taylor_gain(curve: Curve, speed: Fraction, until: Fraction) -> Q:
+    """A k such that the score `speed`·θ does kθ² better than the score 0, for θ up to `until`.
+
+    Its gain is (θ·D − S + 2φ(0))/2, where D and S are the difference and the sum of φ(−t) and φ(t).
+    Taylor's theorem bounds D by its least slope, and S by its greatest second derivative.
+    """
+    piece, reach, origin = curve.pieces[0], speed * until, junction(curve, 0, 1)
+    end = piece.inner[1]
+    if reach <= 0 or (end is not None and reach >= end):
+        raise Rejected("the trial score leaves the first piece")
+    if origin.jumps or origin.bends:
+        raise Rejected("the loss is not differentiable at 0")
+    slope = tight_bounds_on(piece.slopes[1] - piece.slopes[0], curve.name, Fraction(0), reach)[0]
+    (_, right), (_, left) = curve.bend_bounds(piece, Fraction(0), reach)
+    if slope is None or right is None or left is None:
+        raise Rejected("the derivatives near 0 could not be bounded")
+    return slope * rational(speed) / 2 - (right + left) * rational(speed) ** 2 / 4
 
 
 def too_cheap(mesh: Mesh, slope: Q) -> list[Cell | Score]:

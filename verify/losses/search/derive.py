@@ -1,13 +1,23 @@
 """SymPy's candidates for the minimiser α*(η), for H, ψ and the link. None is trusted."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
-from verify.errors import InputError
+from verify.errors import InputError, Rejected
 from verify.formulas.expr import Expr
 from verify.formulas.symbolic import from_sympy, to_sympy
+
+
+@contextmanager
+def _sympy_may_fail() -> Iterator[None]:
+    """SymPy gives up with errors of many kinds. Each costs a closed form, and nothing more."""
+    try:
+        yield
+    except Exception as error:
+        raise Rejected(f"SymPy gave up: {error!r}") from error
 
 
 def _read(value: Any) -> Expr | None:
@@ -26,6 +36,7 @@ def _positive(term: Expr) -> Any:
 
 
 @lru_cache(maxsize=64)
+@_sympy_may_fail()
 def stationary_scores(right: Expr, left: Expr, name: str) -> list[Expr]:
     """Solutions t(η) of η·right + (1 − η)·left = 0, where these are the slopes of φ(t), φ(−t)."""
     import sympy
@@ -35,11 +46,8 @@ def stationary_scores(right: Expr, left: Expr, name: str) -> list[Expr]:
     right_, left_ = (
         to_sympy(term).subs(sympy.Symbol(name, real=True), t) for term in (right, left)
     )
-    try:
-        roots = _power_roots(sympy.factor(-left_ / right_), t, odds)
-        roots = roots or list(_roots(odds * right_ + left_, t))
-    except (NotImplementedError, ValueError, TypeError, sympy.PolynomialError):
-        return []
+    roots = _power_roots(sympy.factor(-left_ / right_), t, odds)
+    roots = roots or list(_roots(odds * right_ + left_, t))
     found = [_read(root.subs(odds, eta / (1 - eta))) for root in roots]
     return [root for root in found if root is not None]
 
@@ -73,6 +81,7 @@ def _roots(equation: Any, t: Any) -> Iterator[Any]:
             )
 
 
+@_sympy_may_fail()
 def simpler(term: Expr, upper: Fraction | None = Fraction(1)) -> list[Expr]:
     """Forms of `term`, neatest first and ending with itself. Its variable lies in (0, upper)."""
     import sympy
@@ -86,6 +95,7 @@ def simpler(term: Expr, upper: Fraction | None = Fraction(1)) -> list[Expr]:
     return [*ranked[:2], term]
 
 
+@_sympy_may_fail()
 def simpler_constant(constant: Expr) -> Expr:
     """A constant that is probably equal, with no root in a denominator."""
     import sympy
@@ -93,6 +103,7 @@ def simpler_constant(constant: Expr) -> Expr:
     return _written(sympy.expand(sympy.radsimp(to_sympy(constant)))) or constant
 
 
+@_sympy_may_fail()
 def is_nested(term: Expr) -> bool:
     """Is a root or a logarithm left inside another? Multiplying out then only makes it longer."""
     return any(_irrational_parts(part.args[0]) for part in _irrational_parts(_positive(term)))

@@ -11,8 +11,8 @@ from verify.losses.check.curve import END, START, Piece, Score
 from verify.losses.check.forms import ETA, THETA, Segment, convex_closure, regular
 from verify.losses.check.numbers import at_most, bounds, bounds_on, compare, fraction, tidy
 from verify.losses.search import derive
-from verify.losses.search.calibration import settle
-from verify.losses.search.refine import Finding, Refiner
+from verify.losses.search.refine import ROUNDING, Finding, Refiner
+from verify.losses.search.settle import settle
 
 _LONG = 160
 
@@ -89,7 +89,7 @@ def _holds(refiner: Refiner, parts: list[_Part], signs: tuple[int, ...]) -> bool
     for theta, value in questions:
         where = bounds(theta)[0]
         refiner.tighten([where], refiner.scale / 1000, 20)
-        if refiner.mesh.upper(where) < bounds(value)[0] - fmpq(1, 2**200):
+        if refiner.mesh.upper(where) < bounds(value)[0] - ROUNDING:
             return False
     return all(settle(refiner, theta, value) for theta, value in questions)
 

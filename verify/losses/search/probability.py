@@ -9,8 +9,8 @@ from verify.formulas.expr import apply, num, to_json
 from verify.losses.check.numbers import fraction, rational, tidy
 from verify.losses.check.probability import raw_link
 from verify.losses.search import derive
-from verify.losses.search.calibration import settle
-from verify.losses.search.refine import Finding, Refiner, simplest
+from verify.losses.search.refine import ROUNDING, Finding, Refiner, simplest
+from verify.losses.search.settle import settle
 
 _LONGEST = 400
 
@@ -22,7 +22,7 @@ def find_probabilities(refiner: Refiner) -> Iterator[Finding]:
         found = _widest_range(refiner)
         if found is None:
             return
-        scores = refiner.best_scores(rational(found[0]), fmpq(1, 2**200) * refiner.scale)
+        scores = refiner.best_scores(rational(found[0]), ROUNDING * refiner.scale)
         for score in scores[:1]:
             questions = [
                 (num(sign * theta), score.cost(num(theta))) for theta in found for sign in (1, -1)

@@ -20,6 +20,8 @@ from verify.losses.check.numbers import Q, bounds
 Finding = dict[str, Any]
 """What a rule of the checker needs, as plain JSON."""
 
+ROUNDING = fmpq(1, 2**200)
+"""Bounds that differ by less than this share may be of equal numbers."""
 _FARTHEST = 2**2048
 _NARROWEST = Fraction(1, 2**230)
 MOST_CELLS = 20_000

@@ -7,7 +7,6 @@ from typing import Any
 
 from flint import fmpq
 
-from verify.errors import Rejected
 from verify.formulas.expr import ZERO, Expr, num, rational_value, to_json
 from verify.losses.check.curve import END, START, Piece
 from verify.losses.check.numbers import Q, bounds, bounds_on, fraction, tidy
@@ -15,6 +14,7 @@ from verify.losses.check.shape import convex_parts, derivatives, junction_names
 from verify.losses.search.derive import simpler_constant
 from verify.losses.search.layout import find_layout
 from verify.losses.search.refine import Finding, Refiner, centre_of, simplest
+from verify.losses.search.witness import exact_zeros
 from verify.reals.calculus import derivative
 from verify.reals.tables import sign_table
 
@@ -192,9 +192,5 @@ def _interior_peak(piece: Piece, term: Expr) -> tuple[Q, Fraction]:
 
 def _exact_peaks(piece: Piece, term: Expr, near: Fraction) -> list[Expr]:
     """The stationary point of `term` nearest to `near`, if it has a closed form."""
-    try:
-        table = sign_table(derivative(term, piece.name), piece.name, piece.low, piece.high) or []
-    except Rejected:
-        return []
-    roots = [tidy(c.low) for c in table if c.sign == 0 and c.low is not None and c.low == c.high]
+    roots = exact_zeros(derivative(term, piece.name), piece)
     return sorted(roots, key=lambda root: abs(fraction(bounds(root)[0]) - near))[:1]
