@@ -86,6 +86,37 @@ def descent(p: Proof) -> None:
 
 
 @lemma(
+    "consistency.two-steps",
+    given=[
+        unit(eta),
+        c >= 0,
+        abs(a) <= 1,
+        eq(r**2, a**2) & eq(s**2, a**2),
+        eq((r + s) * (c * _edge(eta, t)), 2 * b),
+    ],
+    then=c * _cost(eta, t + r) + c * _cost(eta, t + s)
+    <= 2 * (1 + a**2) * (c * _cost(eta, t)) - 2 * b,
+)
+def two_steps(p: Proof) -> None:
+    """Two steps of equal length gain only in so far as they point the same way."""
+    cost, edge = p.let(m, c * _cost(eta, t)), p.let(n, c * _edge(eta, t))
+    facts = [
+        p.have(
+            eq((r + s) * n, 2 * b), by=[edge, eq((r + s) * edge.formula.args[1], 2 * b)], only=True
+        )
+    ]
+    for step in (r, s):
+        length = p.have(eq(step**2, a**2))
+        p.have(abs(step) <= 1, by=[length, abs(a) <= 1], only=True)
+        bound = p.rewrite(p.use(descent(a=step)), length)
+        for name in (cost, edge):
+            bound = p.rewrite(bound, p.have(eq(*reversed(name.formula.args))))
+        facts.append(bound)
+    total_cost = c * _cost(eta, t + r) + c * _cost(eta, t + s)
+    p.rewrite(p.have(total_cost <= 2 * (1 + a**2) * m - 2 * b, by=facts, only=True), cost)
+
+
+@lemma(
     "consistency.edge-bounds-excess",
     given=[unit(eta), c >= 0],
     then=between(0, c * _cost(eta, t) - c * _floor(eta), abs(c * _edge(eta, t))),
@@ -99,20 +130,22 @@ def edge_bounds_excess(p: Proof) -> None:
     product = p.have(eq(a * b, eta * (1 - eta)), by=[plus, minus, exp_negative()], only=True)
     p.have(eta * (1 - eta) >= 0, by=unit(eta), only=True)
     root = p.use(square_root(t=eta * (1 - eta)))
-    p.let(r, sqrt(eta * (1 - eta)))
-    means = p.have(
-        between(0, a + b - 2 * r, abs(a - b)),
-        by=[
-            signs,
-            r >= 0,
-            p.have(eq(r**2, a * b), [root, product, eq(r, sqrt(eta * (1 - eta)))], only=True),
-        ],
-        only=True,
-    )
+    named = p.let(r, sqrt(eta * (1 - eta)))
+    mean = p.have((r >= 0) & eq(r**2, a * b), by=[root, product, named], only=True)
+    p.have(between(0, a + b - 2 * r, abs(a - b)), by=[signs, mean], only=True)
     excess, edge = _cost(eta, t) - _floor(eta), _edge(eta, t)
     gap = p.have(between(0, excess, abs(edge)))
     products = [p.times(excess, c), p.times(excess - edge, c), p.times(excess + edge, c)]
     p.show(by=[gap, c >= 0, *products], only=True)
+
+
+@lemma(
+    "consistency.one-point-gain",
+    given=eq(r, if_else(eq(k, j), 2 * a, 0)),
+    then=eq(r * c, 2 * if_else(eq(k, j), a * c, 0)),
+)
+def at_one_point(p: Proof) -> None:
+    """Steps that cancel away from the point j gain nothing there."""
 
 
 def _at(scores: Term) -> Term:
@@ -132,21 +165,17 @@ def stump_pair(p: Proof) -> None:
     """Two neighbouring stumps differ at one point only, so one of them gains from its edge."""
     steps = ((j, a), (j + 1, -a))
     first, second = (_at(lam(k, f(k) + size * stump(at, k))) for at, size in steps)
-    single = lam(k, if_else(eq(k, j), a * _edges(j), 0))
+    single = lam(k, if_else(eq(k, j), a * _edges(k), 0))
     moves = [p.use(p.at(_greedy(f, f_next), *step)) for step in steps]
     pair = first(k) + second(k) <= 2 * (1 + a**2) * _at(f)(k) - 2 * single(k)
     with p.proving(each(pair, m)) as pairs:
-        here = {"eta": posteriors(k), "c": q(k), "t": f(k)}
-        bounds = [p.use(descent(a=size, **here)) for size in (a, -a)]
-        for side, signs in ((k < j, (-a, a)), (eq(k, j), (a, a)), (k >= j + 1, (a, -a))):
-            with p.case(side):
-                known = [
-                    p.rewrite(terms(k), p.have(eq(size * stump(at, k), sign), by=side, only=True))
-                    for terms, (at, size), sign in zip((first, second), steps, signs, strict=True)
-                ]
-                alone = eq(single(k), a * _edges(k) if side.op == "=" else 0)
-                p.show(by=[*bounds, *known, p.have(alone, by=side, only=True)], only=True)
-        p.show(by=naturals.discrete(m=j, n=k))
+        one, other = (size * stump(at, k) for at, size in steps)
+        gap = p.have((k < j) | eq(k, j) | (k >= j + 1), by=naturals.discrete(m=j, n=k))
+        meet = p.have(eq(one + other, if_else(eq(k, j), 2 * a, 0)), by=gap, only=True)
+        for step in (one, other):
+            p.have(eq(step**2, a**2), only=True)
+        p.use(at_one_point(r=one + other, c=_edges(k)), by=meet)
+        p.use(two_steps(eta=posteriors(k), c=q(k), t=f(k), r=one, s=other, b=single(k)))
     summed = 2 * (1 + a**2) * total(m, _at(f)) - 2 * total(m, single)
     both = termwise(p, total(m, first) + total(m, second) <= summed, pairs)
     alone = p.use(sum_single(K=m, a=j, c=0, g=single))

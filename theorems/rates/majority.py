@@ -4,7 +4,6 @@ from theorems.analysis import naturals
 from theorems.analysis.coin_tosses import (
     V,
     W,
-    one_toss,
     tabulates,
     toss_bound,
     toss_mean,
@@ -123,9 +122,14 @@ _tails = a * v * V2 + W2 >= a * v - r * (a * v) ** 2 / 4
 
 @lemma(
     "rates.reweighted",
-    given=[_odds, _heads, _tails],
-    then=a * (eta * V1 + (1 - eta) * V2) + ((1 - eta) * W1 + eta * W2)
-    >= a - r * (1 + _divergence) * a**2 / 4,
+    given=[
+        _odds,
+        _heads,
+        _tails,
+        eq(s, eta * V1 + (1 - eta) * V2),
+        eq(t, (1 - eta) * W1 + (1 - (1 - eta)) * W2),
+    ],
+    then=a * s + t >= a - r * (1 + _divergence) * a**2 / 4,
 )
 def reweighted(p: Proof) -> None:
     """A change of measure for one toss: u and v are the likelihood ratios of its two outcomes."""
@@ -139,7 +143,10 @@ def reweighted(p: Proof) -> None:
         half = a * chance * first + other * second >= a * chance - r * a**2 * chance * ratio / 4
         products = [p.times(bound, other), p.times(odds, a * first - a + r * a**2 * ratio / 4)]
         halves.append(p.have(half, by=[*products, bound, odds, other > 0], only=True))
-    p.show(by=halves, only=True)
+    first = p.have(
+        eq(a * s, a * eta * V1 + a * (1 - eta) * V2), by=eq(s, eta * V1 + (1 - eta) * V2), only=True
+    )
+    p.show(by=[*halves, first, eq(t, (1 - eta) * W1 + eta * W2)], only=True)
 
 
 @lemma(
@@ -184,10 +191,8 @@ def two_coins(p: Proof) -> None:
         p.use(naturals.nonnegative(n=k))
         slow = p.use(slow_growth(b=_divergence))
         values = {"V1": V(k, s + 1), "V2": V(k, s - 1), "W1": W(k, s + 1), "W2": W(k, s - 1)}
-        both = p.use(reweighted(r=1 + 2 * c * k, **values), by=[up, down])
-        mean = p.have(eq(a * V(k + 1, s), a * one_toss(V)), by=first, only=True)
-        other = p.have(eq(W(k + 1, s), both.formula.args[0].args[1]), by=second, only=True)
-        p.show(by=[both, slow, mean, other], only=True)
+        both = reweighted(r=1 + 2 * c * k, s=V(k + 1, s), t=W(k + 1, s), **values)
+        p.show(by=[p.use(both, by=[up, down, first, second]), slow], only=True)
     p.use(p.use(induction_up_to(K=n, A=holds))(0, 1))
 
 

@@ -80,18 +80,12 @@ def smooth_from_cocoercive(p: Proof) -> None:
         for slope in (G(u), G(v)):
             linear = eq(beta * dot(d, step, slope), beta * (dot(d, u, slope) - dot(d, v, slope)))
             facts.append(termwise(p, linear))
-        square = beta * step(k) - G(u, k) + G(v, k)
+        square = squared_distance(d, lam(k, beta * step(k) + G(v, k)), G(u))
         facts += [
             termwise(p, eq(turn, squared_distance(d, G(v), G(u)))),
             termwise(p, turn >= 0),
-            termwise(p, squared_distance(d, lam(k, beta * step(k) + G(v, k)), G(u)) >= 0),
-            termwise(
-                p,
-                eq(
-                    squared_distance(d, lam(k, beta * step(k) + G(v, k)), G(u)),
-                    beta**2 * apart - 2 * beta * cross + turn,
-                ),
-            ),
+            termwise(p, square >= 0),
+            termwise(p, eq(square, beta**2 * apart - 2 * beta * cross + turn)),
         ]
         signs = [p.times(beta, gap), p.times(beta, gap - beta * apart), beta > 0]
         p.show(by=[*facts, *signs], only=True)

@@ -229,8 +229,8 @@ hinge_mollified = together(
 )
 mollification = cited(
     "smoothness.mollification",
-    """Let f be L-Lipschitz on ℝ^d, and let g(w) be the mean of f(w + ξ) for normal noise ξ with mean
-    0 and covariance σ²I. Then g is (L/σ)-smooth, and is within Lσ√d of f everywhere. If f is
+    """Let f be L-Lipschitz on ℝ^d, and let g(w) be the mean of f(w + ξ) for normal noise ξ with
+    mean 0 and covariance σ²I. Then g is (L/σ)-smooth, and is within Lσ√d of f everywhere. If f is
     convex, then g is convex too and lies above f.""",
     source=lecture("§1"),
     consequences=[hinge_mollified],
