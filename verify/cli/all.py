@@ -48,6 +48,7 @@ def run(options: argparse.Namespace) -> int:
         seed=options.seed,
         jobs=options.jobs,
         timeout=options.timeout,
+        experiments=frozenset(names) if options.source else None,
         outlines=not options.check,
         certificates=options.certificates is not None,
     )
