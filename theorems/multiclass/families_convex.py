@@ -25,8 +25,6 @@ from theorems.multiclass.families import (
 )
 from theorems.multiclass.families_separable import (
     OVA,
-    alpha,
-    beta,
     cost,
     cost_between,
     cost_increments,
@@ -40,7 +38,7 @@ from theorems.multiclass.families_separable import (
     tie_step,
 )
 from theorems.multiclass.simplex import simplex_entry
-from theorems.symbols import HALF, a, b, c, d, delta, eta, h, j, k, m, s, t, w
+from theorems.symbols import HALF, a, b, c, d, delta, eta, h, j, k, s, t, w
 from verify.logic import (
     Proof,
     Term,
@@ -59,7 +57,7 @@ _convex_parts = [loss(u), loss(h), convex(u), convex(h)]
 _kept_sum = forall([f, t], C(replaced(f, a, f(a) + t, b, f(b) - t)), where=C(f))
 
 
-def _costly(scores: Term, amount: Term, *conditions: Term) -> Term:
+def costly(scores: Term, amount: Term, *conditions: Term) -> Term:
     wrong = [scores(f), argmax(K, f, b), *conditions]
     return forall(f, risk >= optimum(scores, OVA) + amount, where=wrong)
 
@@ -76,7 +74,7 @@ def _costly(scores: Term, amount: Term, *conditions: Term) -> Term:
         surrogate(K, C, OVA),
         _kept_sum,
     ],
-    then=exists(delta, delta > 0, _costly(C, delta, A(f(b)))),
+    then=exists(delta, delta > 0, costly(C, delta, A(f(b)))),
 )
 def convex_tie(p: Proof) -> None:
     """With convex parts, a wrong top score in A costs as much as a tie there would."""
@@ -86,7 +84,7 @@ def convex_tie(p: Proof) -> None:
     p.let(M, abs(optimum(C, OVA)) + 1)
     step = p.obtain([t, gain], tie_step(alpha=q(a), beta=q(b), m=1))
     p.take(minimum(gain, 1))
-    with p.proving(_costly(C, minimum(gain, 1), A(f(b)))), p.case(risk <= M):
+    with p.proving(costly(C, minimum(gain, 1), A(f(b)))), p.case(risk <= M):
         p.use(separable_pair())
         p.use(cost_sign(w=q(a), t=f(a)))
         p.use(cost_increments(alpha=q(a), s=f(a), w=f(b)), by=argmax)
@@ -122,7 +120,7 @@ def one_versus_all(p: Proof) -> None:
     p.use(separable_nonnegative(C=unconstrained))
     tie = p.obtain(delta, convex_tie(C=unconstrained))
     p.take(minimum(delta, c))
-    with p.proving(_costly(unconstrained, minimum(delta, c))):
+    with p.proving(costly(unconstrained, minimum(delta, c))):
         with p.case((f(b) >= high) & _too_high):
             p.use(cost_between(m=0, r=HALF, w=q(b), s=high, t=high - s))
             p.use(cost_increments(alpha=q(b), s=high - s, w=f(b) - s, t=s))
@@ -162,7 +160,7 @@ def zero_sum(p: Proof) -> None:
         p.use(replaced_sum(s=f(a) + t, t=f(b) - t))
     tie = p.obtain(delta, convex_tie(C=centred))
     p.take(minimum(delta, c))
-    with p.proving(_costly(centred, minimum(delta, c))):
+    with p.proving(costly(centred, minimum(delta, c))):
         p.use(top_nonnegative())
         with p.case((f(b) >= high) & _outruns):
             p.obtain(j, argmin_exists(z=f))
@@ -177,39 +175,3 @@ def zero_sum(p: Proof) -> None:
             p.use(replaced_sum(a=j, s=f(j) + s, t=f(b) - s))
             p.use(separable_move(C=centred, a=j, s=f(j) + s, t=f(b) - s))
         p.show(by=[covered(f(b)), tie])
-
-
-_threshold = forall(
-    [alpha, beta],
-    exists(
-        [m, s, t, c],
-        c > 0,
-        forall(w, cost(alpha, w) >= cost(alpha, s) + c, where=w <= m),
-        forall(w, cost(beta, w) >= cost(beta, t) + c, where=w >= m),
-    ),
-    where=[beta >= 0, beta < alpha, alpha + beta <= 1],
-)
-
-
-@claim(
-    "multiclass.one-versus-all-link",
-    given=[loss(u), loss(h), _threshold],
-    then=argmax_calibrated(K, unconstrained, OVA),
-    source=SOURCE,
-)
-def link(p: Proof) -> None:
-    """A one-versus-all loss, convex or not, is calibrated if the good scores for any two
-    probabilities lie on the two sides of a threshold, as they do when scores estimate
-    probabilities through an increasing link.
-    """
-    threshold = p.have(_threshold)
-    p.fix(q, b)
-    p.obtain(a, likelier_label())
-    p.use(separable_nonnegative(C=unconstrained))
-    sides = p.obtain([m, s, t, c], threshold(q(a), q(b)))
-    p.take(c)
-    with p.proving(_costly(unconstrained, c)):
-        p.have(f(a) <= f(b), by=argmax)
-        p.use(separable_move(C=unconstrained, t=f(b)))
-        p.use(separable_move(C=unconstrained, s=f(a)))
-        p.show(by=sides)

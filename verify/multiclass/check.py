@@ -27,11 +27,13 @@ _FAMILIES = {
     "one-versus-all": (families.one_versus_all, "multiclass.one-versus-all"),
     "link": (families.link, "multiclass.one-versus-all-link"),
     "sum-to-zero": (families.sum_to_zero, "multiclass.sum-to-zero"),
+    "saturating": (families.saturating, "multiclass.sum-to-zero-bounded"),
     "softmax": (families.softmax, "multiclass.softmax"),
     "pairwise": (families.pairwise_sum, "multiclass.pairwise"),
     "mixture": (families.mixture, "multiclass.mixture"),
     "max": (families.max_bounded, "multiclass.max-bounded"),
     "two classes": (families.two_classes, "multiclass.two-argmax"),
+    "two margins": (families.two_margins, "multiclass.one-versus-all-two"),
 }
 _OPTIMAL_AT_ZERO = {
     "max-midpoint": (families.max_midpoint, "multiclass.max-midpoint"),

@@ -154,6 +154,22 @@ def link(surrogate: Surrogate, step: Step, lemmas: Lemmas) -> str:
     )
 
 
+def saturating(surrogate: Surrogate, step: Step, lemmas: Lemmas) -> str:
+    if not surrogate.may_be_centred:
+        raise Rejected("this family needs scores that sum to zero")
+    h = from_json(step["h"])
+    _require_form(surrogate, separable(ZERO, h, surrogate.scores), centred=True)
+    Shape(tidy(-h), lemmas).require_nonincreasing()
+    floor, ceiling = (limit(h, X.name, None, side) for side in (-1, 1))
+    if not (isinstance(floor, Expr) and isinstance(ceiling, Expr) and sign(ceiling - floor) > 0):
+        raise Rejected(f"{h} does not rise between two finite limits")
+    lemmas.require(h + _at(h, -X) >= floor + ceiling, X >= 0)
+    return (
+        f"on scores that sum to zero it is the sum over the other labels of h(x) = {h}, which rises"
+        " between two limits whose sum is at most h(x) + h(-x)"
+    )
+
+
 def softmax(surrogate: Surrogate, step: Step, lemmas: Lemmas) -> str:
     (u, h), rate = _parts(step), from_json(step["rate"])
     if sign(rate) <= 0:
@@ -250,13 +266,26 @@ def max_tie(surrogate: Surrogate, p: Vector, lemmas: Lemmas) -> None:
 
 
 def two_classes(surrogate: Surrogate, step: Step, lemmas: Lemmas) -> str:
+    if not surrogate.may_be_centred:
+        raise Rejected("this step needs scores that sum to zero")
+    return f"at f = (x, -x) it is the margin loss {_binary(surrogate, step)}, which is calibrated"
+
+
+def two_margins(surrogate: Surrogate, step: Step, lemmas: Lemmas) -> str:
+    if surrogate.sum_to_zero:
+        raise Rejected("this step needs free scores")
+    phi = _binary(surrogate, step)
+    _require_form(surrogate, separable(phi, _at(phi, -X), surrogate.scores) / 2, centred=False)
+    return f"it is the mean of the calibrated margin loss {phi} at x = f[y] and at x = -f[j]"
+
+
+def _binary(surrogate: Surrogate, step: Step) -> Expr:
+    """The loss at the scores (x, -x), once it is shown to be calibrated as a margin loss."""
     from verify.losses.check import examine
 
-    if surrogate.classes != 2 or not surrogate.may_be_centred:
-        raise Rejected("this step needs two classes and one degree of freedom")
     curve, facts = examine(step["loss"])
-    if curve.loss != surrogate.binary_loss:
+    if surrogate.classes != 2 or curve.loss != surrogate.binary_loss:
         raise Rejected("the binary certificate is about another loss")
     if not any(kind == "calibrated" and fact.value is True for kind, fact in facts):
         raise Rejected("the binary loss is not shown to be calibrated")
-    return f"at f = (x, -x) it is the margin loss {curve.loss}, which is calibrated"
+    return curve.loss

@@ -1,5 +1,6 @@
 """The geometry of a loss with three classes. The figures are sampled, and prove nothing."""
 
+from functools import partial
 from itertools import permutations, product
 from typing import TYPE_CHECKING, Any
 
@@ -23,7 +24,7 @@ CAPTION = (
 _BLUE, _RED = COLOURS[:2]
 _ORDERS = [list(order) for order in permutations(range(3))]
 _CORNERS = np.array([[0.0, 0.0], [1.0, 0.0], [0.5, np.sqrt(3) / 2]])
-_HUGE, _TOLERANCE = 1e30, 1e-7
+_TOLERANCE = 1e-7
 _SURFACE_CELLS, _SIMPLEX_CELLS, _EDGE_POINTS = 12, 42, 40
 
 
@@ -38,10 +39,7 @@ def optimal_losses(surrogate: Surrogate, p: Floats, tied: bool = False) -> Float
         rows = np.array(list(product(values, repeat=3)))
         return feasible(surrogate, rows[rows[:, 0] == rows[:, 1]] if tied else rows)
 
-    def losses(f: Floats) -> Floats:
-        z = loss_vectors(surrogate, f)
-        return np.nan_to_num(z, nan=_HUGE, posinf=_HUGE, neginf=_HUGE).clip(max=_HUGE)
-
+    losses = partial(loss_vectors, surrogate)
     grid, moves = scores(np.arange(-4, 4.5, 0.5)), scores(np.array([0.0, 1.0, -1.0]))
     best = grid[(p @ losses(grid).T).round(12).argmin(axis=1)]
     for stride in np.repeat(2.0 ** np.arange(5, -14, -1), 2):

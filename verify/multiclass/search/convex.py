@@ -8,7 +8,7 @@ from typing import Any
 import cvxpy
 import numpy as np
 
-from verify.formulas.expr import Expr
+from verify.formulas.expr import Expr, log, num
 from verify.multiclass.bounds import exponentials
 from verify.multiclass.search.numeric import Floats, evaluate
 from verify.multiclass.surrogate import Ray, Surrogate, Vector
@@ -19,8 +19,8 @@ _BOXES = (8.0, 12.0)
 _DENOMINATORS = (4, 40, 400)
 
 
-class _NotConvex(Exception):
-    """CVXPY has no atom for a part of the loss."""
+class _Inexpressible(Exception):
+    """CVXPY cannot express a part of the loss."""
 
 
 def minimisers(
@@ -36,7 +36,7 @@ def minimisers(
     names = {score.name: f[k] for k, score in enumerate(surrogate.scores)}
     try:
         risk = p @ cp.hstack([_convert(loss, names) for loss in surrogate.losses])
-    except _NotConvex:
+    except _Inexpressible:
         return
     constraints = [cp.abs(f) <= box, *([cp.sum(f) == 0] if surrogate.sum_to_zero else [])]
     problem = cp.Problem(cp.Minimize(risk), constraints)
@@ -68,21 +68,29 @@ def _snapped(surrogate: Surrogate, scores: Floats, denominator: int) -> Vector:
     return surrogate.feasible([Fraction(s - origin).limit_denominator(denominator) for s in scores])
 
 
+def _float(constant: Expr) -> float:
+    if not np.isfinite(value := float(evaluate(constant, {}))):
+        raise _Inexpressible
+    return value
+
+
 def _convert(term: Expr, names: dict[str, Any]) -> Any:
-    return sum((float(c) * _atom(key, names) for key, c in terms(term).items()), cp.Constant(0))
+    return sum(
+        (_float(num(c)) * _atom(key, names) for key, c in terms(term).items()), cp.Constant(0)
+    )
 
 
 def _atom(node: Expr, names: dict[str, Any]) -> Any:
     if not node.variables:
-        return float(evaluate(node, {}))
+        return _float(node)
     if node.op == "var":
         return names[node.name]
     if node.op == "log" and (parts := exponentials(node.args[0])):
-        shifted = [_convert(a, names) + np.log(evaluate(c, {})) for c, a in parts]
+        shifted = [_convert(a, names) + _float(log(c)) for c, a in parts]
         return cp.log_sum_exp(cp.hstack(shifted))
     if node.op == "pow" and node.args[1].op == "num" and node.args[1].value > 1:
-        return cp.power(_convert(node.args[0], names), float(node.args[1].value))
+        return cp.power(_convert(node.args[0], names), _float(node.args[1]))
     if node.op not in ("exp", "max", "mul"):
-        raise _NotConvex
+        raise _Inexpressible
     atom = {"exp": cp.exp, "max": cp.maximum, "mul": cp.multiply}[node.op]
     return atom(*(_convert(argument, names) for argument in node.args))

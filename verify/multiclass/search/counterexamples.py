@@ -14,7 +14,7 @@ import numpy as np
 
 from verify.errors import Rejected
 from verify.multiclass.lemmas import Lemmas
-from verify.multiclass.search.numeric import Floats, cloud, feasible, loss_vectors
+from verify.multiclass.search.numeric import HUGE, Floats, cloud, feasible, loss_vectors
 from verify.multiclass.search.steps import Step, optimum_step
 from verify.multiclass.search.tangents import tight_bounds
 from verify.multiclass.surrogate import Ray, Surrogate, Vector
@@ -22,7 +22,7 @@ from verify.multiclass.surrogate import Ray, Surrogate, Vector
 _VALUES = [Fraction(k, 2) for k in (0, 2, -2, 1, -1, 4, -4, 3, -3, 6, -6)]
 _DIRECTIONS = ((0, -1), (1, 0), (1, -1), (-1, -1), (1, 1), (-1, 0), (0, 1), (-1, 1))
 _FAR = (30.0, 1e9)
-_HUGE, _TOLERANCE = 1e30, 1e-8
+_TOLERANCE = 1e-8
 _MOST_LEADS = 6
 
 
@@ -79,11 +79,6 @@ def _from_cvxpy(surrogate: Surrogate, rule: str) -> Iterator[tuple[Vector, Ray]]
         yield from _survivors(surrogate, rule, list(distributions), rays)
 
 
-def _losses(surrogate: Surrogate, scores: Floats) -> Floats:
-    losses = np.nan_to_num(loss_vectors(surrogate, scores), nan=_HUGE, posinf=_HUGE, neginf=_HUGE)
-    return np.minimum(losses, _HUGE)
-
-
 def _picks(ray: Ray, losses: Floats, rule: str) -> int:
     """The last class that the rule may pick."""
     if rule == "argmax":
@@ -108,16 +103,16 @@ def _survivors(
     starts = np.array([ray.start for ray, _ in trials], dtype=float)
     steps = np.array([ray.direction for ray, _ in trials], dtype=float)
     scores = starts + steps * np.array([[far] for _, far in trials])
-    losses = _losses(surrogate, scores)
-    rivals = _losses(surrogate, cloud(surrogate, (0.1, 0.3, 1.0, 3.0, 10.0), 200))
+    losses = loss_vectors(surrogate, scores)
+    rivals = loss_vectors(surrogate, cloud(surrogate, (0.1, 0.3, 1.0, 3.0, 10.0), 200))
     least = (np.sort(np.concatenate([losses, rivals]), axis=1) @ p.T).min(axis=0)
     nudges, proposed = _nudges(surrogate), set()
     for (ray, _), point, z in zip(trials, scores, losses, strict=True):
         risk = p @ z
         wrong = p[:, _picks(ray, z, rule)] < p[:, 0]
-        suspects = np.flatnonzero(wrong & (risk <= least + _TOLERANCE) & (risk < _HUGE * 1e-9))
+        suspects = np.flatnonzero(wrong & (risk <= least + _TOLERANCE) & (risk < HUGE * 1e-9))
         if suspects.size and ray not in proposed:
-            nearby = (_losses(surrogate, point + nudges) @ p[suspects].T).min(axis=0)
+            nearby = (loss_vectors(surrogate, point + nudges) @ p[suspects].T).min(axis=0)
             for index in suspects[risk[suspects] <= nearby + _TOLERANCE][:1]:
                 proposed.add(ray)
                 yield distributions[index], ray

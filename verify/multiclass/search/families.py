@@ -28,8 +28,8 @@ def family_steps(surrogate: Surrogate) -> Iterator[Step]:
 
 
 def binary_steps(surrogate: Surrogate) -> Iterator[Step]:
-    """With two classes and one degree of freedom, the binary analysis applies."""
-    if surrogate.classes != 2 or not surrogate.may_be_centred:
+    """With two classes, the loss may be a margin loss, or the mean of two."""
+    if surrogate.classes != 2:
         return
     from verify.losses.api import decide_calibration
 
@@ -40,8 +40,13 @@ def binary_steps(surrogate: Surrogate) -> Iterator[Step]:
         except InputError as error:
             raise InputError(f"at f = {'(-x, x)' if negated else '(x, -x)'}, {error}") from None
         if decision.holds:
-            step = {"step": "family", "family": "two classes", "negated": negated}
-            yield {**step, "loss": decision.certificate}
+            family = "two classes" if surrogate.may_be_centred else "two margins"
+            yield {
+                "step": "family",
+                "family": family,
+                "negated": negated,
+                "loss": decision.certificate,
+            }
 
 
 def max_family_steps(surrogate: Surrogate) -> Iterator[Step]:
@@ -70,6 +75,7 @@ def _readings(surrogate: Surrogate) -> Iterator[tuple[str, dict[str, Any]]]:
         for u, h in _centred_parts(surrogate, loss):
             for high in dict.fromkeys([None, _outruns(u, h)]):
                 yield "sum-to-zero", {"u": u, "h": h, **_window(None, high)}
+        yield "saturating", {"h": _section(surrogate, loss, 1)}
     if not surrogate.sum_to_zero:
         u, h = (_section(surrogate, surrogate.losses[0], k) for k in (0, 1))
         for ends in dict.fromkeys([(None, None), _good_scores(u, h, surrogate.classes)]):

@@ -13,6 +13,7 @@ from verify.formulas.expr import Expr
 from verify.multiclass.surrogate import Surrogate
 
 Floats = NDArray[np.float64]
+HUGE = 1e30
 
 _OPERATIONS: Mapping[str, Callable[..., Any]] = {
     **{name: getattr(np, name) for name in ("exp", "log", "sqrt", "tanh", "cosh", "sinh", "atan")},
@@ -50,7 +51,9 @@ def at_scores(surrogate: Surrogate, term: Expr, scores: Floats) -> Floats:
 
 
 def loss_vectors(surrogate: Surrogate, scores: Floats) -> Floats:
-    return np.stack([at_scores(surrogate, loss, scores) for loss in surrogate.losses], axis=-1)
+    """The losses for all labels, with HUGE for one that overflows."""
+    losses = np.stack([at_scores(surrogate, loss, scores) for loss in surrogate.losses], axis=-1)
+    return np.where(np.abs(losses) < HUGE, losses, HUGE)
 
 
 def feasible(surrogate: Surrogate, scores: Floats) -> Floats:

@@ -12,7 +12,7 @@ from verify.multiclass.lemmas import Lemmas
 from verify.multiclass.relaxation import is_piecewise_linear
 from verify.multiclass.search.steps import Step
 from verify.multiclass.surrogate import Ray, X
-from verify.multiclass.terms import build, terms, tidy
+from verify.multiclass.terms import Terms, build, terms, tidy
 from verify.reals.limits import limit
 
 
@@ -23,12 +23,15 @@ def tight_bounds(term: Expr, ray: Ray, lemmas: Lemmas) -> Iterator[Step]:
     for key, coefficient in terms(term).items():
         if not key.variables or is_piecewise_linear(key):
             continue
+        varying = [part for part in key.args if part.variables and not part.is_condition]
         if len(drivers := _drivers(key)) == 1:
             groups[drivers.pop()][key] = coefficient
+        elif key.op == "log" and exponentials(key.args[0]):
+            yield from _gibbs(key.args[0], ray)
+        elif len(varying) == 1 and key.op not in ("max", "mul", "piecewise"):
+            groups[_leading_with_one(terms(varying[0]))][key] = coefficient
         else:
-            inside += [argument for argument in key.args if not argument.is_condition]
-            if key.op == "log":
-                yield from _gibbs(key.args[0], ray)
+            inside += varying
     for driver, group in groups.items():
         curve = _in_terms_of(build(group), driver)
         with suppress(Rejected):
@@ -37,6 +40,12 @@ def tight_bounds(term: Expr, ray: Ray, lemmas: Lemmas) -> Iterator[Step]:
                     yield {"statement": to_json(curve >= line), "at": to_json(driver)}
     for part in (*inside, *groups):
         yield from tight_bounds(part, ray, lemmas)
+
+
+def _leading_with_one(parts: Terms) -> Expr:
+    varying = {key: c for key, c in parts.items() if key.variables}
+    lead = varying[min(varying, key=str)]
+    return build({key: c / lead for key, c in varying.items()})
 
 
 def _drivers(node: Expr) -> set[Expr]:
@@ -53,8 +62,7 @@ def _drivers(node: Expr) -> set[Expr]:
             elif key.variables:
                 plain[key] = coefficient
         if plain:
-            lead = plain[min(plain, key=str)]
-            found.add(build({key: c / lead for key, c in plain.items()}))
+            found.add(_leading_with_one(plain))
     return found
 
 
