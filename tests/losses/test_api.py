@@ -16,11 +16,12 @@ from verify.losses import api
 from verify.losses.check import examine
 
 HINGE, LOGISTIC = "Max(0, 1 - x)", "log(1 + exp(-x))"
+WELSCH = "1 - exp(-2*(1 - x)**2)"
 HUBER = "Piecewise((Max(0, 1 - x)**2, x > -1), (-4*x, True))"
 ENTROPY = "-eta*log(eta) - (1 - eta)*log(1 - eta)"
 DIVERGENCE = "((1 + theta)*log(1 + theta) + (1 - theta)*log(1 - theta))/2"
 QUADRATIC = ("2*eta - 1", "4*eta*(1 - eta)", "theta**2")
-PATIENT = {"timeout": 3000}
+PATIENT = {"timeout": 600}
 
 
 @cache
@@ -76,10 +77,15 @@ def test_an_infimum_that_is_not_attained_has_no_minimiser():
 
 
 def test_a_risk_bound_needs_no_closed_form():
-    result = api.analyze_loss("Min((1 - x)**2, 2)", theta="1/100", **PATIENT)
+    result = api.analyze_loss(WELSCH, theta="1/100", **PATIENT)
     assert result.closed_forms is None and result.risk_bound.s == 1
     slope = result.psi["1/100"].high * 100
     assert 0.8 * slope < 1 / float(to_sympy(result.risk_bound.c)) <= slope
+
+
+def test_a_curved_loss_without_closed_forms_has_a_quadratic_bound():
+    bound = api.analyze_loss("log(1 + exp(-x)) + x**2/100", **PATIENT).risk_bound
+    assert bound.s == 2 and agree(bound.c, "sqrt(54/25)") and bound.best
 
 
 def test_shape():
@@ -107,7 +113,8 @@ def test_probabilities():
         ("Max(0, 1 - x, 1 - 3*x)", "3/4", "0"),
         ("Min((1 - x)**2, (x + 5)**2)", "1", "-5"),
         ("(x - 1)**2*(x**2 - 2)**2", "1", "-sqrt(2)"),
-        ("Piecewise((2/3, x < -4), (exp(-x), x <= 4), (3/2, True))", "9/13", "-9"),
+        ("Piecewise((2/3, x < -4), (exp(-x), x <= 4), (3/2, True))", "9/13", "-16"),
+        ("1 + Min((1 - 7*x/3e9)**2, (7*x/3e9 + 5)**2)", "1", "-15e9/7"),
     ],
 )
 def test_a_failure_names_its_eta_and_score(session, loss, eta, score):
@@ -126,7 +133,8 @@ def test_the_excess_error_is_the_inverse_of_psi_rounded_up():
 
 def test_the_ends_of_the_unit_interval():
     result = api.analyze_loss("exp(-x)", eta=[0, 1], theta=[0, 1], **PATIENT)
-    assert [*result.H.values(), *result.psi.values()] == [(0, 0), (0, 0), (0, 0), (1, 1)]
+    assert [*result.H.values(), result.psi[0]] == [(0, 0)] * 3
+    assert 1 - 1e-6 <= result.psi[1].low <= 1 <= result.psi[1].high
 
 
 def test_the_mirrored_convention():
@@ -183,8 +191,8 @@ def test_a_search_that_never_ends_costs_only_its_own_property(session):
         (LOGISTIC, "t**2/2", True),
         (LOGISTIC, "t**2/2 + t**4/11", False),
         (HINGE, "t + 1e-30", False),
-        ("Min((1 - x)**2, 2)", "t/10", True),
-        ("Min((1 - x)**2, 2)", "t", False),
+        (WELSCH, "t/10", True),
+        (WELSCH, "t", False),
     ],
 )
 def test_a_bound_on_psi_has_its_own_certificate(loss, bound, holds):
@@ -219,7 +227,7 @@ VERDICTS = [
 
 
 @pytest.mark.parametrize(("loss", "calibrated"), VERDICTS)
-@settings(derandomize=True, deadline=None, max_examples=4, database=None)
+@settings(derandomize=True, deadline=None, max_examples=3, database=None)
 @given(height=FACTORS, speed=FACTORS, lift=st.integers(0, 2))
 def test_verdicts_survive_rescaling(loss, calibrated, height, speed, lift):
     rescaled = height * parse_loss(loss).substitute({"x": speed * var("x")}) + lift

@@ -77,7 +77,7 @@ def analyze_loss(
         mirror_calibrated=_mirror_calibrated(session),
         H={key: _enclosure(fact) for key, fact in h.items()},
         psi={key: _enclosure(fact) for key, fact in psi.items()},
-        excess_error={key: fact and fact.value for key, fact in errors.items()},
+        excess_error={key: None if fact is None else fact.value for key, fact in errors.items()},
         closed_forms=_closed_forms(session.known("forms")),
         risk_bound=session.known("rate"),
         recovers_probabilities=session.known("probabilities"),

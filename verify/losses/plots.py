@@ -15,7 +15,7 @@ from verify.errors import Rejected
 from verify.formulas.expr import Expr
 from verify.formulas.symbolic import read_loss
 from verify.losses.check.envelope import lower_hull
-from verify.losses.check.numbers import Extended, Q, bounds, bounds_on, float_below
+from verify.losses.check.numbers import Extended, Q, bounds, bounds_on, finite_bounds, float_below
 from verify.losses.session import Session
 from verify.reals.deadline import OutOfTime, time_limit
 from verify.report.figures import COLOURS, label, new_figure
@@ -75,7 +75,7 @@ def _sample(loss: Expr) -> _Samples:
             limits.append((at, _constant(score.right), _constant(score.left)))
         joints = [_constant(piece.low) for piece in refiner.curve.pieces]
         session.establish("breaks", lambda _: [{"rule": "joints"}])
-        jumps = [float(bounds(at)[0]) for at in (session.known("breaks") or ((), ()))[1]]
+        jumps = [float(finite_bounds(at)[0]) for at in (session.known("breaks") or ((), ()))[1]]
     widest = max(joints, default=0)
     reach = 1.5 * widest if widest > 2 or 0 < widest < 0.05 else 3.0
     grid = [Fraction(reach) * k / 300 for k in range(301)]
@@ -128,7 +128,8 @@ def _draw_minimiser(axes: Any, samples: _Samples, style: dict[str, Any]) -> None
 
 def _draw_psi(axes: Any, samples: _Samples, style: dict[str, Any]) -> None:
     gap = samples.least(_THETAS, wrong=True) - samples.least(_THETAS)
-    closure = np.interp(_THETAS, *zip(*lower_hull(zip(_THETAS, gap, strict=True)), strict=True))
+    hull: Array = np.array(lower_hull(zip(_THETAS, gap, strict=True)))
+    closure = np.interp(_THETAS, hull[:, 0], hull[:, 1])
     axes.plot(_THETAS, closure, **style)
     if np.max(gap - closure) > 0.01 * np.max(gap):
         axes.plot(_THETAS, gap, linestyle=":", color=style["color"], linewidth=1.2)

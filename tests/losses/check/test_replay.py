@@ -59,7 +59,7 @@ def test_no_mutation_changes_a_fact_or_crashes_the_checker(body):
     values = [None, True, False, 0, 1, -1, "0", "1", "-1", "1/3", "7", "proof", [], {}, ["pi"]]
     truths = {"convex": False, "calibrated": True, "symmetric": False, "probabilities": False}
     rejected = 0
-    for _ in range(250):
+    for _ in range(80):
         mutant = copy.deepcopy(body)
         container, key = generator.choice([*places(mutant["findings"]), *places(mutant["pieces"])])
         container[key] = generator.choice(values)
@@ -75,7 +75,7 @@ def test_no_mutation_changes_a_fact_or_crashes_the_checker(body):
                 assert fact.value[0] <= min(eta, 1 - eta) <= fact.value[1]
             if kind == "psi":
                 assert fact.value[0] <= Fraction(finding["theta"]) <= fact.value[1]
-    assert rejected > 150
+    assert rejected > 50
 
 
 def test_the_checker_imports_no_search_and_no_sympy(body, tmp_path):

@@ -60,6 +60,12 @@ class Score:
         right, left = bounds(self.right)[1], bounds(self.left)[1]
         return None if right is None or left is None else line(right, left)
 
+    def losses(self, sign: int = 1) -> tuple[Expr, Expr]:
+        """φ(α) and φ(−α) for α = `sign`·t. Rejected if one is infinite."""
+        if isinstance(self.right, float) or isinstance(self.left, float):
+            raise Rejected("the score has an infinite risk")
+        return (self.right, self.left) if sign > 0 else (self.left, self.right)
+
     def cost(self, theta: Expr) -> Extended:
         """The risk at η = (1 + θ)/2, for θ in [−1, 1]. A weight of zero cancels an infinity."""
         if theta in (ONE, num(-1)):

@@ -145,9 +145,7 @@ def _optimal_throughout(
 
     An infimum of lines is concave, so it is enough to look at the two ends.
     """
-    right, left = (score.right, score.left)[::sign]
-    if isinstance(right, float) or isinstance(left, float):
-        raise Rejected("the score has an infinite risk")
+    right, left = score.losses(sign)
     value = ETA * right + (1 - ETA) * left
     for theta in ends:
         least = tidy(value.substitute({ETA.name: (1 + theta) / 2}))

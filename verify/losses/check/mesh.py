@@ -170,9 +170,9 @@ def _level(curve: Curve, piece: Piece) -> Q | None:
     total = piece.right + piece.left
     points = [low + width / 3, low + width * 5 / 7]
     (a_low, a_high), (b_low, b_high) = (bounds_on(total, piece.name, t, t) for t in points)
-    if width <= 0 or None in (a_low, a_high, b_low, b_high):
+    if a_low is None or a_high is None or b_low is None or b_high is None:
         return None
-    if max(a_low, b_low) > min(a_high, b_high):  # type: ignore[type-var]
+    if width <= 0 or a_low > b_high or b_low > a_high:
         return None
     flat = apply("eq", piece.slopes[0] + piece.slopes[1], 0)
     return a_low if curve.lemmas.hold(flat, piece.conditions) else None

@@ -45,9 +45,7 @@ def find_forms(refiner: Refiner) -> Iterator[Finding]:
 
 def _line(score: Score, sign: int) -> tuple[Expr, Expr]:
     """The mean and the gain of the risk `mean − θ · gain`."""
-    right, left = (score.right, score.left)[::sign]
-    if isinstance(right, float) or isinstance(left, float):
-        raise Rejected("the score has an infinite risk")
+    right, left = score.losses(sign)
     return tidy((left + right) / 2), tidy((left - right) / 2)
 
 

@@ -58,7 +58,8 @@ def _widest_range(refiner: Refiner) -> tuple[Fraction, Fraction] | None:
 
 
 def find_link(refiner: Refiner) -> Iterator[Finding]:
-    curve, formulas = refiner.curve, []
+    curve = refiner.curve
+    formulas: list[object] = []
     for index, piece in enumerate(curve.pieces):
         right, left = piece.slopes
         if index and curve.lemmas.hold((right >= 0) & (left > 0), piece.conditions):

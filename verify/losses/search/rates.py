@@ -103,7 +103,7 @@ def _from_zero(refiner: Refiner, start: _Start, bound: Expr) -> Iterator[Finding
         if wanted is None or wanted <= 0:
             break
         # A slower score stays where the derivatives are known best, and still gains enough.
-        speed = _lower(start.speed) * min(1, fraction(wanted) / _lower(start.k))
+        speed = _lower(start.speed) * min(Fraction(1), fraction(wanted) / _lower(start.k))
         speed = _rounded_down(speed).value
         try:
             enough = taylor_gain(refiner.curve, speed, until) >= wanted
@@ -143,8 +143,9 @@ def _tighten(refiner: Refiner, thetas: list[Fraction], size: Expr) -> None:
     """Bound ψ̃ at these points to within half a percent of `size`, a formula in θ."""
     for theta in thetas:
         value = bounds_on(size, THETA.name, theta, theta)[0]
-        for sign in (1, -1) if value is not None and value > 0 else ():
-            refiner.tighten([rational(sign * theta)], value / 400, 2000)
+        if value is not None and value > 0:
+            for sign in (1, -1):
+                refiner.tighten([rational(sign * theta)], value / 400, 2000)
 
 
 def _least_ratio(refiner: Refiner, start: _Start, finest: Fraction = Fraction(1, 16)) -> Fraction:

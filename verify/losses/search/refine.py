@@ -102,7 +102,9 @@ class Refiner:
         halves: list[Cell] = []
         for cell in cells:
             low, high = cell.span
-            spent = low > _FARTHEST if high is None else high - low < _NARROWEST * max(1, low)
+            spent = (
+                low > _FARTHEST if high is None else high - low < _NARROWEST * max(Fraction(1), low)
+            )
             if spent or self._cells[_place(cell)] is not cell or len(self._cells) >= MOST_CELLS:
                 continue
             piece = cell.piece

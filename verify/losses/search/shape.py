@@ -9,7 +9,7 @@ from flint import fmpq
 
 from verify.formulas.expr import ZERO, Expr, num, rational_value, to_json
 from verify.losses.check.curve import END, START, Piece
-from verify.losses.check.numbers import Q, bounds, bounds_on, fraction, tidy
+from verify.losses.check.numbers import Q, bounds, bounds_on, finite_bounds, fraction, tidy
 from verify.losses.check.shape import convex_parts, derivatives, junction_names
 from verify.losses.search.derive import simpler_constant
 from verify.losses.search.layout import find_layout
@@ -42,9 +42,9 @@ def needles(piece: Piece) -> list[Fraction]:
             start = rational_value(node.substitute({piece.name: 0})) if slope else None
             if slope and start is not None:
                 zeros.add(-start / slope)
-    steps = [0, *(Fraction(sign, 10**digits) for digits in range(1, 16) for sign in (1, -1))]
+    steps = [Fraction(k, 10**digits) for digits in range(1, 16) for k in (0, 1, -1)]
     low, high = piece.inner
-    points = (zero + step for zero in sorted(zeros) for step in steps)
+    points = dict.fromkeys(zero + step for zero in sorted(zeros) for step in steps)
     return [point for point in points if low < point and (high is None or point < high)]
 
 
@@ -149,7 +149,7 @@ def find_modulus(refiner: Refiner, order: int) -> Iterator[Finding]:
                 if isinstance(value, float):
                     yield {"rule": "peak", "peak": [index, side, end], "bound": None}
                     return
-                peaks.append((abs(bounds(value)[0]), True, [index, side, end]))
+                peaks.append((abs(finite_bounds(value)[0]), True, [index, side, end]))
             if term.variables:
                 size, point = _interior_peak(piece, term)
                 # Within rounding, an end wins over a point beside it.
@@ -160,12 +160,12 @@ def find_modulus(refiner: Refiner, order: int) -> Iterator[Finding]:
     else:
         piece = refiner.curve.pieces[peak[0]]
         term = derivatives(piece, order)[peak[1]]
-        for point in _exact_peaks(piece, term, Fraction(peak[2])):
-            value = tidy(abs(term.substitute({piece.name: point})))
+        for exact in _exact_peaks(piece, term, Fraction(peak[2])):
+            value = tidy(abs(term.substitute({piece.name: exact})))
             if _LONGEST < len(str(value)) <= 3 * _LONGEST:
                 value = simpler_constant(value)
             if len(str(value)) <= _LONGEST:
-                yield {"rule": "peak", "peak": [*peak[:2], to_json(point)], "bound": to_json(value)}
+                yield {"rule": "peak", "peak": [*peak[:2], to_json(exact)], "bound": to_json(value)}
     digits = 6 - math.floor(math.log10(fraction(size))) if size > 0 else 0
     unit = Fraction(10) ** -digits
     yield {"rule": "peak", "peak": peak, "bound": str((fraction(size) // unit + 2) * unit)}

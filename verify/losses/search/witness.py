@@ -101,33 +101,33 @@ def _exact_candidates(
 ) -> Iterator[tuple[Expr, Score]]:
     mesh, curve = refiner.mesh, refiner.curve
     cells = [s for s in suspects if isinstance(s, Cell) and s.piece.smooth and s.attained]
-    ranked = [(margin_of(mesh, line), line, c.piece) for c in cells for line in c.attained.values()]
-    if ranked:
-        # The wrong-signed score is a stationary point of its risk.
-        _, line, piece = min(ranked, key=lambda entry: entry[0])
+    ranked = sorted(
+        ((margin_of(mesh, line), line, c.piece) for c in cells for line in c.attained.values()),
+        key=lambda entry: entry[0],
+    )
+    nearest: dict[Piece, Line] = {}
+    for _, line, piece in ranked:
+        nearest.setdefault(piece, line)
+    # The wrong-signed score is a stationary point of its risk.
+    for piece, line in nearest.items():
         near = fraction(mesh.above.closest(line))
         guesses = (near.limit_denominator(10**digits) for digits in (1, 2, 3))
-        for theta in dict.fromkeys([Fraction(1), *guesses]):
+        for theta in filter(None, dict.fromkeys([Fraction(1), *guesses])):
             for at in exact_zeros(risk(num(-theta), *piece.slopes), piece):
                 yield num(theta), curve.point(at)
     for score in (s for s in suspects if isinstance(s, Score) and s.above is not None):
+        hit, miss = score.losses(-1)
         # Its two losses are those of a positive score, which is optimal at one θ.
         for piece in (p for p in curve.pieces if p.smooth and not p.straight):
             right, left = piece.slopes
-            for at in exact_zeros(piece.right - score.left, piece):
+            for at in exact_zeros(piece.right - hit, piece):
                 with suppress(Rejected):
-                    yield (
-                        _defined(((left + right) / (left - right)).substitute({piece.name: at})),
-                        score,
-                    )
+                    balance = ((left + right) / (left - right)).substitute({piece.name: at})
+                    yield _defined(balance), score
         # Or its risk passes through the point where two optimal scores tie.
-        for rival in (r for r in curve.landmarks if r.above in mesh.above.lines):
+        for right, left in (r.losses() for r in curve.landmarks if r.above in mesh.above.lines):
             with suppress(Rejected):
-                excess = score.right + score.left - rival.right - rival.left
-                yield (
-                    _defined(excess / (score.right - score.left + rival.right - rival.left)),
-                    score,
-                )
+                yield _defined((hit + miss - right - left) / (miss - hit + right - left)), score
 
 
 def _defined(constant: Expr) -> Expr:
