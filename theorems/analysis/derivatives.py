@@ -17,6 +17,7 @@ from verify.logic import (
     minimum,
     variables,
 )
+from verify.tactics.hints import Hint
 
 (F,) = functions("F")
 e1, e2, r1, r2 = variables("epsilon1 epsilon2 delta1 delta2")
@@ -46,7 +47,7 @@ def derivative_unique(p: Proof) -> None:
     first = p.obtain(r1, p.at(has_derivative(g, t, a), error))
     second = p.obtain(r2, p.at(has_derivative(g, t, b), error))
     p.obtain(u, (u > 0) & (u < r1) & (u < r2), witness=[minimum(r1, r2) / 2])
-    hints = [p.use(first(u)), p.use(second(u)), u > 0, ~eq(a, b), p.times(a - b, u)]
+    hints: list[Hint] = [p.use(first(u)), p.use(second(u)), u > 0, ~eq(a, b), p.times(a - b, u)]
     p.show(by=hints, only=True)
 
 
@@ -124,7 +125,7 @@ def chain_rule(p: Proof) -> None:
             short = p.have(abs(v) <= (abs(b) + 1) * abs(u), by=[near, step, e1 <= 1], only=True)
             p.have(abs(v) < r2, by=[short, reach, abs(u) < r], only=True)
             far = p.use(outer(v))
-            small = [short, e2 > 0, e2 * abs(abs(b) + 1) <= epsilon / 2]
+            small: list[Hint] = [short, e2 > 0, e2 * abs(abs(b) + 1) <= epsilon / 2]
             first = p.have(e2 * abs(v) <= epsilon * abs(u) / 2, by=small, only=True)
             second = p.use(scaled_error(r=h(t + u) - h(t) - b * u, s=e1, v=abs(u)))
             moved = p.have(eq(a * v, a * (h(t + u) - h(t))), by=step, only=True)

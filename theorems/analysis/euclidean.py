@@ -23,6 +23,7 @@ from verify.logic import (
 from verify.tactics.hints import Hint
 
 u, v, w, z = variables("u v w z", VECTOR)
+(xi,) = variables("xi", VECTOR)  # a slope: a gradient, or the argument of a conjugate
 
 dot = define(
     "dot",

@@ -23,6 +23,7 @@ from verify.logic import (
     pi,
     sqrt,
 )
+from verify.tactics.hints import Hint
 
 (A,) = functions("A")
 ROOT = sqrt(2 * pi)
@@ -144,6 +145,6 @@ def normal_tail(p: Proof) -> None:
         p.use(normal_range())
         for value in (normal_cdf(t), normal_density(t)):
             fading = normal_inequality(p, value * -t <= 1, t <= -1)
-            sizes = [far, value >= 0, epsilon > 0, t < r, t <= -1]
+            sizes: list[Hint] = [far, value >= 0, epsilon > 0, t < r, t <= -1]
             p.have(abs(c * value) < epsilon, by=[fading, *sizes], only=True)
     p.show(witness=[minimum(r - 1, -1)])

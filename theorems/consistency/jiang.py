@@ -31,6 +31,7 @@ from verify.logic import (
     sqrt,
     variables,
 )
+from verify.tactics.hints import Hint
 
 SOURCE = dhillon("§3.2, process consistency")
 q, posteriors, f, f_next = functions("q eta f f1")
@@ -73,10 +74,10 @@ def _greedy(before: Term, after: Term) -> Term:
 )
 def descent(p: Proof) -> None:
     """A short step lowers the exponential risk at a point in proportion to its edge."""
-    halves = []
+    halves: list[Hint] = []
     for chance, start, step in ((eta, -t, -a), (1 - eta, t, a)):
         near = p.inequality(exp(step) <= 1 + step + step**2, where=[a >= -1, a <= 1])
-        hints = [near, exp_sum(s=start, t=step), exp_positive(t=start), chance >= 0]
+        hints: list[Hint] = [near, exp_sum(s=start, t=step), exp_positive(t=start), chance >= 0]
         half = chance * exp(start + step) <= chance * exp(start) * (1 + step + step**2)
         halves.append(p.have(half, by=hints, only=True))
     lower = (1 + a**2) * _cost(eta, t) - a * _edge(eta, t)
@@ -249,7 +250,7 @@ def steady_descent(p: Proof) -> None:
         with p.proving(implies(g(k) >= b + epsilon, g(k) - g(k + 1) >= delta)):
             bounded = p.have(m * g(k) <= c, by=[size, m >= 0, g(k) <= g(0)], only=True)
             slack = p.have(a**2 * (m * g(k)) <= a * epsilon / 2, by=[bounded, short], only=True)
-            hints = [
+            hints: list[Hint] = [
                 p.use(p.at(_progress, k, a)),
                 slack,
                 p.times(g(k) >= b + epsilon, a),

@@ -37,6 +37,7 @@ from verify.logic import (
     together,
     variables,
 )
+from verify.tactics.hints import Hint
 
 SOURCE = dhillon("§3.2, (17)–(19)")
 kappa, C = variables("kappa C")
@@ -73,8 +74,8 @@ def growth_between(p: Proof) -> None:
     """Up to logarithms, n^κ·√(log n / n) is n^(κ − ½)."""
     up, down = kappa * log(n), -log(n) / 2
     product = p.have(eq(_decay, exp(up) * exp(down)), by=exp_sum(s=up, t=down), only=True)
-    sizes = [p.use(noise_size()), p.use(p.at(_comparable, n)), c > 0]
-    signs = [exp_positive(t=up), exp_positive(t=down)]
+    sizes: list[Hint] = [p.use(noise_size()), p.use(p.at(_comparable, n)), c > 0]
+    signs: list[Hint] = [exp_positive(t=up), exp_positive(t=down)]
     p.have(c * _decay <= _term(n), by=[product, *sizes, *signs], only=True)
     p.have(_term(n) <= C * log(n) ** 2 * _decay, by=[product, *sizes, *signs], only=True)
 
@@ -92,7 +93,7 @@ def exp_beats_square(p: Proof) -> None:
     p.have(eq(exp(-b * t), exp(-u)))
     value = p.let(r, t**2 * exp(-b * t))
     speed = p.let(s, b**3 * t)
-    hints = [
+    hints: list[Hint] = [
         cubic,
         value,
         speed,

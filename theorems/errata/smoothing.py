@@ -5,8 +5,9 @@ from theorems.analysis.derivatives import (
     derivative_linear,
     derivative_quadratic,
 )
+from theorems.analysis.distances import one_dimension
 from theorems.analysis.elementary import exp_positive, exp_zero, log_one
-from theorems.analysis.euclidean import distance, distance_squared, dot, u, v, z
+from theorems.analysis.euclidean import distance, distance_squared, dot, u, v, xi, z
 from theorems.analysis.extrema import over_vectors
 from theorems.analysis.normal import (
     cdf_derivative,
@@ -33,7 +34,7 @@ from theorems.oracle.variance import convex_class
 from theorems.smoothness.conjugate import conjugate_at_subgradient
 from theorems.smoothness.constants import by_derivative, exp_outgrows
 from theorems.smoothness.mollification import mollification, sigma
-from theorems.smoothness.moreau import GAP_BOUND, dual_gain, moreau, one_dimension
+from theorems.smoothness.moreau import GAP_BOUND, dual_gain, moreau
 from theorems.smoothness.notions import (
     EVERYWHERE,
     F,
@@ -44,7 +45,6 @@ from theorems.smoothness.notions import (
     lipschitz_in,
     moreau_envelope,
     smooth,
-    xi,
 )
 from theorems.sources import lecture
 from theorems.symbols import U, V, b, c, d, epsilon, g, h, k, m, t, w, x

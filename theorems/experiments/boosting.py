@@ -135,7 +135,7 @@ def on_the_population(seed: int) -> Evidence:
     agrees = bool((np.diff(excess) <= 0).all() and excess[-1] >= 0)
     summary = (
         f"AdaBoost with stumps ran for {_ROUNDS[-1]} rounds on {POINTS} equally likely points with"
-        f" {problem.words}. Its excess exponential risk went from {excess[0]:.3f} after one round to"
+        f" {problem.words}. Its excess exponential risk went from {excess[0]:.3f} in round 1 to"
         f" {excess[-1]:.1e}, and {'never rose' if agrees else 'did not fall throughout'}."
     )
     caption = "The exponential risk falls towards the mean of 2√(η(1 − η))."

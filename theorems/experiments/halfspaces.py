@@ -46,7 +46,7 @@ def contrast(seed: int) -> Evidence:
     best, convex = zip(*counts, strict=True)
     summary = (
         f"{_SAMPLES} samples of {_SIZE} integer points in the plane, labelled by a line through 0,"
-        f" with {_OUTLIERS} points then moved far to the wrong side. Exact enumeration finds the best"
+        f" with {_OUTLIERS} points then moved far to the wrong side. Enumeration finds the best"
         " halfspace through 0, and CVXPY the one with the least hinge loss. The hinge erred more on"
         f" {sum(high > low for low, high in counts)} of the samples."
     )

@@ -46,7 +46,7 @@ def exact_risks(seed: int) -> Evidence:
     caption = "The worst case falls as 1/√n. For one fixed η the fall is exponential in the end."
     return Evidence(
         "example",
-        f"Binomial sums in exact arithmetic. The worst η is sought among the multiples of 1/{_STEPS}.",
+        f"Exact binomial sums. The worst η is sought among the multiples of 1/{_STEPS}.",
         cases=len(_SIZES) * len(chances),
         agrees=bool(((lower <= worst) & (worst <= upper) & (fixed <= tail)).all()),
         table=(("n", "√n × the worst excess risk", f"at η = {_FIXED / _STEPS:g}"), *rows),

@@ -1,5 +1,6 @@
 """Sieves, kernel machines and least squares, fitted by CVXPY to simulated samples."""
 
+import math
 from functools import cache
 from typing import Any
 
@@ -30,7 +31,7 @@ _TOLERANCE = 1e-5
 
 
 def _terms(n: int) -> int:
-    return int(round(n ** (1 / 3)))
+    return round(math.cbrt(n))
 
 
 @sieves.attach
@@ -156,7 +157,7 @@ def multipliers(seed: int) -> Evidence:
             weights.append(f"{weight:.3f}")
         rows.append((name, *weights))
     summary = (
-        f"CVXPY minimised the hinge loss of two samples of {SIZES[1]} over balls of a kernel's space."
+        f"CVXPY minimised the hinge loss of two samples of {SIZES[1]} over kernel balls."
         f" With the dual value as C, {'each' if agrees else 'not every'} solution also attains the"
         f" least penalised risk, within {_TOLERANCE:g}."
     )

@@ -39,6 +39,7 @@ from verify.logic import (
     log,
     together,
 )
+from verify.tactics.hints import Hint
 
 SOURCE = bartlett("Ratio Inequalities Suffice")
 dilated = define(
@@ -100,7 +101,7 @@ def constants(p: Proof) -> None:
     with p.proving(
         forall([s, t], abs(exponential(s) - exponential(t)) <= k * abs(s - t), where=inside)
     ):
-        facts = [p.use(exponential_range(t=at)) for at in (s, t)]
+        facts: list[Hint] = [p.use(exponential_range(t=at)) for at in (s, t)]
         for first, second in ((s, t), (t, s)):
             facts += [
                 p.use(curvature(t=first, u=second, m=0), by=exp_positive),

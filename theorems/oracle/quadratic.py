@@ -55,7 +55,10 @@ def fit(p: Proof) -> None:
 )
 def ratio(p: Proof) -> None:
     """The ratio inequality D ≤ 2D̂ + ε holds with ε = 4(μ̂ − μ)², by completing a square."""
-    p.show(by=p.times(alpha + mu - 2 * mu_hat, alpha + mu - 2 * mu_hat))
+    fits = [p.use(fit()), p.use(fit(mu=mu_hat)), p.use(fit(mu=mu_hat, alpha=mu))]
+    empirical = (alpha - mu_hat) ** 2 - (mu - mu_hat) ** 2
+    square = p.have((alpha - mu) ** 2 <= 2 * empirical + 4 * (mu_hat - mu) ** 2, only=True)
+    p.show(by=[*fits, square], only=True)
 
 
 _excess = lam(s, _risk(mu, s / n) - _risk(mu, mu))
@@ -74,7 +77,9 @@ def expected(p: Proof) -> None:
         scaled = p.have(eq(s / n, c * s), by=share, only=True)
         p.show(by=[scaled, fit(alpha=s / n)], only=True)
     mean = p.use(toss_exact(eta=(1 + mu) / 2, g=_excess, W=table))
-    p.show(by=[mean, p.have(eq(table(n, 0), (1 - mu**2) / n), by=share, only=True)], only=True)
+    centred = p.have(eq(c * (0 + n * mu), mu), by=share, only=True)
+    spread = p.have(eq(c**2 * n * (1 - mu**2), (1 - mu**2) / n), by=share, only=True)
+    p.show(by=[p.rewrite(mean, centred), spread], only=True)
 
 
 one_point = together(

@@ -9,6 +9,7 @@ from theorems.rates.majority import SOURCE, majority_vote
 from theorems.rates.noise import disagrees, low_noise_quadratic
 from theorems.symbols import P, a, c, eta_X, f, k, n, phi, s, t, theta, x
 from verify.logic import Proof, cited, claim, eq, forall, lam, lemma, log, power, variables
+from verify.tactics.hints import Hint
 
 (C,) = variables("C")
 _excess, _surrogate = excess_risk(P, eta_X, f), excess_phi_risk(phi, P, eta_X, f)
@@ -58,7 +59,7 @@ def from_one_over_n(p: Proof) -> None:
     split = p.use(power_quotient(t=c * C / k, s=_exponent))
     with p.case(_excess > 0):
         bound, reached = p.use(low_noise_quadratic()), c * _surrogate / k
-        sizes = [*signs, _surrogate <= C / n, p.use(excess_phi_nonnegative())]
+        sizes: list[Hint] = [*signs, _surrogate <= C / n, p.use(excess_phi_nonnegative())]
         p.have((reached >= 0) & (reached <= c * C / k / n), by=sizes, only=True)
         grows = p.use(power_monotone(a=reached, b=c * C / k / n, s=_exponent))
         p.show(by=[bound, grows, split], only=True)

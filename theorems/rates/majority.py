@@ -143,10 +143,10 @@ def reweighted(p: Proof) -> None:
         half = a * chance * first + other * second >= a * chance - r * a**2 * chance * ratio / 4
         products = [p.times(bound, other), p.times(odds, a * first - a + r * a**2 * ratio / 4)]
         halves.append(p.have(half, by=[*products, bound, odds, other > 0], only=True))
-    first = p.have(
+    scaled = p.have(
         eq(a * s, a * eta * V1 + a * (1 - eta) * V2), by=eq(s, eta * V1 + (1 - eta) * V2), only=True
     )
-    p.show(by=[*halves, first, eq(t, (1 - eta) * W1 + eta * W2)], only=True)
+    p.show(by=[*halves, scaled, eq(t, (1 - eta) * W1 + eta * W2)], only=True)
 
 
 @lemma(

@@ -1,20 +1,20 @@
 """A closed, proper, strongly convex function on ℝ^d has a minimum, and grows away from it."""
 
 from theorems.analysis import naturals
+from theorems.analysis.distances import coordinate_bound, coordinates_suffice
 from theorems.analysis.euclidean import (
     between_points,
     squared_distance,
     squared_norm,
     termwise,
     u,
-    v,
     w,
     z,
 )
 from theorems.analysis.extrema import over_vectors
 from theorems.analysis.notions import inf_vectors, natural
 from theorems.analysis.subsequences import Z, always, convergent_subsequence
-from theorems.analysis.sums import each, sum_below, sum_term
+from theorems.analysis.sums import each
 from theorems.smoothness.notions import (
     D,
     F,
@@ -34,9 +34,9 @@ from verify.logic import (
     lam,
     lemma,
     maximum,
-    minimum,
     some,
 )
+from verify.tactics.hints import Hint
 
 _strong = strongly_convex_over(d, D, F, lambda_)
 _setting = [natural(d), lambda_ > 0, closed_function(d, D, F), _strong]
@@ -97,47 +97,9 @@ def bounded_below(p: Proof) -> None:
     chord = p.use(p.at(_strong, u, w, t))
     high = p.use(p.at(nearby, mixed))
     curved = p.have(lambda_ * apart * t >= 0, by=[lambda_ > 0, apart >= 0, t > 0], only=True)
-    hints = [chord, high, step, curved, t <= HALF, p.times(curved, t <= HALF)]
+    hints: list[Hint] = [chord, high, step, curved, t <= HALF, p.times(curved, t <= HALF)]
     scaled = p.have(t * (F(u) - F(w) + 2 + c) >= 0, by=hints, only=True)
     p.show(by=[scaled, t > 0, floor], only=True)
-
-
-@lemma(
-    "analysis.coordinate-bound",
-    given=[natural(d), squared_distance(d, u, v) <= b],
-    then=each(abs(u(k)) <= 2 + b + squared_norm(d, v), d),
-)
-def coordinate_bound(p: Proof) -> None:
-    """A ball has bounded coordinates."""
-    p.fix(n)
-    squares = [
-        p.use(sum_term(K=d, a=n, g=terms))
-        for terms in (lam(k, (u(k) - v(k)) ** 2), lam(k, v(k) ** 2))
-    ]
-    sizes = [p.have(abs(value) <= 1 + value**2, only=True) for value in (u(n) - v(n), v(n))]
-    p.show(by=[*squares, *sizes, squared_distance, squared_norm])
-
-
-_near = each(abs(u(k) - v(k)) < delta, d)
-
-
-@lemma(
-    "analysis.coordinates-suffice",
-    given=[natural(d), epsilon > 0],
-    then=exists(delta, delta > 0, forall([u, v], squared_distance(d, u, v) < epsilon, where=_near)),
-)
-def coordinates_suffice(p: Proof) -> None:
-    """Two vectors are close if all their coordinates are."""
-    p.use(naturals.nonnegative(n=d))
-    share = epsilon / (d + 1)
-    p.obtain(delta, (delta > 0) & (delta <= 1) & (delta * d < epsilon), witness=[minimum(1, share)])
-    with p.proving(forall([u, v], squared_distance(d, u, v) < epsilon, where=_near)):
-        squares = lam(k, (u(k) - v(k)) ** 2)
-        with p.proving(each(squares(k) <= delta, d)):
-            p.show(by=[abs(u(k) - v(k)) < delta, delta <= 1], only=True)
-        p.use(sum_below(K=d, z=squares, g=u, h=u, a=0, b=0, c=delta))
-        p.show(by=squared_distance)
-    p.show(witness=[delta])
 
 
 def _nearly_least(vector: Term) -> Term:
@@ -196,7 +158,15 @@ def minimum_attained(p: Proof) -> None:
         chord = p.use(p.at(_strong, sequence(n), w, HALF))
         middle = p.use(least(between_points(HALF, sequence(n), w)))
         inside = squared_distance(d, sequence(n), w) <= r
-        hints = [member, small, chord, middle, radius, lambda_ > 0, p.times(inside, lambda_)]
+        hints: list[Hint] = [
+            member,
+            small,
+            chord,
+            middle,
+            radius,
+            lambda_ > 0,
+            p.times(inside, lambda_),
+        ]
         p.have(inside, by=hints, only=True)
         p.use(coordinate_bound(u=sequence(n), v=w, b=r))
     p.obtain(z, limit_of_values(Z=sequence, b=bound))

@@ -9,6 +9,7 @@ from theorems.analysis.euclidean import (
     u,
     v,
     w,
+    xi,
     z,
 )
 from theorems.analysis.extrema import over_vectors
@@ -27,12 +28,12 @@ from theorems.smoothness.notions import (
     remainder,
     smooth_in,
     strongly_convex_over,
-    xi,
 )
 from theorems.smoothness.tilting import supports, tilted_minimum
 from theorems.sources import lecture
 from theorems.symbols import c, d, delta, epsilon, k
 from verify.logic import Proof, Term, claim, eq, exists, forall, lam, lemma, some
+from verify.tactics.hints import Hint
 
 _second_order = forall(u, abs(remainder(d, F, w, xi, u)) <= c * squared_distance(d, u, w))
 
@@ -50,7 +51,7 @@ def gradient_from_remainder(p: Proof) -> None:
     small = abs(remainder(d, F, w, xi, u)) <= epsilon * apart
     with p.proving(forall(u, small, where=apart < delta)):
         root = p.use(distance_squared(v=w))
-        hints = [root, radius, c > 0, apart < delta]
+        hints: list[Hint] = [root, radius, c > 0, apart < delta]
         p.have(c * squared_distance(d, u, w) <= epsilon * apart, by=hints, only=True)
         p.use(p.at(_second_order, u))
     p.show(witness=[delta])
@@ -87,7 +88,7 @@ def smooth_from_cocoercive(p: Proof) -> None:
             termwise(p, square >= 0),
             termwise(p, eq(square, beta**2 * apart - 2 * beta * cross + turn)),
         ]
-        signs = [p.times(beta, gap), p.times(beta, gap - beta * apart), beta > 0]
+        signs: list[Hint] = [p.times(beta, gap), p.times(beta, gap - beta * apart), beta > 0]
         p.show(by=[*facts, *signs], only=True)
     with p.proving(forall(w, has_gradient(d, F, w, G(w)))) as gradients:
         p.use(gradient_from_remainder(xi=G(w), c=beta), by=bounded)

@@ -1,6 +1,7 @@
 """How smooth the risk of a linear predictor is in its weights."""
 
 from theorems.analysis.derivatives import chain_rule, derivative_quadratic
+from theorems.analysis.distances import dot_lipschitz
 from theorems.analysis.elementary import square_root
 from theorems.analysis.euclidean import (
     distance,
@@ -23,7 +24,7 @@ from theorems.smoothness.constants import (
     half_squared_derivative,
 )
 from theorems.smoothness.notions import beta, has_gradient, lipschitz, remainder, smooth, smooth_in
-from theorems.smoothness.sums import dot_lipschitz, sum_smooth
+from theorems.smoothness.sums import sum_smooth
 from theorems.sources import lecture
 from theorems.symbols import a, b, c, d, delta, epsilon, h, i, k, m, n, r, s, t
 from verify.logic import (

@@ -43,6 +43,7 @@ from verify.logic import (
     together,
     variables,
 )
+from verify.tactics.hints import Hint
 
 (sigma,) = variables("sigma")
 _scaled = lam(alpha, (1 - alpha) / sigma)
@@ -185,14 +186,14 @@ _lift = _ramp(t) - maximum(t, 0)
 @lemma("analysis.normal-ramp-gap", then=between(0, _lift, 1 / ROOT) & eq(_ramp(0), 1 / ROOT))
 def ramp_gap(p: Proof) -> None:
     """t·Φ(t) + Φ′(t) lies above t₊, by the most at 0."""
-    for relation, *where in (
+    for relation, side in (
         (_ramp(t) >= 0, t <= 0),
         (_ramp(t) <= 1 / ROOT, t <= 0),
         (_ramp(t) - t >= 0, t >= 0),
         (_ramp(t) - t <= 1 / ROOT, t >= 0),
     ):
-        with p.proving(implies(*where, relation)):
-            normal_inequality(p, relation, *where)
+        with p.proving(implies(side, relation)):
+            normal_inequality(p, relation, side)
     normal_inequality(p, eq(_ramp(0), 1 / ROOT))
 
 
@@ -206,7 +207,7 @@ _gap = lam(alpha, _blurred(alpha) - hinge(alpha))
 )
 def mollified_gap(p: Proof) -> None:
     """It lies above the hinge. The gap is largest at the kink, where it is σ/√(2π)."""
-    positive = [p.inequality(ROOT > 0), sigma > 0]
+    positive: list[Hint] = [p.inequality(ROOT > 0), sigma > 0]
     at = _scaled(alpha)
     lift = p.let(r, lam(t, _lift)(at))
     kink = p.have(eq(hinge(alpha), sigma * maximum(at, 0)), by=positive, only=True)
@@ -223,7 +224,7 @@ def mollified_gap(p: Proof) -> None:
 hinge_mollified = together(
     "smoothness.mollified-hinge",
     "Under Gaussian noise the hinge becomes uΦ(u/σ) + σΦ′(u/σ), where u = 1 − α. Both the"
-    " smoothness constant and the gap are √(2π) times smaller than the general bounds.",
+    " smoothness constant and the gap are smaller than the general bounds, by a factor of √(2π).",
     [mollified_mean, mollified_derivatives, mollified_smooth, mollified_gap],
     source=lecture("§1"),
 )

@@ -1,5 +1,6 @@
 """Moreau's smoothing of a convex function."""
 
+from theorems.analysis.distances import one_dimension
 from theorems.analysis.euclidean import (
     distance,
     distance_squared,
@@ -10,11 +11,11 @@ from theorems.analysis.euclidean import (
     u,
     v,
     w,
+    xi,
     z,
 )
 from theorems.analysis.extrema import over_vectors
 from theorems.analysis.notions import natural
-from theorems.analysis.sums import small_naturals, sum_step
 from theorems.losses.named import hinge
 from theorems.smoothness.conjugate import (
     cocoercive,
@@ -39,7 +40,6 @@ from theorems.smoothness.notions import (
     remainder,
     smooth_in,
     strongly_convex_over,
-    xi,
 )
 from theorems.smoothness.tilting import supports, tilted_minimum
 from theorems.sources import lecture
@@ -47,7 +47,6 @@ from theorems.symbols import b, c, d, epsilon, k, r, t
 from verify.logic import (
     Proof,
     Term,
-    all_of,
     eq,
     exists,
     forall,
@@ -59,6 +58,7 @@ from verify.logic import (
     some,
     together,
 )
+from verify.tactics.hints import Hint
 
 _envelope, _convolution = moreau_envelope(d, D, F, beta), infimal_convolution(d, D, F, beta)
 _regularised = lam(xi, conjugate(d, D, F, xi) + squared_norm(d, xi) / (2 * beta))
@@ -124,7 +124,7 @@ def proximal_dual(p: Proof) -> None:
     with p.proving(forall(xi, gain(xi) <= _cost(w), where=finite(xi))) as below:
         size, cross = squared_norm(d, xi), dot(d, xi, z) - dot(d, w, xi)
         square = squared_distance(d, xi, slope)
-        facts = [
+        facts: list[Hint] = [
             termwise(p, square >= 0),
             termwise(p, eq(square, size - 2 * beta * cross + beta**2 * apart)),
             beta > 0,
@@ -132,12 +132,12 @@ def proximal_dual(p: Proof) -> None:
         young = p.have(cross - size / (2 * beta) <= beta / 2 * apart, by=facts, only=True)
         p.show(by=[young, p.use(fenchel_young())], only=True)
     attained = p.use(conjugate_at_subgradient(z=w, xi=slope))
-    size = termwise(p, eq(squared_norm(d, slope), beta**2 * apart))
+    length = termwise(p, eq(squared_norm(d, slope), beta**2 * apart))
     facts = [
         attained,
         termwise(p, eq(dot(d, slope, z) - dot(d, w, slope), beta * apart)),
         p.have(
-            eq(squared_norm(d, slope) / (2 * beta), beta / 2 * apart), [size, beta > 0], only=True
+            eq(squared_norm(d, slope) / (2 * beta), beta / 2 * apart), [length, beta > 0], only=True
         ),
     ]
     reached = p.have(eq(gain(slope), _cost(w)), by=facts, only=True)
@@ -250,28 +250,12 @@ def envelope_gap(p: Proof) -> None:
     value, root = p.use(proximal_dual(D=EVERYWHERE)), p.use(distance_squared(u=z, v=w))
     apart, slope = squared_distance(d, z, w), _pull(z, w)
     pull = termwise(p, eq(dot(d, z, slope) - dot(d, w, slope), beta * apart))
-    hints = [p.use(proximal(z)), pull, value, root, beta > 0, p.times(beta, apart)]
+    hints: list[Hint] = [p.use(proximal(z)), pull, value, root, beta > 0, p.times(beta, apart)]
     p.have(_gap >= 0, by=hints, only=True)
     loses = L * distance(d, z, w) - beta / 2 * apart
     peak = p.have(loses <= L**2 / (2 * beta), by=[root, beta > 0], only=True)
     steady = p.use(p.at(lipschitz_in(d, F, L), z, w))
     p.have(_gap <= L**2 / (2 * beta), by=[peak, steady, value], only=True)
-
-
-@lemma(
-    "analysis.one-dimension",
-    then=all_of(
-        natural(1),
-        eq(dot(1, u, v), u(0) * v(0)),
-        eq(squared_norm(1, u), u(0) ** 2),
-        eq(squared_distance(1, u, v), (u(0) - v(0)) ** 2),
-    ),
-)
-def one_dimension(p: Proof) -> None:
-    """Inner products and distances on the line."""
-    terms = (u(k) * v(k), u(k) ** 2, (u(k) - v(k)) ** 2)
-    steps = [sum_step(n=0, g=lam(k, term)) for term in terms]
-    p.show(by=[small_naturals, *steps, dot, squared_norm, squared_distance])
 
 
 _hinge = lam(u, hinge(u(0)))

@@ -12,6 +12,7 @@ from theorems.analysis.euclidean import (
     u,
     v,
     w,
+    xi,
     z,
 )
 from theorems.analysis.notions import has_derivative, inf_vectors, sup_vectors, unit
@@ -23,7 +24,6 @@ beta, lambda_, L = variables("beta lambda L")
 (F,) = variables("F", function(VECTOR, REAL))
 (D,) = variables("D", function(VECTOR, BOOL))
 (G,) = variables("G", function(VECTOR, VECTOR))
-(xi,) = variables("xi", VECTOR)  # a slope: a gradient, or the argument of a conjugate
 EVERYWHERE = lam(u, TRUE)
 
 lipschitz = define(

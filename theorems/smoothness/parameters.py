@@ -1,12 +1,11 @@
 """A convex loss gives a risk that is convex in the parameters of an affine predictor."""
 
-from theorems.analysis.convexity import slopes_ordered, supporting_line, three_points
+from theorems.analysis.convex_borel import convex_measurable
 from theorems.analysis.euclidean import between_points, dot, termwise, u, v, w
 from theorems.analysis.expectation import averaged, integrability, measurability
 from theorems.analysis.notions import (
     convex,
     expectation,
-    left_slope,
     measurable,
     natural,
     unit,
@@ -15,7 +14,7 @@ from theorems.analysis.sums import VECTOR, total
 from theorems.bayes.surrogate import phi_risk_is_mean
 from theorems.calibration.optimal_risk import risk_nonnegative
 from theorems.definitions import conditional_risk, finite_risk, loss, phi_risk, posterior
-from theorems.foundations import linearity, monotone_measurable
+from theorems.foundations import linearity
 from theorems.losses.named import hinge
 from theorems.smoothness.notions import EVERYWHERE, convex_over
 from theorems.sources import lecture
@@ -33,7 +32,6 @@ from theorems.symbols import (
     eta,
     eta_X,
     f,
-    g,
     k,
     n,
     phi,
@@ -54,7 +52,6 @@ from verify.logic import (
     functions,
     lam,
     lemma,
-    maximum,
     together,
     variables,
 )
@@ -110,56 +107,6 @@ def empirical_convex(p: Proof) -> None:
     chord = t * total(n, first) + (1 - t) * total(n, second)
     summed, positive = termwise(p, total(n, mixed) <= chord, chords), p.have(1 / n > 0)
     p.show(by=[empirical_phi_risk, summed, positive, p.times(summed, 1 / n)], only=True)
-
-
-@lemma(
-    "analysis.convex-above-tangent",
-    given=[convex(g), eq(c, left_slope(g, 0)), between(0, s, t) | between(t, s, 0)],
-    then=g(s) - c * s <= g(t) - c * t,
-)
-def above_tangent(p: Proof) -> None:
-    """A convex function draws away from a supporting line on both sides."""
-    above = p.use(supporting_line(t=0, d=c, u=s), by=slopes_ordered(t=0))
-    p.use(supporting_line(t=0, d=c, u=t), by=slopes_ordered(t=0))
-    with p.case(eq(s, 0)):
-        p.show()
-    for side, ends in ((s > 0, {"a": 0, "b": t}), (s < 0, {"a": t, "b": 0})):
-        with p.case(side):
-            chord = p.use(three_points(t=s, **ends))
-            products = [p.times(above, t - s), p.times(p.goal, s)]
-            p.show(
-                by=[chord, above, side, between(0, s, t) | between(t, s, 0), *products], only=True
-            )
-
-
-@lemma(
-    "analysis.convex-measurable", given=[convex(g), measurable(U)], then=measurable(lam(x, g(U(x))))
-)
-def convex_measurable(p: Proof) -> None:
-    """A convex function is Borel: it is a line plus two monotone functions."""
-    p.let(c, left_slope(g, 0))
-    excess = lam(t, g(t) - c * t)
-    right, left = lam(t, excess(maximum(t, 0))), lam(t, excess(-maximum(t, 0)))
-    with p.proving(forall([s, t], right(s) <= right(t), where=s <= t)):
-        p.use(above_tangent(s=maximum(s, 0), t=maximum(t, 0)))
-    with p.proving(forall([s, t], left(s) <= left(t), where=s <= t)):
-        p.use(above_tangent(s=-maximum(s, 0), t=-maximum(t, 0)))
-    measurability(p, lam(x, -U(x)))
-    halves = variables("g1 g2", VECTOR)
-    for name, half, score in zip(halves, (right, left), (U, lam(x, -U(x))), strict=True):
-        p.use(monotone_measurable(g=half, U=score))
-        p.obtain(
-            name,
-            measurable(lam(x, name(score(x)))) & forall(t, eq(name(t), half(t))),
-            witness=[half],
-        )
-    rebuilt = lam(x, halves[0](U(x)) + halves[1](-U(x)) + c * U(x) - g(0))
-    measurability(p, rebuilt)
-    with p.proving(forall(x, eq(rebuilt(x), g(U(x))))) as agree:
-        for side in (U(x) >= 0, U(x) < 0):
-            with p.case(side):
-                p.show()
-    p.same(measurable(rebuilt), measurable(lam(x, g(U(x)))), by=agree)
 
 
 def _incurred(score: Term) -> Term:

@@ -1,14 +1,12 @@
 """Smoothness constants add up."""
 
 from theorems.analysis.derivatives import e1, halves_add, r1, r2, scaled_error, share_of_error
+from theorems.analysis.distances import plus_multiple, triangle
 from theorems.analysis.euclidean import (
-    cauchy_schwarz,
-    compare_squares,
     distance,
     distance_squared,
     dot,
     squared_distance,
-    squared_norm,
     termwise,
     u,
     v,
@@ -18,7 +16,7 @@ from theorems.analysis.euclidean import (
 from theorems.analysis.notions import natural
 from theorems.analysis.sums import VECTOR, each, induction_up_to, sum_empty, sum_step, total
 from theorems.smoothness.notions import F, G, beta, has_gradient, remainder, smooth_in
-from theorems.symbols import a, b, c, d, epsilon, g, j, k, n, r
+from theorems.symbols import a, b, c, d, epsilon, g, j, k, n
 from verify.logic import (
     REAL,
     Proof,
@@ -32,45 +30,11 @@ from verify.logic import (
     minimum,
     variables,
 )
+from verify.tactics.hints import Hint
 
 F1, F2 = variables("F1 F2", F.sort)
 G1, G2 = variables("G1 G2", G.sort)
 (family,) = variables("F", function(REAL, VECTOR, REAL))
-_shift = dot(d, u, z) - dot(d, v, z)
-
-
-@lemma(
-    "analysis.dot-lipschitz",
-    given=[natural(d), r >= 0, eq(r**2, squared_norm(d, z))],
-    then=abs(_shift) <= r * distance(d, u, v),
-)
-def dot_lipschitz(p: Proof) -> None:
-    """The Cauchy–Schwarz inequality without squares: r is the norm of z."""
-    hints = [p.use(cauchy_schwarz()), p.use(distance_squared()), eq(r**2, squared_norm(d, z))]
-    p.have(_shift**2 <= (r * distance(d, u, v)) ** 2, by=hints, only=True)
-    p.use(compare_squares(a=_shift, b=r * distance(d, u, v)), by=p.times(r, distance(d, u, v)))
-
-
-def _plus(first: Term, second: Term) -> Term:
-    return lam(k, first(k) + c * second(k))
-
-
-@lemma(
-    "analysis.triangle",
-    given=[natural(d), c >= 0],
-    then=distance(d, _plus(u, w), _plus(v, z)) <= distance(d, u, v) + c * distance(d, w, z),
-)
-def triangle(p: Proof) -> None:
-    """The triangle inequality."""
-    step, ends = lam(k, w(k) - z(k)), ((u, v), (w, z), (_plus(u, w), _plus(v, z)))
-    roots = [p.use(distance_squared(u=start, v=end)) for start, end in ends]
-    first, second, whole = (squared_distance(d, *pair) for pair in ends)
-    cross = dot(d, u, step) - dot(d, v, step)
-    termwise(p, eq(squared_norm(d, step), second))
-    bound = p.use(dot_lipschitz(z=step, r=distance(d, w, z)))
-    expanded = termwise(p, eq(whole, first + 2 * c * cross + c**2 * second))
-    p.let(a, cross)
-    p.show(by=[*roots, bound, expanded, c >= 0, eq(a, cross)], only=True)
 
 
 _combined = forall(w, eq(F(w), F1(w) + c * F2(w)))
@@ -79,7 +43,7 @@ _combined = forall(w, eq(F(w), F1(w) + c * F2(w)))
 @lemma(
     "smoothness.gradient-sum",
     given=[natural(d), has_gradient(d, F1, w, v), has_gradient(d, F2, w, z), _combined],
-    then=has_gradient(d, F, w, _plus(v, z)),
+    then=has_gradient(d, F, w, plus_multiple(v, z)),
 )
 def gradient_sum(p: Proof) -> None:
     """The gradient of a linear combination."""
@@ -87,11 +51,11 @@ def gradient_sum(p: Proof) -> None:
     share_of_error(p, e1, c)
     first = p.obtain(r1, p.at(has_gradient(d, F1, w, v), epsilon / 2))
     second = p.obtain(r2, p.at(has_gradient(d, F2, w, z), e1))
-    apart, gap = distance(d, u, w), remainder(d, F, w, _plus(v, z), u)
+    apart, gap = distance(d, u, w), remainder(d, F, w, plus_multiple(v, z), u)
     with p.proving(forall(u, abs(gap) <= epsilon * apart, where=apart < minimum(r1, r2))):
         one, other = remainder(d, F1, w, v, u), remainder(d, F2, w, z, u)
         linear = [
-            termwise(p, eq(dot(d, at, _plus(v, z)), dot(d, at, v) + c * dot(d, at, z)))
+            termwise(p, eq(dot(d, at, plus_multiple(v, z)), dot(d, at, v) + c * dot(d, at, z)))
             for at in (u, w)
         ]
         split = p.have(eq(gap, one + c * other), by=[*linear, _combined], only=True)
@@ -120,14 +84,18 @@ def sum_of_two(p: Proof) -> None:
     constants."""
     first = p.obtain(G1, p.have(smooth_in(d, F1, a))).formula.args[1]
     second = p.obtain(G2, p.have(smooth_in(d, F2, b))).formula.args[1]
-    slope = lam(w, _plus(G1(w), G2(w)))
+    slope = lam(w, plus_multiple(G1(w), G2(w)))
     with p.proving(forall(w, has_gradient(d, F, w, slope(w)))) as gradients:
         p.use(gradient_sum(v=G1(w), z=G2(w)))
     steady = distance(d, slope(u), slope(v)) <= beta * distance(d, u, v)
     with p.proving(forall([u, v], steady)) as lipschitz:
         one, other = p.use(p.at(first, u, v)), p.use(p.at(second, u, v))
         both = p.use(triangle(u=G1(u), v=G1(v), w=G2(u), z=G2(v)))
-        weights = [c >= 0, eq(beta, a + c * b), p.times(eq(beta, a + c * b), distance(d, u, v))]
+        weights: list[Hint] = [
+            c >= 0,
+            eq(beta, a + c * b),
+            p.times(eq(beta, a + c * b), distance(d, u, v)),
+        ]
         p.show(by=[one, other, both, p.times(other, c), *weights], only=True)
     p.show(witness=[slope], by=[gradients, lipschitz], only=True)
 

@@ -1,15 +1,15 @@
 """Adding a quadratic to a closed convex function, to find a point where it has a given slope."""
 
+from theorems.analysis.distances import dot_continuous
 from theorems.analysis.euclidean import (
     between_points,
-    cauchy_schwarz,
-    compare_squares,
     dot,
     squared_distance,
     squared_norm,
     termwise,
     u,
     v,
+    xi,
     z,
 )
 from theorems.analysis.notions import natural
@@ -22,35 +22,10 @@ from theorems.smoothness.notions import (
     lambda_,
     proper,
     strongly_convex_over,
-    xi,
 )
 from theorems.symbols import a, c, d, delta, epsilon, k, t
 from verify.logic import Proof, Term, eq, exists, forall, lam, lemma, minimum
-
-_close = squared_distance(d, u, z) < delta
-_shift = dot(d, u, xi) - dot(d, z, xi)
-
-
-@lemma(
-    "analysis.dot-continuous",
-    given=[natural(d), epsilon > 0],
-    then=exists(delta, delta > 0, forall(u, abs(_shift) <= epsilon, where=_close)),
-)
-def dot_continuous(p: Proof) -> None:
-    """A linear function is continuous."""
-    size = squared_norm(d, xi)
-    termwise(p, size >= 0)
-    radius = p.obtain(
-        delta, (delta > 0) & (size * delta <= epsilon**2), witness=[epsilon**2 / (size + 1)]
-    )
-    with p.proving(forall(u, abs(_shift) <= epsilon, where=_close)):
-        bound = p.use(cauchy_schwarz(v=z, z=xi))
-        p.have(
-            _shift**2 <= epsilon**2, by=[bound, radius, _close, p.times(_close, size)], only=True
-        )
-        p.use(compare_squares(a=_shift, b=epsilon))
-    p.show(witness=[delta])
-
+from verify.tactics.hints import Hint
 
 _added = lam(u, a / 2 * squared_norm(d, u) - dot(d, u, xi))
 _tilted = lam(u, F(u) + _added(u))
@@ -88,7 +63,14 @@ def tilted_closed(p: Proof) -> None:
         steady = p.obtain(delta, dot_continuous(xi=_pull, epsilon=epsilon / 2))
         near = p.obtain(u, p.at(approached(d, D, _tilted, z, c), minimum(delta, epsilon / 2)))
         apart = termwise(p, squared_distance(d, u, z) >= 0)
-        hints = [near, p.use(steady(u)), p.use(expansion()), apart, p.times(apart, a), a >= 0]
+        hints: list[Hint] = [
+            near,
+            p.use(steady(u)),
+            p.use(expansion()),
+            apart,
+            p.times(apart, a),
+            a >= 0,
+        ]
         p.show(witness=[u], by=[*hints, epsilon > 0], only=True)
     p.use(p.at(closed_function(d, D, F), z, level))
 
