@@ -10,7 +10,7 @@ from theorems.multiclass.families_mixture import mixture
 from theorems.multiclass.families_regular import regular_calibrated
 from theorems.multiclass.families_softmax import softmax_family
 from theorems.symbols import HALF, k, n, t, x
-from verify.logic import TRUE, Q, exp, lam, log
+from verify.logic import TRUE, Q, Term, exp, lam, log
 
 lugosi_vayatis_lemma.examples.append(
     {"ell": exp, "eta_X": lam(x, Q(4, 5)), "f": lam([n, x], log(2) + 1 / (n + 1))}
@@ -18,11 +18,16 @@ lugosi_vayatis_lemma.examples.append(
 population_adaboost.examples.append(
     {"m": 1, "q": lam(k, 1), "eta": lam(k, HALF), "F": lam([n, k], 0)}
 )
-for _kappa in (Q(1, 4), 1):
+for _kappa in (Q(1, 4), Q(1)):
     growth_exponential.examples.append({"kappa": _kappa, "h": exp})
     growth_logistic.examples.append({"kappa": _kappa, "h": lam(t, 1 / (1 + exp(-t)) / log(2))})
 
-_least_squares = {"K": 2, "u": squared, "h": lam(t, squared(-t)), "A": lam(t, TRUE)}
+_least_squares: dict[str, Term | int] = {
+    "K": 2,
+    "u": squared,
+    "h": lam(t, squared(-t)),
+    "A": lam(t, TRUE),
+}
 one_versus_all.examples.append({**_least_squares, "s": 1, "c": 1, "eta": 0, "T": 0, "L": 0})
 zero_sum.examples.append({**_least_squares, "s": 1, "c": 1, "T": 1, "d": 0})
 mixture.examples.append({**_least_squares, "w": 0, "phi": squared_hinge, "C": unconstrained})

@@ -65,7 +65,8 @@ def _infima(phi: Any, form: ClosedForm, eta: Number) -> tuple[list[float], list[
 @convex_criterion.attach
 def calibration_by_slopes(seed: int) -> list[Evidence]:
     losses = [values["phi"] for values in _convex_cases(convex_criterion, seed)]
-    pairs, rows, derived = [], [], True
+    pairs: list[tuple[float, Any]] = []
+    rows, derived = [], True
     for phi in losses:
         form = ClosedForm(phi)
         left, right = form.slopes

@@ -29,6 +29,7 @@ from verify.experiments.truth import (
     grade_of,
     meter,
 )
+from verify.experiments.values import to_term
 from verify.kernel import elementary
 from verify.kernel.printing import subterms
 from verify.kernel.terms import BINDERS, BOOL, REAL, Sort, Term, body_at, substitute, variable
@@ -38,8 +39,14 @@ Values: TypeAlias = dict[str, Any]  # by the variable's name
 Code: TypeAlias = Callable[[Values], Any]
 
 _ARITHMETIC: dict[str, Callable[..., Any]] = {
-    **{"+": operator.add, "-": operator.sub, "*": operator.mul, "/": numbers.divide},
-    **{"neg": operator.neg, "abs": abs, "max": numbers.greater, "min": numbers.lesser},
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": numbers.divide,
+    "neg": operator.neg,
+    "abs": abs,
+    "max": numbers.greater,
+    "min": numbers.lesser,
 }
 _BUILT_IN = {
     **{c: Meaning(numbers.ELEMENTARY[name], 1, False) for name, c in elementary.FUNCTIONS.items()},
@@ -95,8 +102,6 @@ class Closure:
         return same and self.captured == other.captured  # type: ignore[attr-defined]
 
     def term(self) -> Term:
-        from verify.experiments.values import to_term
-
         free = [variable(*data) for data in self.source.free]
         known = {var: to_term(self.captured[name_of(var)], var.sort) for var in free}
         return substitute(self.source, {v: t for v, t in known.items() if t is not None})
@@ -127,8 +132,6 @@ class Partial:
         )
 
     def term(self) -> Term:
-        from verify.experiments.values import to_term
-
         term = self.notion.constant
         for argument in self.arguments:
             sort = term.sort.parts[0]

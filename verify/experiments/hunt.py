@@ -94,7 +94,7 @@ def _patience(tally: Tally, effort: Effort) -> int:
     if tally.failure:
         return 2
     if tally.agreed:
-        return 1
+        return 1 if 5 * tally.agreed >= effort.cases else 2
     if tally.obstacle:
         return 0
     return 2 if tally.met or tally.unclear else effort.patience
@@ -119,7 +119,7 @@ def hunt(question: Question, tally: Tally, effort: Effort, seed: str) -> None:
         except Exhausted:
             tally.unclear += tally.failure is None
             raise _Enough from None
-        conclusion = conclude(question, case, effort.steps, tally)
+        conclusion = conclude(question, case, (1 if tally.agreed else 2) * effort.steps, tally)
         failed = min(case.met, -conclusion) == CERTAIN
         if tally.failure is None and tuple(choices) not in seen:
             seen.add(tuple(choices))

@@ -3,6 +3,7 @@
 import functools
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from random import Random
 from typing import Any
 
@@ -21,7 +22,7 @@ from verify.tactics.language import FALSE, all_of, exists, forall, implies
 
 # An ∃ is tried closer to the ends than a ∀, so that a δ can be found for each ε that is tried.
 _VERY_NEAR = fmpq(1, 2**40)
-_MOST_NUMBERS, _MOST_VALUES = 12, 6
+_MOST_NUMBERS, _MOST_VALUES = 12, 5
 
 
 def open_block(term: Term) -> tuple[list[Term], list[Term], Term]:
@@ -148,9 +149,9 @@ class Quantifier:
             if type(value) is Germ:
                 raise Opaque(value.cell)
         yield from (draft.values[name] for name, sort in self.free if sort == self.var.sort)
-        for _ in range(_MOST_VALUES):
+        for maker in (replace(draft, choose=lambda _: 0), *[draft] * _MOST_VALUES):
             with suppress(Undecided):
-                yield draft.generate()
+                yield maker.generate()
 
 
 class _Dice:

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypeVar
 
 from verify.kernel.terms import Sort, Term
+from verify.tactics.hints import Hint
 
 if TYPE_CHECKING:
-    from verify.experiments.disproof import Disproof
     from verify.experiments.draft import Draft
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
@@ -31,7 +31,7 @@ class Model:
     elements: dict[Sort, Sequence[Any]] = field(default_factory=dict)  # of each finite sort
     generators: dict[Sort, list[tuple[int, Generator]]] = field(default_factory=dict)
     scenes: list[Callable[[Draft], None]] = field(default_factory=list)
-    confirmations: dict[Term, Callable[..., None]] = field(default_factory=dict)
+    confirmations: dict[Term, Callable[..., Iterable[Hint]]] = field(default_factory=dict)
 
 
 MODEL = Model()
@@ -71,10 +71,10 @@ def scene(function: Callable[[Draft], None]) -> Callable[[Draft], None]:
     return function
 
 
-def confirmation(constant: Term) -> Callable[[Callable[..., None]], Callable[..., None]]:
-    """Decorate a tactic that proves the value of a constant: it takes a Disproof and the terms."""
+def confirmation(constant: Term) -> Callable[[_Function], _Function]:
+    """Decorate a tactic that takes a Disproof and a constant's arguments, and yields facts."""
 
-    def register(function: Callable[[Disproof], None]) -> Callable[..., None]:
+    def register(function: _Function) -> _Function:
         MODEL.confirmations[constant] = function
         return function
 

@@ -63,14 +63,20 @@ def _equal(left: Number | None, right: Number) -> Grade:
     return -CERTAIN if left is None else compare("=", left, right)
 
 
+def only(value: Number | None) -> Collection:
+    """The set of one number, or of none. An ∃ over it needs no search for an irrational witness."""
+    members = [] if value is None else [value]
+    return Collection(members, lambda other: _equal(value, other), complete=True)
+
+
 @meaning(notions.limit_at_infinity)
-def limit_at_infinity(g: RealFunction, a: Number) -> Grade:
-    return _equal(calculus.limit_at(g, 1), a)
+def limit_at_infinity(g: RealFunction) -> Collection:
+    return only(calculus.limit_at(g, 1))
 
 
 @meaning(notions.limit_at_minus_infinity)
-def limit_at_minus_infinity(g: RealFunction, a: Number) -> Grade:
-    return _equal(calculus.limit_at(g, -1), a)
+def limit_at_minus_infinity(g: RealFunction) -> Collection:
+    return only(calculus.limit_at(g, -1))
 
 
 # A rational function has the same limit along the natural numbers, and any other is estimated.
@@ -78,9 +84,15 @@ meaning(notions.tends_to)(limit_at_infinity)
 
 
 @meaning(notions.has_derivative)
-def has_derivative(g: RealFunction, t: Number, d: Number) -> Grade:
-    sides = [calculus.one_sided(g, t, side) for side in (1, -1)]
-    return min(min(_equal(limit, g(t)), _equal(slope, d)) for limit, slope in sides)
+def has_derivative(g: RealFunction, t: Number) -> Collection:
+    (after, right), (before, left) = (calculus.one_sided(g, t, side) for side in (1, -1))
+    if right is None:
+        return only(None)
+    grade = min(_equal(after, g(t)), _equal(before, g(t)), _equal(left, right))
+    if not grade:
+        raise Undecided
+    meter.estimated |= abs(grade) < CERTAIN
+    return only(right if grade > 0 else None)
 
 
 def _slope(g: RealFunction, t: Number, side: int) -> Number:

@@ -2,7 +2,6 @@
 
 from theorems.analysis import notions
 from theorems.experiments.meanings.analysis import has_derivative
-from verify.experiments.calculus import one_sided
 from verify.experiments.numbers import rationals
 from verify.experiments.piecewise import RealFunction, tabulate
 from verify.experiments.registry import meaning
@@ -18,6 +17,5 @@ def everywhere_differentiable(g: RealFunction) -> Grade:
         points, confidence = list(tabulate(g).breaks), CERTAIN
     except Unsweepable:
         points, confidence = list(_SAMPLES), SAMPLED
-    slopes = [(t, one_sided(g, t, 1)[1]) for t in points]
-    grades = (-CERTAIN if d is None else has_derivative(g, t, d) for t, d in slopes)
+    grades = (CERTAIN if has_derivative(g, t).members else -CERTAIN for t in points)
     return at_most(confidence, min(grades, default=CERTAIN))

@@ -1,7 +1,6 @@
 """H, H⁻, ψ and calibration, from the finitely many scores that can be optimal."""
 
 from dataclasses import dataclass
-from itertools import pairwise
 
 from theorems import definitions
 from theorems.experiments.meanings.analysis import envelope
@@ -37,7 +36,7 @@ class _Scores:
         breaks = sorted({ZERO, *map(abs, table.breaks)})
         pairs = [(table(t), table(-t)) for t in breaks]
         self.curved: list[tuple[Number, Number | None, Piece, Piece]] = []
-        for low, high in pairwise([*breaks, None]):
+        for low, high in zip(breaks, [*breaks[1:], None], strict=True):
             right, left = table.beside(low, 1), table.beside(-low, -1)
             pairs += [(right(t), left(-t)) for t in (low, high) if t is not None]
             if 2 in (right.top.degree(), left.top.degree()):

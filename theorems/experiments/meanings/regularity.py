@@ -6,17 +6,21 @@ from itertools import pairwise
 from flint import fmpq
 
 from theorems.analysis.notions import continuous_on
+from theorems.analysis.sums import VECTOR
 from theorems.definitions import H
 from theorems.experiments.meanings.analysis import bends, is_continuous
 from theorems.multiclass import families
+from theorems.multiclass.definitions import sum_to_zero, unconstrained
+from theorems.multiclass.families_regular import by_sum
 from theorems.oracle import variance
 from theorems.rates.constants import has_rate
 from theorems.smoothness import notions
 from verify.experiments import calculus
+from verify.experiments.draft import Draft
 from verify.experiments.evaluate import call, remembered
 from verify.experiments.numbers import ONE, ZERO, Number, compare, power, rationals, sign
 from verify.experiments.piecewise import Piecewise, RealFunction, tabulate
-from verify.experiments.registry import meaning
+from verify.experiments.registry import generator, meaning
 from verify.experiments.sweep import Unsweepable
 from verify.experiments.truth import (
     CERTAIN,
@@ -28,7 +32,8 @@ from verify.experiments.truth import (
     grade_of,
     meter,
 )
-from verify.experiments.values import rational
+from verify.experiments.values import Collection, rational
+from verify.logic import BOOL, function
 
 Reals = Callable[[Number], Grade]
 _STEP = fmpq(1, 2**30)
@@ -130,6 +135,21 @@ def steep(g: RealFunction, domain: Reals) -> Grade:
     except Undecided:
         return -SAMPLED
     return at_most(SAMPLED, compare(">", fall, ZERO))
+
+
+@meaning(by_sum)
+def limited_by_sum(size: Number, scores: object) -> bool:
+    """With two labels or more, infinitely many scores share each sum."""
+    if isinstance(scores, Collection) and scores.complete and rational(size) >= 2:
+        return not scores.members
+    raise Unsuitable
+
+
+@generator(function(VECTOR, BOOL), priority=1)
+def scores_with_any_split(draft: Draft) -> object:
+    if (given := draft.given(by_sum)) is None:
+        return None
+    return draft.value(draft.pick((unconstrained, sum_to_zero(given[0]))))
 
 
 @meaning(has_rate)
