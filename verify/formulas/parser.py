@@ -105,7 +105,7 @@ def _quotient(top: Expr, bottom: Expr) -> Expr:
     """Keep `1/2` as one number, but `2/4` and `1/0` as typed."""
     if top.op == bottom.op == "num" and bottom.value > 1:
         value = top.value / bottom.value
-        if (value.numerator, value.denominator) == (top.value, bottom.value):
+        if value.denominator == bottom.value and top.value.denominator == 1:
             return num(value)
     return top / bottom
 
@@ -257,7 +257,7 @@ def _parser() -> Lark:
         parser="lalr",
         lexer="basic",
         postlex=Disambiguator(),
-        transformer=_Builder(),  # type: ignore[arg-type]
+        transformer=_Builder(),
     )
 
 

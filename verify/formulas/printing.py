@@ -159,5 +159,5 @@ def _latex_name(name: str) -> str:
     if indexed := re.fullmatch(r"([^\W\d_]+)_?([0-9]+)", name):
         return f"{_latex_name(indexed[1])}_{{{indexed[2]}}}"
     if name in _GREEK or name in _GREEK.values():
-        return "\\" + _GREEK.get(name, name)
+        return f"\\{_GREEK.get(name, name)}"
     return name if len(name) == 1 else r"\mathit{" + name.replace("_", r"\_") + "}"

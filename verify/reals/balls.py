@@ -54,6 +54,9 @@ class Valuation:
         base = arb.pi() if atom.kind == "pi" else self._argument(atom)
         if atom.kind in ("log", "atan", "erf"):
             base = getattr(base, atom.kind)()
+        if atom.kind != "exp" and is_whole(exponent) and base.contains(0):
+            # Arb's power of a ball around 0 is nan.
+            return arb(0, 1) * base.abs_upper() ** int(exponent)
         exact = exponent if isinstance(exponent, int) else ball(exponent)
         return (base * exact).exp() if atom.kind == "exp" else base**exact
 

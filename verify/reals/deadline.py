@@ -6,11 +6,14 @@ included. Native code is stopped only when it returns, so pass `remaining()` to 
 
 import ctypes
 import math
+import sys
 import threading
 import time
+import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from typing import Any
 
 # An exception raised inside a destructor is lost, so the watchdog repeats itself.
 _REPEAT_SECONDS = 0.25
@@ -50,6 +53,12 @@ def time_limit(seconds: float | None) -> Iterator[None]:
                     ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(Expired))
             delay = _REPEAT_SECONDS
 
+    def report_unless_fired(lost: Any) -> None:
+        # A destructor that is interrupted, or that meets a half-built object, would print a trace.
+        if not fired.is_set():
+            report(lost)
+
+    report, sys.unraisablehook = sys.unraisablehook, report_unless_fired
     token = _deadline.set(min(_deadline.get(), time.monotonic() + seconds))
     try:
         try:
@@ -58,13 +67,14 @@ def time_limit(seconds: float | None) -> Iterator[None]:
         finally:
             with lock:
                 finished.set()
-    except Expired:
+    except (Expired, ctypes.ArgumentError, SystemError) as error:
+        # Native wrappers report an interruption as one of the last two.
+        if not fired.is_set():
+            raise
+        traceback.clear_frames(error.__traceback__)
         raise OutOfTime from None
-    except (ctypes.ArgumentError, SystemError):
-        # Native wrappers report an interruption as one of these.
-        if fired.is_set():
-            raise OutOfTime from None
-        raise
     finally:
         finished.set()
+        fired.clear()
+        sys.unraisablehook = report
         _deadline.reset(token)

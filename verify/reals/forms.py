@@ -103,7 +103,7 @@ class Form:
         if content:
             return Form.of(times(top, {polynomials.inverse(content): fmpq(1)}), bottom)
         top, bottom = polynomials.cancel(top, bottom)
-        unit = {(): 1 / ordered(bottom)[0][1]}
+        unit: Polynomial = {(): 1 / ordered(bottom)[0][1]}
         return Form(times(top, unit), times(bottom, unit))
 
     def __add__(self, other: Operand) -> Form:
@@ -383,7 +383,7 @@ def _term_expr(key: Monomial, coefficient: Any) -> Expr:
     below = [expr.num(value.denominator)] * (value.denominator != 1)
     for atom, q in key:
         if atom.kind != "exp":
-            (above if q > 0 else below).append(_power_expr(atom, abs(q)))
+            (above if q > 0 else below).append(_power_expr(atom, max(q, -q)))
     if exponents := [atom.argument * q for atom, q in key if atom.kind == "exp"]:
         above.append(expr.exp(total(exponents).expr))
     first, *rest = above or [expr.ONE]

@@ -70,7 +70,7 @@ def decode(proof: Any) -> Iterator[tuple[str, dict[str, Any]]]:
     table: list[Form] = []
 
     def form(position: Any) -> Form:
-        return table[_member(position, range(len(table)))]
+        return table[int(_member(position, range(len(table))))]
 
     def atom(kind: Any, inside: Any) -> Atom:
         if _member(kind, KINDS) == "pi":

@@ -101,7 +101,7 @@ def _cells(read: _Reader, span: Span, zeros: Zeros) -> Iterator[Cell]:
         if cuts := zeros.of(question.form, span):
             yield from _parts(read, span, zeros, cuts)
             return
-    yield Cell(span.low and span.low.expr, span.high and span.high.expr, *entry)
+    yield Cell(_end(span.low), _end(span.high), *entry)
 
 
 def _parts(read: _Reader, span: Span, zeros: Zeros, cuts: list[Zero]) -> Iterator[Cell]:
@@ -123,6 +123,10 @@ def _parts(read: _Reader, span: Span, zeros: Zeros, cuts: list[Zero]) -> Iterato
                 entry = None, None
             yield Cell(low.expr, low.expr, *entry)
         if high in fenced:
-            yield Cell(low and low.expr, high and high.expr, None, None)
+            yield Cell(_end(low), _end(high), None, None)
         else:
             yield from _cells(read, Span(span.name, low, high), zeros)
+
+
+def _end(end: Form | None) -> Expr | None:
+    return None if end is None else end.expr

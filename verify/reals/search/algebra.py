@@ -99,7 +99,7 @@ def _number(value: Any) -> Form:
     if len(coefficients) != 3:
         return lift(near)
     c, b, a = coefficients
-    centre = -b / (2 * a)
+    centre: Fraction = -b / (2 * a)
     spread = power(lift(centre**2 - c / a), Fraction(1, 2), constant_signs)
     return centre + spread * (1 if near > centre else -1)
 

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from verify.reals import signs
 from verify.reals.forms import ONE, Form, lift, variable
-from verify.reals.intervals import interval
+from verify.reals.intervals import enclose, interval
 from verify.reals.rules import Sign, holds_on_box
 from verify.reals.search.algebra import by_solver, multiples_of_facts
 from verify.reals.search.boxes import by_bisection
@@ -22,36 +22,53 @@ from verify.reals.search.plans import (
     tentative,
 )
 from verify.reals.search.points import has_sign, lies_in, sign_of, simplest, value_at
+from verify.reals.search.rewriting import without_bounded_terms
 from verify.reals.search.zeros import Span, Zero, divisors, merged, span_of
 from verify.reals.signs import ANY, NULL, POSITIVE, is_strict
 
-_FEW_BOXES, _MANY_BOXES = 16, 1_500
+_FEW_BOXES, _SOME_BOXES, _MANY_BOXES = 16, 150, 1_500
 _LARGEST = 400
+_FAR = 2**30
+_FENCE = ((-1, Fraction(-1, 2)), (Fraction(1, 2), 1))
 _FENCE_BITS = (2, 4, 6, 9, 13, 18, 25, 35, 50, 70, 100, 140, 190)
 
 
 def plans(context: Context, goal: Sign) -> Iterator[Plan]:
     (name,) = goal.form.variables | goal.region.variables
     span = span_of(goal.region, name)
-    if _has_slack_at_ends(goal, span):
+    has_slack = _has_slack_at_ends(goal, span)
+    if has_slack:
         yield from by_bisection(context, goal, _FEW_BOXES)
     for end in (span.low, span.high):
         if end is not None and 0 in goal.region.signs(variable(name) - end):
             yield split(name, end)
             return
+    if has_slack and len(goal.form.all_atoms) > 3:
+        # Rolle's theorem grows costly with many atoms.
+        yield from by_bisection(context, goal, _SOME_BOXES)
+    yield from without_bounded_terms(context, goal, span)
     if goal.form.size <= _LARGEST:
         yield from _on_open_span(context, goal, span)
     yield from multiples_of_facts(context, goal)
     yield from by_solver(context, goal)
-    if _has_slack_at_ends(goal, span):
+    if has_slack:
         yield from by_bisection(context, goal, _MANY_BOXES)
 
 
 def _has_slack_at_ends(goal: Sign, span: Span) -> bool:
-    return all(
-        end is not None and sign_of(value_at(goal.form, {span.name: end}))
-        for end in (span.low, span.high)
-    )
+    """Whether bisection could finish: at each end the form is clear of 0, or an enclosure holds."""
+    inside = span.inner_points()[0]
+    for end, near, side in ((span.low, span.start, 1), (span.high, span.stop, -1)):
+        if end is None or near is None:
+            far = inside - side * _FAR * (1 + abs(inside))
+            edge = interval(None, far) if side == 1 else interval(far, None)
+        elif sign_of(value_at(goal.form, {span.name: end})):
+            continue
+        else:
+            edge = interval(*sorted((near, near + (inside - near) / _FAR)))
+        if not enclose(goal.form.expr, {span.name: edge}).signs() <= goal.wanted:
+            return False
+    return True
 
 
 def _on_open_span(context: Context, goal: Sign, span: Span) -> Iterator[Plan]:
@@ -154,6 +171,3 @@ def _cut(
             return
     if cut.exact is not None:
         yield split(span.name, cut.exact)
-
-
-_FENCE = ((-1, Fraction(-1, 2)), (Fraction(1, 2), 1))

@@ -151,6 +151,9 @@ class Prover:
             with suppress(Rejected):
                 point = {**rest[0], name: exactly_at(value, rest[0])} if rest else point
         yield from sample(goal.region, names, 2, self._work, point)
+        if plan.rule == "forget" and isinstance(goal, Sign):
+            needed = {key: point[key] for key in goal.form.variables if key in point}
+            yield from sample(goal.region, names, 2, self._work, needed)
         if name and plan.rule != "split":
             # The goal may fail only near where the line starts, or near another bound.
             for moved in sorted(names, key=lambda other: (other != name, other)):

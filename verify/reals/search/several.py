@@ -54,7 +54,7 @@ def plans(context: Context, goal: Sign) -> Iterator[Plan]:
 
 def contradictions(context: Context, goal: Goal) -> Iterator[Plan]:
     """For a region that seems empty: prove from the other facts that one of them fails."""
-    for fact, known in reversed(goal.region.facts.items()):
+    for fact, known in sorted(reversed(goal.region.facts.items()), key=lambda f: f[1] != NULL):
         if not context.signs(goal.region.forget(fact), fact) & known:
             yield tentative(have(fact, ANY - known, by=forget(fact)))
 

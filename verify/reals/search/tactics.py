@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from verify.reals.elementary import Open
-from verify.reals.forms import variable
+from verify.reals.forms import ONE, variable
 from verify.reals.region import Region
 from verify.reals.rules import Goal, Sign, Statement
 from verify.reals.rules import cases as by_cases
@@ -25,6 +25,8 @@ def plans(context: Context, goal: Goal) -> Iterator[Plan]:
         if isinstance(goal, Statement):
             return
     if isinstance(goal, Statement):
+        if goal.region.facts and not context.points(goal.region, ONE):
+            yield from several.contradictions(context, goal)
         yield from _evaluate_further(context, goal)
     elif unrelated := _unrelated_fact(goal):
         yield unrelated

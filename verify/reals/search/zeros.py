@@ -193,7 +193,7 @@ class Zeros:
                 self.value(base, span.name, cut.near + side * step) for side in (-1, 0, 1)
             )
             yield from self._crossing(base, span, (low, cut.near - step), before, sign_of(left))
-            beside = [value for value in (left, right) if sign_of(value)]
+            beside = [value for value in (left, right) if value is not None and sign_of(value)]
             if centre is not None and any(abs(centre) * 2**20 < abs(value) for value in beside):
                 yield cut
             low, before = cut.near + step, sign_of(right)
@@ -249,7 +249,7 @@ class Zeros:
 
 
 def _towards(end: Fraction, other: Fraction, bits: int) -> Fraction:
-    return end + (other - end) / 2**bits
+    return end + (other - end) / (1 << bits)
 
 
 def _secant(recent: list[tuple[Fraction, Ball]]) -> Fraction | None:
