@@ -1,3 +1,7 @@
+import gc
+import sys
+from contextlib import suppress
+
 import pytest
 import sympy
 
@@ -60,3 +64,20 @@ def test_an_inner_time_limit_does_not_take_an_outer_one():
                     pass
         except OutOfTime:
             pytest.fail("the inner limit has not run out")
+
+
+def test_an_interrupted_constructor_leaves_no_trace(monkeypatch):
+    class HalfBuilt:
+        def __init__(self):
+            while True:
+                pass
+
+        def __del__(self):
+            raise AttributeError("never set")
+
+    reports = []
+    monkeypatch.setattr(sys, "unraisablehook", reports.append)
+    with suppress(OutOfTime), time_limit(0.05):
+        HalfBuilt()
+    gc.collect()
+    assert reports == []

@@ -41,6 +41,8 @@ def test_the_corpus(row):
         "x^2 + y^2 + exp(-x) + exp(-y) > 1.65",
         "(1 + x)^r >= 1 + r*x; x > -1; r >= 1",
         "-x*log(x) - y*log(y) - (1-x-y)*log(1-x-y) <= log(3); x > 0; y > 0; x + y < 1",
+        "sinh(x)*x^2 - atan(log(x)) >= 1/2; x >= 1/2",
+        "max(sqrt(sinh(x)), log(y)) >= sqrt(x); 0 <= x <= 2; y > 0",
         "x > 1 or exp(x) <= e",
         "x > 5; exp(x) < x",
     ],
@@ -94,7 +96,13 @@ def test_a_tight_inequality_made_false_by_a_hair_is_refuted(text):
 
 @pytest.mark.parametrize(
     ("text", "x"),
-    [("x/x == 1", "0"), ("1/(x^2 - 2)^2 > 0; x > 0", "sqrt(2)"), ("x*log(x) > -1; x >= 0", "0")],
+    [
+        ("x/x == 1", "0"),
+        ("1/erf(x - pi)^2 > 0", "pi"),
+        ("1/(2 - x)^2 > -y; 0 < y <= 2", "2"),
+        ("1/(x^2 - 2)^2 > 0; x > 0", "sqrt(2)"),
+        ("x*log(x) > -1; x >= 0", "0"),
+    ],
 )
 def test_a_point_where_the_statement_is_undefined_is_found(text, x):
     decision = decide(*question(text))

@@ -1,0 +1,84 @@
+"""`prove` beside cvc5 and SymPy, each run as a whole command on every row (Linux and macOS).
+
+    python benchmarks/inequalities.py [CORPUS] [--peer-seconds N] [--no-peers]
+
+Prints a Markdown table, and on standard error the rows that `prove` missed.
+"""
+
+import argparse
+import json
+import os
+import statistics
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from footprint import Footprint
+
+HERE = Path(__file__).parent
+BASELINE = "import sympy, cvxpy"
+Run = tuple[str, Footprint]
+
+
+def run(*arguments: str | Path) -> Run:
+    """What a Python command prints, and what it costs. A crash prints nothing."""
+    started = time.perf_counter()
+    with subprocess.Popen(
+        [sys.executable, *arguments], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
+    ) as process:
+        output = process.stdout.read() if process.stdout else ""
+        _, status, usage = os.wait4(process.pid, 0)
+        process.returncode = os.waitstatus_to_exitcode(status)
+    unit = 2**20 if sys.platform == "darwin" else 2**10
+    cpu = usage.ru_utime + usage.ru_stime
+    return output, Footprint(time.perf_counter() - started, cpu, usage.ru_maxrss / unit)
+
+
+def outcome(output: str, truth: bool) -> str:
+    if not output.startswith(("proved", "refuted")):
+        return "undecided"
+    return "right" if output.startswith("proved") == truth else "wrong"
+
+
+def line(name: str, runs: list[Run], truths: list[bool]) -> str:
+    outcomes = [outcome(output, truth) for (output, _), truth in zip(runs, truths, strict=False)]
+    counts = [str(outcomes.count(k)) if truths else "" for k in ("right", "undecided", "wrong")]
+    walls = [cost.wall for _, cost in runs]
+    costs = [
+        f"{statistics.median(walls):.2f}",
+        f"{max(walls):.1f}",
+        f"{statistics.median(cost.cpu for _, cost in runs):.2f}",
+        f"{max(cost.mebibytes for _, cost in runs):.0f}",
+    ]
+    return f"| {' | '.join([name, *counts, *costs])} |"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    default = HERE.parent / "tests" / "data" / "inequalities.jsonl"
+    parser.add_argument("corpus", nargs="?", type=Path, default=default)
+    parser.add_argument("--peer-seconds", default="5", help="CPU seconds for each row (default 5)")
+    parser.add_argument("--no-peers", action="store_true")
+    options = parser.parse_args()
+    rows = [json.loads(text) for text in options.corpus.read_text("utf-8").splitlines()]
+    truths = [row["true"] for row in rows]
+
+    print("| | right | undecided | wrong | median s | slowest s | median CPU s | peak MiB |")
+    print("|---|--:|--:|--:|--:|--:|--:|--:|")
+    runs = []
+    for row in rows:
+        where = [f"--where={condition}" for condition in row["where"]]
+        runs.append(run("-m", "verify", "prove", row["statement"], *where))
+        if (result := outcome(runs[-1][0], row["true"])) != "right":
+            print(f"{row['id']}: {result}", file=sys.stderr)
+    print(line("`python -m verify prove`", runs, truths), flush=True)
+    print(line(f'`python -c "{BASELINE}"`', [run("-c", BASELINE) for _ in range(5)], []))
+    for peer in () if options.no_peers else ("cvc5", "SymPy"):
+        command = HERE / "inequality_peers.py", peer.lower(), options.peer_seconds
+        runs = [run(*command, row["statement"], *row["where"]) for row in rows]
+        print(line(peer, runs, truths), flush=True)
+
+
+if __name__ == "__main__":
+    main()
