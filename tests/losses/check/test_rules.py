@@ -64,6 +64,8 @@ def bound(text, **hints):
         ("Piecewise((2 - x, x < 0), (Max(0, 1 - x), True))", "convex", "proof", {"parts": None}),
         ("Piecewise((1, Eq(x, 0)), (0, True))", "convex", "proof", {"parts": None}),
         ("2 + (-1)*exp(-x**2)", "convex", "proof", {"parts": [[[None, None]]]}),
+        ("Max(x, -1)**2", "convex", "proof", {"parts": [[[None, [term("x"), term("-x")]]]]}),
+        ("Max(x, 0)**(1/2)", "convex", "proof", {"parts": [[[None, [term("x"), term("-x")]]]]}),
         (HINGE, "convex", "witness", {"joint": [1, 1]}),
         (HINGE, "convex", "witness", {"joint": [-1, 1]}),
         (HINGE, "convex", "witness", {"chord": ["-2", "-1", "0"]}),

@@ -91,7 +91,9 @@ def convex(ledger: Ledger, finding: Any) -> Fact[bool]:
     curve = ledger.curve
     if finding["parts"] is not None:
         _require_convex_parts(curve, curve.loss, iter(finding["parts"]))
-        return Fact(True, "φ is convex", "it is built from convex terms by sums and maxima")
+        return Fact(
+            True, "φ is convex", "it is built from convex terms by steps that keep convexity"
+        )
     _require_convex(curve)
     return Fact(True, "φ is convex", "it is continuous, φ″ ≥ 0 on each piece, and no slope drops")
 
@@ -107,9 +109,15 @@ def _require_convex(curve: Curve) -> None:
 
 
 def convex_parts(term: Expr) -> tuple[Expr, ...]:
-    """Terms whose convexity implies that of `term`, which must be defined everywhere."""
+    """Terms whose convexity implies that of `term`, which must be defined everywhere.
+
+    The base of a power must also be nonnegative.
+    """
     if term.op in ("add", "max"):
         return term.args
+    if term.op in ("exp", "pow") and any(node.op == "max" for node in term.args[0].walk()):
+        rises = term.op == "exp" or (rational_value(term.args[1]) or 0) >= 1
+        return term.args[:1] if rises else ()
     if term.op in ("mul", "div", "sub"):
         first, last = (rational_value(argument) for argument in term.args)
         if last is not None and (last > 0 or term.op == "sub"):
@@ -122,6 +130,8 @@ def convex_parts(term: Expr) -> tuple[Expr, ...]:
 def _require_convex_parts(curve: Curve, term: Expr, layouts: Any) -> None:
     """This needs no break point between the parts, which may have no closed form."""
     if parts := convex_parts(term):
+        if term.op == "pow":
+            curve.lemmas.require(parts[0] >= 0)
         for part in parts:
             _require_convex_parts(curve, part, layouts)
     elif term.variables:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import partial
 
 from flint import fmpq
 
@@ -40,6 +41,10 @@ def find_calibration(refiner: Refiner) -> Iterator[Finding]:
             yield from exact_witnesses(refiner, suspects)
         cells = [suspect for suspect in suspects if isinstance(suspect, Cell)]
         cells.sort(key=lambda cell: min(margin_of(mesh, corner) for corner in cell.corners))
+        for cell in cells[:1] if round_ >= _PLAIN_ROUNDS else ():
+            # The fault may lie with the rivals, at the θ where this cell does best against them.
+            corner = min(cell.corners, key=partial(margin_of, mesh))
+            refiner.tighten([mesh.above.closest(corner)], refiner.scale / 4**round_, 10)
         if refiner.split(cells[:_WIDEST_ROUND]) or theta is not None:
             continue
         # Only a better rival can help, and at θ = 0 the wrong sign has no handicap.

@@ -1,0 +1,48 @@
+"""`loss` beside cvc5 and SymPy, each run as a whole command on every valid row (Linux and macOS).
+
+    python benchmarks/losses.py [CORPUS] [--peer-seconds N] [--no-peers]
+
+Prints a Markdown table of the verdicts on calibration, and on standard error the rows that `loss`
+missed. `loss` does its whole analysis; the peers are asked about calibration alone.
+"""
+
+import argparse
+import json
+import sys
+from pathlib import Path
+
+from inequalities import BASELINE, HERE, Run, line, outcome, run
+
+
+def analyse(formula: str) -> Run:
+    output, cost = run("-m", "verify", "loss", formula, "--json")
+    verdict = json.loads(output or "{}").get("calibrated")
+    return {True: "proved", False: "refuted", None: "unknown"}[verdict], cost
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    default = HERE.parent / "tests" / "data" / "binary.jsonl"
+    parser.add_argument("corpus", nargs="?", type=Path, default=default)
+    parser.add_argument("--peer-seconds", default="5", help="CPU seconds for each row (default 5)")
+    parser.add_argument("--no-peers", action="store_true")
+    options = parser.parse_args()
+    rows = [json.loads(text) for text in options.corpus.read_text("utf-8").splitlines()]
+    rows = [row for row in rows if row["valid"]]
+    truths = [row["calibrated"] for row in rows]
+
+    print("| | right | undecided | wrong | median s | slowest s | median CPU s | peak MiB |")
+    print("|---|--:|--:|--:|--:|--:|--:|--:|")
+    runs = [analyse(row["formula"]) for row in rows]
+    for row, (output, _) in zip(rows, runs, strict=True):
+        if (result := outcome(output, row["calibrated"])) != "right":
+            print(f"{row['id']}: {result}", file=sys.stderr)
+    print(line("`python -m verify loss`", runs, truths), flush=True)
+    print(line(f'`python -c "{BASELINE}"`', [run("-c", BASELINE) for _ in range(5)], []))
+    for peer in () if options.no_peers else ("cvc5", "SymPy"):
+        command = HERE / "loss_peers.py", peer.lower(), options.peer_seconds
+        print(line(peer, [run(*command, row["formula"]) for row in rows], truths), flush=True)
+
+
+if __name__ == "__main__":
+    main()
