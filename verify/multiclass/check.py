@@ -5,7 +5,7 @@ only hints: what follows from it is computed here.
 """
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from verify.errors import Rejected
@@ -16,6 +16,7 @@ from verify.multiclass.domain import check_defined
 from verify.multiclass.lemmas import Lemmas
 from verify.multiclass.polyhedral import check_corners
 from verify.multiclass.relaxation import impossible
+from verify.multiclass.rescaling import rescaled
 from verify.multiclass.surrogate import Ray, Surrogate, Vector, exact
 from verify.multiclass.witness import Witness, along
 
@@ -57,11 +58,15 @@ class Answer:
 
 
 class Findings:
-    """What the steps accepted so far show about a loss, which is defined at all its scores."""
+    """What the steps accepted so far show about a loss, which is defined at all its scores.
+
+    The steps are about `surrogate`, which is the `typed` loss, in other units if need be.
+    """
 
     def __init__(self, surrogate: Surrogate, lemmas: Lemmas) -> None:
         check_defined(surrogate, surrogate.typed(0), lemmas)
-        self.surrogate, self._lemmas = surrogate, lemmas
+        self.typed, self._units, self._lemmas = surrogate, rescaled(surrogate), lemmas
+        self.surrogate = self._units.surrogate
         self.calibrated: Answer | None = None
         self.argmax: Answer | None = None
         self.admissible: dict[int, bool] = {}
@@ -87,6 +92,7 @@ class Findings:
                 raise Rejected("this method shows only that f = 0 is optimal")
             check(surrogate, p, self._lemmas)
             theorems.append(theorem)
+        optimum = replace(optimum, units=(self._units.score_unit, self._units.loss_unit))
         violated = [size for size in range(2, surrogate.classes + 1) if optimum.violates(size)]
         if witness := optimum.against_every_rule():
             self.calibrated = Answer(False, str(witness), (*theorems, _SWAP), witness)
@@ -136,7 +142,7 @@ class Findings:
     def certificate(self) -> dict[str, Any]:
         return {
             "version": VERSION,
-            "loss": to_json(self.surrogate.formula),
+            "loss": to_json(self.typed.formula),
             "classes": self.surrogate.classes,
             "sum_to_zero": self.surrogate.sum_to_zero,
             "steps": list(self._steps),
@@ -153,7 +159,7 @@ class Findings:
             f"S^({size}) is {'' if holds else 'not '}admissible"
             for size, holds in sorted(self.admissible.items())
         ]
-        return [f"for {self.surrogate}: {statement}" for statement in found]
+        return [f"for {self.typed}: {statement}" for statement in found]
 
 
 def _vector(texts: Iterable[object]) -> Vector:

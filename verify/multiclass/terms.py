@@ -45,21 +45,29 @@ def build(parts: Terms) -> Expr:
 
 
 def pivoted(node: Expr) -> Expr:
-    """A tidy term in which each sum under a logarithm or a power is divided by one of its own
-    exponentials, chosen so that exp(a) + exp(b), 1 + exp(b - a) and exp(a - b) + 1 all agree."""
+    """A tidy term with one argument taken out of each maximum, and one exponential out of each
+    sum under a logarithm or a power: log(exp(a) + exp(b)) then agrees with a + log(1 + exp(b - a)).
+    """
 
     def pivot(part: Expr) -> Expr:
+        if part.op == "max":
+            least = _least([terms(argument) for argument in part.args])
+            return least + apply("max", *(argument - least for argument in part.args))
         if part.op not in ("log", "pow") or len(summands := terms(part.args[0])) < 2:
             return part
-        exponents = [_exponent(key) for key in summands]
-        keys = sorted({key for exponent in exponents for key in exponent}, key=_text)
-        least = build(min(exponents, key=lambda exponent: [exponent.get(k, 0) for k in keys]))
+        least = _least([_exponent(key) for key in summands])
         rest = tidy(part.args[0] * exp(-least))
         if part.op == "log":
             return least + log(rest)
         return exp(least * part.args[1]) * rest ** part.args[1] if least != ZERO else part
 
     return tidy(tidy(node).rewrite(pivot))
+
+
+def _least(sums: Sequence[Terms]) -> Expr:
+    """The first in an order that adding one term to all of them does not change."""
+    keys = sorted({key for parts in sums for key in parts}, key=_text)
+    return build(min(sums, key=lambda parts: [parts.get(key, 0) for key in keys]))
 
 
 def factors(monomial: Expr) -> dict[Expr, int]:

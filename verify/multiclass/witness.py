@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from verify.errors import Rejected
-from verify.formulas.expr import Expr
+from verify.formulas.expr import ONE, Expr
 from verify.multiclass.surrogate import Ray, Surrogate, Vector, show
 from verify.multiclass.terms import tidy, total
 
@@ -60,10 +60,14 @@ class Optimum:
     ray: Ray
     losses: tuple[Expr | float, ...]
     risk: Expr
+    units: tuple[Expr, Expr] = (ONE, ONE)
+    """What a witness multiplies the scores and the losses by."""
 
     def _witness(self, *distributions: Vector) -> Witness:
-        losses = tuple(_simplest(z) if isinstance(z, Expr) else z for z in self.losses)
-        return Witness(distributions, self.ray.scores, losses, _simplest(self.risk))
+        score, loss = self.units
+        scores = tuple(f if score == ONE else tidy(score * f) for f in self.ray.scores)
+        losses = tuple(_simplest(loss * z) if isinstance(z, Expr) else z for z in self.losses)
+        return Witness(distributions, scores, losses, _simplest(loss * self.risk))
 
     def against_argmax(self) -> Witness | None:
         right = all(self.p[k] == max(self.p) for k in self.ray.leaders())
@@ -117,7 +121,7 @@ def along(surrogate: Surrogate, p: Vector, ray: Ray) -> Optimum:
 
 
 def _simplest(value: Expr) -> Expr:
-    if value.op == "num":
+    if (value := tidy(value)).op == "num":
         return value
     from verify.reals.constants import simplify
 

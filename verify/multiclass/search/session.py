@@ -37,8 +37,8 @@ class Session:
             raise
         refuse_negative(surrogate)
         self.findings = findings
-        if is_piecewise_linear(surrogate.losses[0]):
-            for step in polyhedral_steps(surrogate):
+        if is_piecewise_linear(findings.surrogate.losses[0]):
+            for step in polyhedral_steps(findings.surrogate):
                 findings.accept(step)
             return
         from verify.multiclass.search.counterexamples import counterexample_steps

@@ -7,6 +7,7 @@ from fractions import Fraction
 from verify.errors import InputError, Rejected
 from verify.formulas.expr import ZERO, Expr, num
 from verify.multiclass.relaxation import impossible, is_piecewise_linear
+from verify.multiclass.rescaling import rescaled
 from verify.multiclass.search.polyhedral import find_scores
 from verify.multiclass.surrogate import Surrogate, Vector, X, show
 from verify.multiclass.terms import tidy
@@ -18,11 +19,12 @@ _EFFORT = 400
 
 def refuse_negative(surrogate: Surrogate) -> None:
     """For a loss that is defined everywhere. The search is complete if it is piecewise linear."""
-    loss = surrogate.losses[0]
-    if impossible(surrogate, loss < 0):
+    if impossible(surrogate, surrogate.losses[0] < 0):
         return
-    if is_piecewise_linear(loss) and (scores := find_scores(surrogate, loss < 0)):
-        _refuse_at(surrogate, [num(score) for score in scores])
+    units = rescaled(surrogate)
+    loss = units.surrogate.losses[0]
+    if is_piecewise_linear(loss) and (scores := find_scores(units.surrogate, loss < 0)):
+        _refuse_at(surrogate, [tidy(score * units.score_unit) for score in scores])
     refuse_faulty(surrogate)
 
 
