@@ -97,9 +97,14 @@ def _refusal(formula: str, error: InputError) -> tuple[str, Opinion]:
     )
     if place is None:
         return f"refused: {error}", Opinion.DISAGREES
-    point = dict(re.findall(r"(\w+) = (.*?)(?:, (?=\w+ = )|$)", place[2] or ""))
+    point = point_of(place[2] or "")
     opinion = inequalities.judge_witness(formula, point, undefined=place[1] == "undefined")
     return f"refused: {error}", opinion
+
+
+def point_of(text: str) -> dict[str, str]:
+    """The values in `x = 1/2, y = sqrt(2)`."""
+    return dict(re.findall(r"(\w+) = (.*?)(?:, (?=\w+ = )|$)", text))
 
 
 def _verdict(
@@ -139,7 +144,7 @@ def loss_answers(loss: str, eta: str, theta: str) -> Answers:
     if bound := said["risk_bound"]:
         yield f"risk bound {bound}", oracle.risk_bound(bound["c"], bound["s"])
     if said["link"]:
-        yield f"link {said['link']}", oracle.link(said["link"])
+        yield f"link {said['link']}", oracle.link([(said["link"], "0", "")])
 
 
 def multiclass_answers(formula: str, classes: int, sum_to_zero: bool) -> Answers:

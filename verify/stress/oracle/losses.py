@@ -15,7 +15,7 @@ _THETAS = [Fraction(1, 10**9), Fraction(1, 10**5), *_INNER, 1 - Fraction(1, 10**
 # A risk that was attained is known to many digits. That none is lower is known only as well as
 # floats place the minimiser, or as a finite score stands for an infinite one.
 _ROUNDING, _SEARCH = 1e-40, 1e-9
-_STEP = Fraction(1, 10**30)
+_STEP, _NEAR = Fraction(1, 10**30), Fraction(1, 10**6)
 _UNBOUNDED = 1e4
 
 
@@ -118,13 +118,15 @@ class LossOracle:
         )
         return hoped(shared or min(ties) < _SEARCH)
 
-    def link(self, formula: str) -> Opinion:
+    def link(self, pieces: Sequence[tuple[str, ...]]) -> Opinion:
+        """Each formula gives η from an optimal score that lies strictly between its two ends."""
         for theta in _INNER[1:-1]:
             score = self._curve.optimum(theta)[1]
-            if score > 0 and not _close(
-                _value(formula, self._curve.name, score) * 2 - 1, float(theta), 1e-3
-            ):
-                return Opinion.DISAGREES
+            for formula, low, high in pieces:
+                if _fraction(low) + _NEAR < score and (not high or score < _fraction(high) - _NEAR):
+                    eta = _value(formula, self._curve.name, score)
+                    if not _close(2 * eta - 1, float(theta), 1e-3):
+                        return Opinion.DISAGREES
         return Opinion.AGREES
 
     def breaks(self, kinks: Sequence[str], jumps: Sequence[str]) -> Opinion:

@@ -15,6 +15,7 @@ from verify.stress.oracle.formulas import constant, read
 Scores: TypeAlias = tuple[float, ...]
 
 _LEVELS = {2: (-8, -2, -1, -0.5, 0, 0.5, 1, 2, 8), 3: (-8, -2, -1, 0, 1, 2, 8), 4: (-3, -1, 0, 1)}
+MOST_CLASSES = max(_LEVELS)
 # Probabilities in falling order, before they are scaled to sum to 1.
 _WEIGHTS = ((8, 7, 5, 4), (10, 9, 1, 1), (34, 33, 32, 31), (6, 3, 1, 0), (1, 0, 0, 0))
 _FAR = Fraction(10**25)

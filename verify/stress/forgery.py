@@ -1,0 +1,63 @@
+"""Patching an edited certificate as a forger would, with the toolkit's own provers.
+
+After most edits a stored lemma no longer fits, and the checker stops there. A patched mutant has a
+proof of each true lemma that the checker asks for, and has lost the steps that it rejects. So only
+the checker's rules stand between it and a false statement.
+"""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import lru_cache
+from typing import Any
+
+from verify.formulas.expr import Expr, from_json
+from verify.losses.check import accept
+from verify.losses.check.curve import Curve
+from verify.losses.check.facts import Ledger
+from verify.losses.check.lemmas import Lemmas
+from verify.losses.search.layout import find_layout
+from verify.multiclass.check import Findings
+from verify.multiclass.search.steps import Prover
+from verify.multiclass.surrogate import Surrogate
+from verify.reals.search import find_proof
+
+KINDS = ("loss", "multiclass")
+_EFFORT = 300
+
+
+def patched(kind: str, body: Any) -> Any:
+    """A body that is too damaged to patch is returned as it is. Its replay is what is judged."""
+    with suppress(Exception):
+        return _loss(body) if kind == "loss" else _multiclass(body)
+    return body
+
+
+@lru_cache(maxsize=1024)
+def _proof(statement: Expr, *conditions: Expr) -> Any:
+    return find_proof(statement, conditions, _EFFORT)
+
+
+def _find(statement: Expr, conditions: Sequence[Expr]) -> Any:
+    return _proof(statement, *conditions)
+
+
+def _loss(body: Any) -> Any:
+    loss, pieces, lemmas = from_json(body["loss"]), body["pieces"], Lemmas({}, _find)
+    curve = Curve(loss, pieces, lemmas)
+    if not all(piece.smooth for piece in curve.pieces):
+        curve = Curve(loss, pieces := find_layout(loss, curve.name), lemmas)
+    ledger, kept = Ledger(curve), []
+    for finding in body["findings"]:
+        with suppress(Exception):
+            accept(ledger, finding)
+            kept.append(finding)
+    return {**body, "pieces": pieces, "lemmas": lemmas.used, "findings": kept}
+
+
+def _multiclass(body: Any) -> Any:
+    surrogate = Surrogate(from_json(body["loss"]), body["classes"], body["sum_to_zero"])
+    findings = Findings(surrogate, Prover())
+    for step in body["steps"]:
+        with suppress(Exception):
+            findings.accept(step)
+    return findings.certificate()
