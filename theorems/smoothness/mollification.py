@@ -34,7 +34,6 @@ from verify.logic import (
     eq,
     forall,
     if_else,
-    iff,
     implies,
     lam,
     lemma,
@@ -167,14 +166,15 @@ def mollified_smooth(p: Proof) -> None:
     positive = p.inequality(ROOT > 0)
     with p.proving(lipschitz(_slope, 1 / (sigma * ROOT)), fix=[s, t]):
         first, second = _scaled(s), _scaled(t)
-        rate = eq((first - second) / ROOT, 1 / (sigma * ROOT) * (t - s))
-        back = eq((second - first) / ROOT, 1 / (sigma * ROOT) * (s - t))
-        order = iff(first <= second, t <= s) & iff(second <= first, s <= t)
-        facts = [p.have(fact, by=[positive, sigma > 0], only=True) for fact in (rate, back, order)]
-        p.show(
-            by=[*facts, normal_steady(t=first, u=second), normal_steady(t=second, u=first)],
-            only=True,
-        )
+        rate = p.let(c, 1 / (sigma * ROOT))
+        for low, high, ahead, behind in ((first, second, s, t), (second, first, t, s)):
+            with p.case(behind <= ahead):
+                p.have(low <= high, by=[sigma > 0, behind <= ahead], only=True)
+                scaled = eq((high - low) / ROOT, c * (ahead - behind))
+                p.have(scaled, by=[rate, positive, sigma > 0], only=True)
+                width = p.have(eq(abs(s - t), ahead - behind), by=behind <= ahead, only=True)
+                steady = p.use(normal_steady(t=low, u=high))
+                p.show(by=[steady, scaled, width, rate], only=True)
     with p.proving(forall(t, has_derivative(_blurred, t, _slope(t)))):
         p.use(mollified_derivatives(alpha=t))
     p.show(witness=[_slope])

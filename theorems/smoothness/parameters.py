@@ -123,18 +123,15 @@ def conditional_chord(p: Proof) -> None:
     """The conditional risk of a convex loss is convex in the score."""
     plus = p.have(phi(c) <= t * phi(a) + (1 - t) * phi(b), by=margin_chord(s=1))
     minus = p.have(phi(-c) <= t * phi(-a) + (1 - t) * phi(-b), by=margin_chord(s=-1))
-    first = p.have(
-        eta * plus.formula.args[0] <= eta * plus.formula.args[1], [plus, eta >= 0], only=True
-    )
-    second = p.have(
-        (1 - eta) * minus.formula.args[0] <= (1 - eta) * minus.formula.args[1],
-        [minus, eta <= 1],
-        only=True,
-    )
-    for score in (a, b):
-        spelt = eq(conditional_risk(phi, eta, score), eta * phi(score) + (1 - eta) * phi(-score))
-        p.have(eq(t * spelt.args[0], t * spelt.args[1]), only=True)
-    p.show(by=[first, second])
+    weighted = [
+        p.have(chance * low <= chance * high, by=[low <= high, chance >= 0], only=True)
+        for chance, (low, high) in ((eta, plus.formula.args), (1 - eta, minus.formula.args))
+    ]
+    risk = conditional_risk(phi, eta)
+    spelt = lam(s, eta * phi(s) + (1 - eta) * phi(-s))
+    chord = p.have(spelt(c) <= t * spelt(a) + (1 - t) * spelt(b), by=weighted, only=True)
+    for score in (a, b, c):
+        chord = p.rewrite(chord, p.have(eq(spelt(score), risk(score)), only=True))
 
 
 @lemma(
