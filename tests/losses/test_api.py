@@ -100,6 +100,11 @@ def test_shape():
     assert agree(analysis("1 - tanh(x)").smoothness.exact, "4/sqrt(27)")
 
 
+def test_a_break_with_no_closed_form_costs_only_the_side_questions():
+    result = api.analyze_loss("Max(exp(-x), 2 - x)", **PATIENT)
+    assert (result.convex, result.calibrated, result.kinks) == (True, True, None)
+
+
 def test_probabilities():
     assert (analysis(HINGE).recovers_probabilities, analysis(HINGE).link) == (False, None)
     assert analysis("1 - tanh(x)").recovers_probabilities is False

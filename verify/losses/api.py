@@ -61,9 +61,9 @@ def analyze_loss(
     }
     if session.fact("convex") is None:
         session.establish("convex", find_convexity, 1 / 3)
-    if session.fact("calibrated") is None:
-        session.establish("calibrated", find_calibration, 1 / 3)
     _side_questions(session)
+    if session.fact("calibrated") is None:
+        session.establish("calibrated", find_calibration)
     kinks, jumps = session.known("breaks") or (None, None)
     names = ("convex", "calibrated", "rate", "probabilities", "lipschitz", "smoothness")
     facts = {name: fact for name in (*names, "symmetric") if (fact := session.fact(name))}
@@ -183,7 +183,7 @@ def _side_questions(session: Session) -> None:
     ask = partial(session.establish, share=_SIDE_SHARE)
     ask("breaks", lambda _: [{"rule": "joints"}])
     ask("symmetric", find_symmetry)
-    ask("forms", find_forms)
+    ask("forms", find_forms, share=1 / 6)
     if session.known("calibrated"):
         rate = ask("rate", find_rate)
         if session.known("convex") and not (rate and rate.value.best):

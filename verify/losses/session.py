@@ -32,7 +32,7 @@ class Session:
         self.loss, self.timeout = loss, timeout
         self.name = min(loss.variables, default="x")
         self.refiner: Refiner | None = None
-        self._deadline = time.monotonic() + timeout
+        self._started, self._worked = time.monotonic(), time.process_time()
         self._findings: list[Finding] = []
         self._layout: list[Any] = []
         try:
@@ -68,7 +68,14 @@ class Session:
 
     @property
     def remaining(self) -> float:
-        return self._deadline - time.monotonic()
+        return self._started + self.timeout - time.monotonic()
+
+    def _allowance(self, share: float) -> float:
+        """Seconds for one question. On a busy machine it gets more, up to a third of the rest."""
+        elapsed, worked = time.monotonic() - self._started, time.process_time() - self._worked
+        plain = share * self.timeout
+        stretched = min(plain * elapsed / max(worked, 1e-3), self.remaining / 3)
+        return min(max(plain, stretched), self.remaining)
 
     def fact(self, kind: str) -> Fact[Any] | None:
         return None if self.refiner is None else self.refiner.ledger.facts.get(kind)
@@ -83,7 +90,7 @@ class Session:
         ledger, accepted = self.refiner.ledger, None
         before = dict(ledger.facts), ledger.meshes
         try:
-            with time_limit(min(share * self.timeout, self.remaining)):
+            with time_limit(self._allowance(share)):
                 for proposal in search(self.refiner):
                     finding = {"kind": kind, **proposal}
                     try:

@@ -100,8 +100,8 @@ class Piece:
     ) -> None:
         self.name, self.low, self.high, self.terms, self.smooth = name, low, high, terms, smooth
         self.right, self.left = terms
-        self.slopes = [derivative(term, name) for term in terms] if smooth else []
-        self.straight = smooth and not any(slope.variables for slope in self.slopes)
+        self._slopes = [derivative(term, name) for term in terms] if smooth else []
+        self.straight = smooth and not any(slope.variables for slope in self._slopes)
         self.conditions = self.between(low, high)
         low_bounds = tuple(map(fraction, finite_bounds(low)))
         high_bounds = (None, None) if high is None else tuple(map(fraction, finite_bounds(high)))
@@ -109,6 +109,12 @@ class Piece:
         self.inner: tuple[Fraction, Fraction | None] = low_bounds[1], high_bounds[0]
         self._ends: dict[int, Score | None] = {}
         self._values: dict[Fraction, list[Bounds]] = {}
+
+    @property
+    def slopes(self) -> list[Expr]:
+        if not self.smooth:
+            raise Rejected("a break point of the loss has no closed form")
+        return self._slopes
 
     def values(self, t: Fraction) -> list[Bounds]:
         """Bounds on φ(t) and φ(−t) at a point of the piece."""
@@ -208,7 +214,7 @@ class Curve:
     def bend_bounds(self, piece: Piece, low: Fraction, high: Fraction | None) -> list[Bounds]:
         """Bounds on the second derivatives of φ(t) and φ(−t) on a part of a piece."""
         bends = [derivative(slope, self.name) for slope in piece.slopes]
-        if not (bends and all(self.defined(bend, piece.conditions) for bend in bends)):
+        if not all(self.defined(bend, piece.conditions) for bend in bends):
             return [(None, None)] * 2
         return [tight_bounds_on(bend, self.name, low, high) for bend in bends]
 

@@ -53,10 +53,8 @@ def junction(curve: Curve, index: int, sign: int) -> Junction:
         sides = [(after, 1, START), (curve.pieces[index - 1], 1, END)]
     limits, slopes = [], []
     for piece, side, end in sides:
-        if not piece.smooth:
-            raise Rejected("a break point of the loss has no closed form")
-        limits.append(piece.limit(piece.terms[side], end))
         slope = piece.limit(piece.slopes[side], end)
+        limits.append(piece.limit(piece.terms[side], end))
         slopes.append(negated(slope) if side else slope)
     at, value = (after.low, joint.right) if sign > 0 else (tidy(-after.low), joint.left)
     return Junction(at, value, (limits[0], limits[1]), (slopes[0], slopes[1]))
@@ -82,8 +80,6 @@ def slopes_at_zero(curve: Curve) -> tuple[Expr, Expr]:
 
 def derivatives(piece: Piece, order: int) -> list[Expr]:
     """The first or second derivatives of φ(t) and φ(−t)."""
-    if not piece.smooth:
-        raise Rejected("a break point of the loss has no closed form")
     return piece.slopes if order == 1 else [derivative(s, piece.name) for s in piece.slopes]
 
 
