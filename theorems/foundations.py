@@ -13,13 +13,12 @@ from theorems.analysis.notions import (
     tends_to,
     unit,
 )
-from theorems.symbols import POINT, RANDOM, P, U, V, a, b, c, epsilon, f, g, h, m, n, s, t, w, x
+from theorems.symbols import POINT, RANDOM, P, U, V, a, b, c, epsilon, f, g, m, n, s, t, w, x
 from verify.claims.declare import foundation
 from verify.logic import (
     REAL,
     TRUE,
     all_of,
-    between,
     eq,
     exists,
     forall,
@@ -38,27 +37,6 @@ completeness = foundation(
     "Completeness of ℝ: a nonempty set that is bounded below has a greatest lower bound.",
     given=[A(s), forall(t, b <= t, where=A(t))],
     then=exists(m, greatest_lower_bound(A, m)),
-)
-recursion = foundation(
-    "naturals.recursion",
-    "Dedekind's recursion theorem: a first term and a rule for the next one define a sequence.",
-    then=exists(g, eq(g(0), a), forall(n, eq(g(n + 1), G(n, g(n))), where=natural(n))),
-)
-extreme_value = foundation(
-    "reals.extreme-value",
-    "The extreme value theorem: a continuous function on a closed interval has a least value.",
-    given=[a <= b, continuous_on(g, a, b)],
-    then=exists(s, between(a, s, b), forall(t, g(s) <= g(t), where=between(a, t, b))),
-)
-bolzano_weierstrass = foundation(
-    "reals.bolzano-weierstrass",
-    "The Bolzano–Weierstrass theorem: a bounded sequence of reals has a convergent subsequence.",
-    given=forall(n, abs(g(n)) <= b, where=natural(n)),
-    then=exists(
-        [h, a],
-        forall(n, natural(h(n)) & (h(n) < h(n + 1)), where=natural(n)),
-        tends_to(lam(n, g(h(n))), a),
-    ),
 )
 measurable_operations = foundation(
     "measurable.operations",

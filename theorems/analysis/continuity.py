@@ -1,10 +1,10 @@
 """A convex function on ℝ is continuous, and has a minimiser if it rises on both sides."""
 
+from theorems.analysis.compactness import extreme_value
 from theorems.analysis.convexity import slopes_ordered, supporting_line, three_points
 from theorems.analysis.notions import continuous_on, convex, right_slope
 from theorems.analysis.tangents import continuous_from_lipschitz
 from theorems.analysis.turning import slopes_increase
-from theorems.foundations import extreme_value
 from theorems.symbols import a, b, c, d, g, r, s, t, u, v
 from verify.logic import Proof, between, eq, exists, forall, lam, lemma
 

@@ -1,6 +1,7 @@
 """What holds eventually, and the Bolzano–Weierstrass theorem in K dimensions."""
 
 from theorems.analysis import naturals
+from theorems.analysis.compactness import subsequence
 from theorems.analysis.notions import A, natural, tends_to
 from theorems.analysis.sums import (
     VECTOR,
@@ -14,8 +15,7 @@ from theorems.analysis.sums import (
     no_label,
     z,
 )
-from theorems.foundations import bolzano_weierstrass
-from theorems.symbols import a, b, delta, epsilon, g, h, i, k, m, n, s, t
+from theorems.symbols import a, b, delta, epsilon, h, i, k, m, n, s, t
 from verify.logic import (
     BOOL,
     REAL,
@@ -131,24 +131,6 @@ def null_sequence(p: Proof) -> None:
 
 def _escapes(index: Term) -> Term:
     return always(natural(index(n)) & (index(n) >= n))
-
-
-@lemma(
-    "analysis.subsequence",
-    given=always(abs(g(n)) <= b),
-    then=exists([h, a], _escapes(h), tends_to(lam(n, g(h(n))), a)),
-)
-def subsequence(p: Proof) -> None:
-    """A bounded sequence converges along indices of which the n-th is at least n."""
-    p.obtain([h, a], bolzano_weierstrass())
-    rising = p.have(always(natural(h(n)) & (h(n) < h(n + 1))))
-    with p.proving(_escapes(h)):
-        p.have(h(0) >= 0, by=[naturals.zero, naturals.nonnegative])
-        with p.proving(forall(k, h(k + 1) >= k + 1, where=[natural(k), h(k) >= k])):
-            p.use(naturals.successor(n=k))
-            p.show(by=[rising(k), rising(k + 1), naturals.discrete(m=h(k), n=h(k + 1))])
-        p.use(naturals.induction(A=lam(n, h(n) >= n)))
-    p.show(witness=[h, a])
 
 
 def _converges(size: Term, index: Term, limit: Term) -> Term:

@@ -5,7 +5,7 @@ A vector is a function on ℝ that is read at 0, 1, …, K − 1. Its other valu
 
 from theorems.analysis import naturals
 from theorems.analysis.notions import A, natural
-from theorems.foundations import recursion
+from theorems.analysis.recursion import recursion
 from theorems.symbols import a, b, c, g, h, k, n, s, t
 from verify.logic import (
     REAL,
@@ -54,7 +54,7 @@ total = define(
     [K, g],
     some(partial, _running)(K),
     "The sum g(0) + … + g(K − 1), defined by recursion.",
-    tex=r"\sum_{#{2.var} < #1} \left( #{2.body} \right)",
+    tex=r"\sum_{#{2.var} < #1} #{2.body}",
 )
 exchange = define(
     "exchange",

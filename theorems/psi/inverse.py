@@ -1,6 +1,7 @@
 """A loss is calibrated just when ψ is positive, and then the bound can be turned round."""
 
 from theorems.analysis.closed_convex import continuous_within
+from theorems.analysis.compactness import extreme_value
 from theorems.analysis.envelope import envelope_ramp
 from theorems.analysis.extrema import over_reals
 from theorems.analysis.notions import unit
@@ -18,7 +19,6 @@ from theorems.definitions import (
     psi_inverse,
     psi_tilde,
 )
-from theorems.foundations import extreme_value
 from theorems.psi.bound import excess_risk_bound
 from theorems.psi.transform import gap_at, gap_continuous, psi_between, psi_zero, ratio_monotone
 from theorems.sources import bartlett

@@ -6,7 +6,7 @@ from math import comb
 from flint import fmpq
 
 from theorems.analysis.coin_tosses import toss_mean
-from theorems.foundations import G
+from theorems.analysis.recursion import G
 from theorems.symbols import a
 from verify.experiments.draft import Draft
 from verify.experiments.numbers import ONE, ZERO, Number
