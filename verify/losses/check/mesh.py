@@ -94,6 +94,8 @@ class Cell:
     @cached_property
     def least_gain(self) -> Q | None:
         """A lower bound on φ(−t) − φ(t) throughout the cell."""
+        if not self.piece.smooth:
+            return bounds_on(self.piece.left - self.piece.right, self.piece.name, *self.span)[0]
         (_, right), (left, _) = self.values
         (right_least, right_most), (left_least, left_most) = self.slopes
         if right is None or left is None or right_least is None or right_most is None:

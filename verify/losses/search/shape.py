@@ -122,7 +122,8 @@ def find_symmetry(refiner: Refiner) -> Iterator[Finding]:
     total = curve.terms[0] + curve.terms[1]
     origin = bounds(total.substitute({curve.name: ZERO}))
     points = [num(point) for piece in curve.pieces for point in samples(piece, 3)]
-    for point in (*points, *(piece.low for piece in curve.pieces)):
+    points += [piece.low for piece in curve.pieces]
+    for point in sorted(points, key=lambda point: len(str(point))):
         low, high = bounds(total.substitute({curve.name: point}))
         if _less(origin[1], low) or _less(high, origin[0]):
             yield {"rule": "sum", "differs": to_json(point)}
