@@ -71,7 +71,7 @@ has_gradient = define(
         where=epsilon > 0,
     ),
     "F is differentiable at the point w of ℝ^d, with gradient ξ.",
-    tex=r"\nabla_{#1} #2(#3) = #4",
+    tex=r"\nabla #2(#3) = #4 \text{ in } \mathbb{R}^{#1}",
 )
 smooth_in = define(
     "smooth_in",
@@ -135,14 +135,14 @@ conjugate_domain = define(
     [d, D, F, xi],
     exists(b, forall(u, dot(d, u, xi) - F(u) <= b, where=D(u))),
     "The conjugate of F is finite at ξ.",
-    tex=r"{#3}^{\ast}_{#2, #1}(#4) < \infty",
+    tex=r"#3^{\ast}_{#2, #1}(#4) < \infty",
 )
 conjugate = define(
     "conjugate",
     [d, D, F, xi],
     sup_vectors(D, lam(u, dot(d, u, xi) - F(u))),
     "The convex conjugate of the function that is F on D and +∞ elsewhere.",
-    tex=r"{#3}^{\ast}_{#2, #1}(#4)",
+    tex=r"#3^{\ast}_{#2, #1}(#4)",
 )
 moreau_envelope = define(
     "moreau_envelope",
