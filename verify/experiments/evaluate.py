@@ -53,6 +53,7 @@ _BUILT_IN = {
     elementary.POWER: Meaning(numbers.power, 2, False),
     elementary.PI: Meaning(lambda: arb.pi(), 0, False),
 }
+_MOST_BITS = 2**16  # of an exact power
 _serial = itertools.count()
 
 
@@ -243,7 +244,11 @@ def _operation(term: Term, codes: list[Code]) -> Code:
         exponent = term.data
         return lambda values: _raised(first(values), exponent)
     if op == "if":
-        return lambda values: (codes[1] if _holds(first(values)) else last)(values)
+
+        def branch(values: Values) -> Any:
+            return (codes[1] if _holds(first(values)) else last)(values)
+
+        return _guarded(branch) if term.sort == BOOL else branch
     if op == "not":
         return lambda values: -first(values)
     if op == "implies":
@@ -266,6 +271,8 @@ def _operation(term: Term, codes: list[Code]) -> Code:
 
 
 def _raised(base: Any, exponent: int) -> Any:
+    if type(base) is fmpq and base.height_bits() * exponent > _MOST_BITS:
+        base = arb(base)
     # Arb's power of a ball that holds 0 is not a number.
     return (
         functools.reduce(operator.mul, [base] * exponent) if type(base) is arb else base**exponent

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from flint import fmpq, fmpq_poly
 
-from verify.experiments.numbers import ZERO, Number, is_exact, sign, to_fraction
+from verify.experiments.numbers import ZERO, Number, is_ball, is_exact, sign, to_fraction
 from verify.experiments.sweep import UNIT, Germ, Span, Unsweepable, sweep
 from verify.experiments.truth import Undecided, meter
 from verify.kernel.terms import Term, as_term, variable
@@ -102,7 +102,7 @@ class Piecewise:
             index = bisect_left(breaks, t)
             return index, index < len(breaks) and breaks[index] == t
         index = bisect_left(breaks, 0, key=lambda point: -sign(t - point))
-        return index, False
+        return index, is_ball(t) and index < len(breaks) and not sign(t - breaks[index])
 
     def __call__(self, t: Number) -> Number:
         index, on_break = self.locate(t)

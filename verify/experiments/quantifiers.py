@@ -76,6 +76,7 @@ class Quantifier:
         self.body = implies(all_of(*self.guards), conclusion)
         self.code, self.name = compiled(self.body), name_of(self.var)
         self.plain_guards = compiled(all_of(*filter(_has_no_quantifier, self.guards)))
+        self.most_values = 2 if any(var.sort.parts for var in later) else _MOST_VALUES
         self.free = sorted(term.free)
 
     def search(self, values: Values) -> tuple[Grade, Any]:
@@ -149,7 +150,7 @@ class Quantifier:
             if type(value) is Germ:
                 raise Opaque(value.cell)
         yield from (draft.values[name] for name, sort in self.free if sort == self.var.sort)
-        for maker in (replace(draft, choose=lambda _: 0), *[draft] * _MOST_VALUES):
+        for maker in (replace(draft, choose=lambda _: 0), *[draft] * self.most_values):
             with suppress(Undecided):
                 yield maker.generate()
 
