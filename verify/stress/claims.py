@@ -10,8 +10,8 @@ from random import Random
 from verify.claims.discovery import Library, discover
 from verify.claims.examination import Settings, examine
 from verify.claims.model import Claim
-from verify.experiments import search
 from verify.experiments.hunt import Effort
+from verify.experiments.search import THOROUGH, counterexample
 from verify.kernel.terms import REAL, Term, as_term
 from verify.stress.trials import CRASHED, FALSE, Trial
 from verify.tactics.language import all_of, forall
@@ -109,8 +109,8 @@ class Claims:
         if finding.cause.startswith("crashed"):
             return replace(trial, outcome=CRASHED, detail=finding.cause)
         if finding.outcome != "proved":
-            refuted = search.counterexample(mutant, self._seed, _BRIEF)
+            refuted = counterexample(mutant, self._seed, _BRIEF)
             return replace(trial, outcome="not proved, refuted" if refuted else "not proved")
-        if case := search.counterexample(mutant, self._seed):
+        if case := counterexample(mutant, self._seed, THOROUGH):
             return replace(trial, outcome=FALSE, detail=f"it is proved, and false at {case}")
         return replace(trial, outcome=STILL_PROVED)

@@ -8,7 +8,7 @@ from typing import Any
 
 import mpmath
 
-_EXACT_VALUES = {
+_EXACT_VALUES: dict[tuple[str, int | Fraction], int] = {
     **{(name, 0): 0 for name in ("tanh", "sinh", "atan", "erf")},
     **{("exp", 0): 1, ("cosh", 0): 1, ("log", 1): 0},
 }
@@ -81,7 +81,7 @@ class Precise(Floats):
     def function(self, name: str, value: Any) -> Any:
         if isinstance(value, Fraction):
             if (name, value) in _EXACT_VALUES:
-                return Fraction(_EXACT_VALUES[name, int(value)])
+                return Fraction(_EXACT_VALUES[name, value])
             if name == "sqrt":
                 root = Fraction(*map(math.isqrt, value.as_integer_ratio()))
                 if root * root == value:

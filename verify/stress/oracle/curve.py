@@ -14,7 +14,7 @@ from verify.stress.oracle.formulas import Function, read, switches, variables
 from verify.stress.oracle.line import GRID, HALF_GRID, minima, simplest, zeros
 
 _TINY = [Fraction(1, 10**k) for k in (2, 4, 6, 9, 12, 18, 25)]
-_SCORES = [*(Fraction(k, 4) for k in range(25)), *_TINY, *(1 / t for t in _TINY), 8, 12, 20, 40]
+_SCORES = [Fraction(k, 4) for k in (*range(25), 32, 48, 80, 160)] + _TINY + [1 / t for t in _TINY]
 _ZOOMS, _ZOOM = 12, 8
 
 
@@ -30,9 +30,9 @@ class Curve:
         self._rounded: list[tuple[float, float]] = []
         self._least: dict[Fraction, tuple[Any, Fraction]] = {}
         self.breaks = sorted({b for text in set(switches(loss)) for b in self._zeros(text)})
-        beside = [b + sign * t for b in self.breaks for t in (0, *_TINY) for sign in (1, -1)]
-        for score in (*_SCORES, *beside):
-            self.add(Fraction(score))
+        beside = [b + sign * t for b in self.breaks for t in _TINY for sign in (1, -1)]
+        for score in (*_SCORES, *self.breaks, *beside):
+            self.add(score)
         self._grid = sorted({*HALF_GRID, *(abs(float(b)) for b in self.breaks)})
         self._on_grid = np.array([[self._rough(t), self._rough(-t)] for t in self._grid])
 

@@ -36,12 +36,15 @@ def variables(text: str) -> list[str]:
 
 
 def switches(text: str) -> Iterator[str]:
-    """Terms that change sign where the formula passes from one branch to another."""
+    """Terms that change sign where the formula passes to another branch, or out of its domain."""
     for node in ast.walk(_tree(text)):
         match node:
             case ast.Compare(left=left, comparators=[right]):
                 yield f"({ast.unparse(left)}) - ({ast.unparse(right)})"
-            case ast.Call(func=ast.Name(id="Abs"), args=[inner]):
+            case (
+                ast.Call(func=ast.Name(id="Abs" | "log" | "sqrt"), args=[inner])
+                | ast.BinOp(op=ast.Div(), right=inner)
+            ) if not isinstance(inner, ast.Constant):
                 yield ast.unparse(inner)
             case ast.Call(func=ast.Name(id="Max" | "Min"), args=parts):
                 texts = [ast.unparse(part) for part in parts]

@@ -31,7 +31,7 @@ def minima(
     padded[np.isnan(padded)] = math.inf
     inner = padded[1:-1]
     dips = np.flatnonzero((inner < padded[:-2]) & (inner <= padded[2:]))
-    deepest = sorted(dips, key=lambda index: inner[index])[:_BASINS]
+    deepest = dips[np.argsort(inner[dips], kind="stable")[:_BASINS]].tolist()
     return [
         _descend(function, grid[max(i - 1, 0)], grid[min(i + 1, len(grid) - 1)]) for i in deepest
     ]
@@ -55,7 +55,7 @@ def zeros(
 ) -> Iterator[float]:
     """Each place where the sign changes, to zero or from it too."""
     signs = np.sign(values)
-    for index in np.flatnonzero(abs(np.diff(signs)) > 0):
+    for index in np.flatnonzero(abs(np.diff(signs)) > 0).tolist():
         low, high = grid[index], grid[index + 1]
         for _ in range(_STEPS):
             middle = (low + high) / 2

@@ -16,6 +16,7 @@ _THETAS = [Fraction(1, 10**9), Fraction(1, 10**5), *_INNER, 1 - Fraction(1, 10**
 # floats place the minimiser, or as a finite score stands for an infinite one.
 _ROUNDING, _SEARCH = 1e-40, 1e-9
 _STEP, _NEAR = Fraction(1, 10**30), Fraction(1, 10**6)
+_NO_GAP = 1e-22  # A limit of scores is stood for by a score within 1e-25 of it.
 _UNBOUNDED = 1e4
 
 
@@ -48,9 +49,11 @@ class LossOracle:
         """`eta` is a probability at which calibration is said to fail."""
         if eta is not None:
             theta = 2 * _fraction(eta) - 1
-            return required(0 < theta <= 1 and self._curve.gap(theta) < _SEARCH)
+            if not 0 < theta <= 1 or (gap := self._curve.gap(theta)) > _SEARCH:
+                return Opinion.DISAGREES
+            return hoped(gap < _NO_GAP)
         least = min(map(self._curve.gap, _THETAS))
-        return required(least > 0) if verdict else hoped(least < _SEARCH)
+        return required(least > 0) if verdict else hoped(least < _NO_GAP)
 
     def h(self, eta: str, low: float, high: float) -> Opinion:
         value = self._curve.optimum(abs(2 * _fraction(eta) - 1))[0]
@@ -142,8 +145,8 @@ class LossOracle:
         below, at, above = (self._curve.at(place + k * _STEP) for k in (-1, 0, 1))
         if not (_close(below, at, 1e-14) and _close(above, at, 1e-14)):
             return "jump"
-        slopes = [rise / PRECISE.rounded(_STEP) for rise in (at - below, above - at)]
-        return None if _close(*slopes, 1e-13) and abs(slopes[0]) < 1e12 else "kink"
+        left, right = [rise / PRECISE.rounded(_STEP) for rise in (at - below, above - at)]
+        return None if _close(left, right, 1e-13) and abs(left) < 1e12 else "kink"
 
     def least_constant(self, order: int, low: float, high: float) -> Opinion:
         """The least Lipschitz constant of φ (order 1) or of φ′ (order 2)."""
