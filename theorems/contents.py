@@ -1,114 +1,250 @@
-"""The topics in reading order, each with the paragraph that opens its page in the reports."""
+"""The topics in reading order, each with its opening paragraph and the headings of its results."""
 
+from theorems.symbols import LAW, POINT
 from verify.claims.notes import Topic
+from verify.report.chapters import Chapter
+from verify.report.symbols import SORTS
+
+SORTS[POINT] = r"\mathcal{X}", "The feature space: any nonempty measurable space."
+SORTS[LAW] = r"\mathcal{P}(\mathcal{X})", "The probability measures on it."
 
 TOPICS = (
-    Topic(
+    Chapter(
         "bayes",
         "The Bayes rule",
         "A label Y is +1 with probability η(X), and a score f(X) predicts it by its sign; a score "
         "of 0 predicts −1. No classifier beats the sign of 2η − 1, and the excess error of any "
         "other is the mass of its disagreements, each weighted by |2η − 1|.",
-        order="conditional-risk excess-identity zero-risk general-loss optimal-phi-risk",
+        headings={
+            "conditional-risk": "Risk as a mean of conditional risks",
+            "excess-identity": "The excess risk of a classifier",
+            "zero-risk": "When the Bayes risk is 0",
+            "general-loss": "Several labels, and any costs",
+            "optimal-phi-risk": "The optimal φ-risk",
+        },
     ),
-    Topic(
+    Chapter(
         "calibration",
         "Calibration",
         "The error is hard to minimise, so one minimises a surrogate φ of the margin Y·f(X). At a "
         "single point, H(η) is the least expected loss, and H⁻(η) the least among scores of the "
         "wrong sign. The loss is calibrated if a wrong sign always costs something: H⁻ > H "
         "whenever η ≠ 1/2. For a convex loss this is settled by its behaviour at 0 alone.",
-        order="h-basic h-concave sequences wrong-sign-convex convex kink-example "
-        "dominates-zero-one lin lin-not-cc convex-minimiser-sign",
+        headings={
+            "h-basic": "First properties of H and H⁻",
+            "h-concave": "H is concave",
+            "sequences": "Calibration by sequences",
+            "wrong-sign-convex": "The wrong sign under a convex loss",
+            "convex": "When a convex loss is calibrated",
+            "kink-example": "A kink at 0",
+            "dominates-zero-one": "Dominating the 0-1 loss",
+            "lin": "Lin's conditions",
+            "lin-not-cc": "Lin's conditions do not give calibration",
+            "convex-minimiser-sign": "The sign of the best score",
+        },
+        appendix=(
+            "Criteria for any loss",
+            "The command `verify loss` applies these to a loss that is typed in, convex or not.",
+        ),
     ),
-    Topic(
+    Chapter(
         "psi",
         "The ψ-transform",
         "Calibration says that a wrong sign costs something, and ψ says how much. It is the convex "
         "envelope of the gap H⁻ − H as a function of θ = |2η − 1|, and it turns a bound on the "
         "excess surrogate risk into a bound on the excess error.",
-        order="properties convex-closed convex-formula pointwise excess-risk-bound tightness "
-        "positive inverse equivalence scaling nonconvex-example",
+        headings={
+            "properties": "Properties of ψ",
+            "convex-closed": "A convex loss needs no envelope",
+            "convex-formula": "ψ of a convex loss",
+            "pointwise": "The bound at one point",
+            "excess-risk-bound": "The excess risk bound",
+            "tightness": "The bound is tight",
+            "positive": "Calibration makes ψ positive",
+            "inverse": "The bound inverted",
+            "equivalence": "Calibration is consistency",
+            "scaling": "Rescaling a loss",
+            "nonconvex-example": "A loss that needs the envelope",
+        },
     ),
-    Topic(
+    Chapter(
         "losses",
         "Concrete losses",
         "The best score, H and ψ of the losses in common use, and how those losses compare with "
         "the 0-1 loss and with each other.",
-        order="hinge squared squared-hinge neural-net modified-huber exponential logistic ramp "
-        "shape upper-bound hinge-minimal tails",
+        headings={
+            "hinge": "The hinge",
+            "squared": "The squared loss",
+            "squared-hinge": "The squared hinge",
+            "neural-net": "Other target margins",
+            "modified-huber": "The modified Huber loss",
+            "exponential": "The exponential loss",
+            "logistic": "The logistic loss",
+            "ramp": "The ramp",
+            "shape": "Convexity and kinks",
+            "upper-bound": "Upper bounds of the 0-1 loss",
+            "hinge-minimal": "The hinge is a minimal bound",
+            "tails": "The cost of a gross error",
+        },
     ),
-    Topic(
+    Chapter(
         "rates",
         "Rates and low noise",
         "When ψ is at least a power of θ, the excess error is at most a root of the excess "
         "surrogate risk. The exponent improves when η is seldom near 1/2.",
-        order="power-bound zhang constants noise-exponent low-noise hard-margin fast-rates",
+        headings={
+            "power-bound": "The power bound",
+            "zhang": "Zhang's bound",
+            "constants": "Constants of the common losses",
+            "noise-exponent": "Tsybakov's noise condition",
+            "low-noise": "The bound under low noise",
+            "hard-margin": "η bounded away from ½",
+            "fast-rates": "Fast rates",
+        },
     ),
-    Topic(
+    Chapter(
         "separable",
         "The separable case",
         "When some predictor makes no error, the surrogate risk bounds the error directly, and a "
         "loss that vanishes at large margins loses nothing.",
-        order="markov zero-infimum excess-bound",
+        headings={
+            "markov": "Markov's inequality for the error",
+            "zero-infimum": "The surrogate risk can vanish",
+            "excess-bound": "A linear excess risk bound",
+        },
     ),
-    Topic(
+    Chapter(
         "linear",
         "Linear predictors",
         "Calibration concerns the best of all functions. Within a small class it promises nothing: "
         "one far point can make the best linear predictor for a convex loss wrong on nearly all "
         "the others.",
-        order="construction minimisers-exist fooled fooled-instances hardness",
+        headings={
+            "construction": "Two points on a line",
+            "minimisers-exist": "A best weight exists",
+            "fooled": "Convex losses are fooled",
+            "fooled-instances": "Three losses fooled",
+            "hardness": "Minimising the error is hard",
+        },
     ),
-    Topic(
+    Chapter(
         "smoothness",
         "Smoothness",
         "What an optimiser needs of a loss: convexity in the parameters, Lipschitz and smoothness "
         "constants, and two ways to smooth a loss that has a kink.",
-        order="parameter-convexity linear-risk constants mollification conjugate moreau",
+        headings={
+            "parameter-convexity": "Convexity in the parameters",
+            "linear-risk": "Smoothness of a linear risk",
+            "constants": "Constants of the common losses",
+            "mollification": "Gaussian smoothing",
+            "conjugate": "Conjugates of strongly convex functions",
+            "moreau": "The Moreau envelope",
+        },
     ),
-    Topic(
+    Chapter(
         "probability",
         "Estimating probabilities",
         "The best score is a function of η, so a score reveals η wherever that function can be "
         "inverted. A kink in the loss sends a whole interval of probabilities to one score.",
-        order="minimisers kinks gamma invertibility examples link non-identifiable supergradient "
-        "bregman bregman-examples",
+        headings={
+            "minimisers": "The set of best scores",
+            "kinks": "Kinks make plateaus",
+            "gamma": "The plateaus at the ends",
+            "invertibility": "Where the best score is invertible",
+            "examples": "The common losses",
+            "link": "The link function",
+            "non-identifiable": "When η cannot be recovered",
+            "supergradient": "The slope of H",
+            "bregman": "Excess risk as a Bregman divergence",
+            "bregman-examples": "Three divergences",
+        },
     ),
-    Topic(
+    Chapter(
         "oracle",
         "Oracle inequalities",
         "Given nested classes of predictors, a penalty on each lets the data choose among them. An "
         "oracle inequality compares the choice with the best class in hindsight.",
-        order="uniform ratio ratio-sharp to-classification variance-condition ratio-erm "
-        "quadratic-rate boosting",
+        headings={
+            "uniform": "From uniform convergence",
+            "ratio": "From ratio inequalities",
+            "ratio-sharp": "The sharp constant",
+            "to-classification": "From φ-risk to error",
+            "variance-condition": "The variance condition",
+            "ratio-erm": "The empirical minimiser in one class",
+            "quadratic-rate": "The rate 1/n for a quadratic loss",
+            "boosting": "Regularised boosting",
+        },
     ),
-    Topic(
+    Chapter(
         "consistency",
         "Consistency",
         "A method is consistent if its error tends to the Bayes error as the sample grows. With a "
         "calibrated loss it is enough that its surrogate risk tends to the least possible.",
-        order="decomposition sieves penalty-ball kernel lv-lemma lugosi-vayatis adaboost-step "
-        "jiang",
+        headings={
+            "decomposition": "Estimation and approximation",
+            "sieves": "The method of sieves",
+            "penalty-ball": "Penalties and balls",
+            "kernel": "Kernel methods",
+            "lv-lemma": "Strictly convex costs",
+            "lugosi-vayatis": "Boosting with a bounded norm",
+            "adaboost-step": "One step of AdaBoost",
+            "jiang": "AdaBoost stopped early",
+        },
     ),
-    Topic(
+    Chapter(
         "multiclass",
         "Several classes",
         "With K classes, a vector of scores has K losses, one for each true label. These vectors "
         "form a set S, and calibration is a property of its shape. Natural extensions of the hinge "
         "loss differ in whether they have it.",
-        order="inner-risk swap argmin-predictor admissibility-shortcuts bounded projections "
-        "consistency binary ww cs-normals cs llw exp-set exp-inconsistent",
+        headings={
+            "inner-risk": "Risk as an inner product",
+            "swap": "Exchanging two labels",
+            "argmin-predictor": "Predicting the least loss",
+            "admissibility-shortcuts": "Where admissibility is automatic",
+            "bounded": "Admissibility and bounded sequences",
+            "projections": "The Tewari–Bartlett criterion",
+            "consistency": "Calibration is consistency",
+            "binary": "Two classes",
+            "ww": "Weston–Watkins",
+            "cs-normals": "Crammer–Singer with a convex loss",
+            "cs": "Crammer–Singer with the hinge",
+            "llw": "Lee–Lin–Wahba",
+            "exp-set": "An admissible exponential loss",
+            "exp-inconsistent": "Admissible, yet not calibrated",
+        },
+        appendix=(
+            "Criteria for families of losses",
+            "The command `verify multiclass` applies these to a surrogate that is typed in.",
+        ),
     ),
-    Topic(
+    Chapter(
         "errata",
         "Errata",
         "Some statements in the sources do not hold as printed. Each is given here with an exact "
         "counterexample and the claim that holds in its place. Most come from a constant, a sign "
         "or a boundary case, and leave the surrounding argument intact.",
-        order="psi-convex-definition ties-as-errors psi-range variance-condition "
-        "invertibility-plateau invertibility-endpoint-kink half-squared-constant "
-        "modified-huber-constant least-squares-identity subgradient-sign squared-minimiser "
-        "logistic-upper-bound",
+        headings={
+            "psi-convex-definition": "The formula for ψ of a convex loss",
+            "ties-as-errors": "Ties counted as errors",
+            "psi-range": "The range of ψ",
+            "variance-condition": "A square in the variance condition",
+            "invertibility-plateau": "A plateau next to β",
+            "invertibility-endpoint-kink": "A kink at α₀",
+            "half-squared-constant": "The constant of half the squared loss",
+            "modified-huber-constant": "The exponent of the modified Huber loss",
+            "least-squares-identity": "Least squares as a margin loss",
+            "subgradient-sign": "The sign of a subgradient bound",
+            "squared-minimiser": "The best score for the squared loss",
+            "logistic-upper-bound": "The logistic loss as an upper bound",
+        },
+        sequels={
+            "psi-convex-sequences": "psi-convex-definition",
+            "ties-consistency": "ties-as-errors",
+            "half-squared-constant-bound": "half-squared-constant",
+            "modified-huber-constant-bound": "modified-huber-constant",
+            "subgradient-sign-second-step": "subgradient-sign",
+        },
     ),
+    Topic("analysis", "Analysis"),
 )

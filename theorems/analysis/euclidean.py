@@ -37,21 +37,21 @@ squared_norm = define(
     [d, u],
     total(d, lam(k, u(k) ** 2)),
     "The square of the Euclidean norm in ℝ^d.",
-    tex=r"\lVert #2 \rVert_{#1}^{2}",
+    tex=r"\lVert #2 \rVert_{\mathbb{R}^{#1}}^{2}",
 )
 squared_distance = define(
     "squared_distance",
     [d, u, v],
     total(d, lam(k, (u(k) - v(k)) ** 2)),
     "The square of the Euclidean distance in ℝ^d.",
-    tex=r"\lVert #2 - #3 \rVert_{#1}^{2}",
+    tex=r"\lVert #2 - #3 \rVert_{\mathbb{R}^{#1}}^{2}",
 )
 distance = define(
     "distance",
     [d, u, v],
     sqrt(squared_distance(d, u, v)),
     "The Euclidean distance in ℝ^d.",
-    tex=r"\lVert #2 - #3 \rVert_{#1}",
+    tex=r"\lVert #2 - #3 \rVert_{\mathbb{R}^{#1}}",
 )
 _SUMS = (dot, squared_norm, squared_distance)
 _WEIGHTS, _TERMS = variables("a1 a2 a3 a4 a5"), variables("g1 g2 g3 g4 g5", VECTOR)

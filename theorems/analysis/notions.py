@@ -85,14 +85,14 @@ def _extrema(suffix: str, sort: Sort) -> tuple[Term, Term]:
         some(m, greatest_lower_bound(values, m)),
         "The infimum of g over D. Nothing is known of it unless D has a member and g is bounded"
         " below there.",
-        tex=r"\inf \{ #{2.body} : #{1.body} \}",
+        tex=r"\inf_{#{2.var}} \{ #{2.body} : #{1.body} \}",
     )
     above = define(
         f"sup{suffix}",
         [domain, value],
         -below(domain, lam(z, -value(z))),
         "The supremum of g over D.",
-        tex=r"\sup \{ #{2.body} : #{1.body} \}",
+        tex=r"\sup_{#{2.var}} \{ #{2.body} : #{1.body} \}",
     )
     return below, above
 

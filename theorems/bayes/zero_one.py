@@ -44,7 +44,7 @@ excess_error = define(
     if_else(ne(sign(alpha), sign(2 * eta - 1)), abs(2 * eta - 1), 0),
     "How much more often the score α errs than it must: |2η − 1| if its sign is not that of"
     " 2η − 1, and otherwise 0.",
-    tex=r"e(#1, #2)",
+    tex=r"\Delta(#1, #2)",
     transparent=True,
 )
 error_rate = lam(x, eta_X(x) * indicator(f(x) <= 0) + (1 - eta_X(x)) * indicator(f(x) > 0))

@@ -55,7 +55,7 @@ linear_error = define(
     ((n - 1) * indicator(ne(sign(w), 1)) + indicator(ne(sign(-c * w), 1))) / n,
     "The error of x ↦ wx, if the point 1 has mass (n − 1)/n, the point −c has mass 1/n, and the"
     " label is always +1.",
-    tex=r"R_{#1, #2}(#3)",
+    tex=r"R^{\mathrm{lin}}_{#1, #2}(#3)",
     transparent=True,
 )
 linear_risk = define(

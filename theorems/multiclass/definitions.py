@@ -237,7 +237,7 @@ argmax_calibrated = define(
 )
 
 unconstrained = define(
-    "unconstrained", [f], TRUE, "Any scores.", tex=r"#1 \in \mathbb{R}^K", transparent=True
+    "unconstrained", [f], TRUE, "Any scores.", tex=r"#1 \in \mathbb{R}^{\bullet}", transparent=True
 )
 sum_to_zero = define(
     "sum_to_zero",

@@ -69,7 +69,7 @@ table_risk = define(
     [K, L, P, q_X, h_X],
     label_mean(K, P, q_X, lam([x, y], L(y, h_X(x)))),
     "The mean of L(Y, h(X)), for a table L of costs.",
-    tex=r"R^{#1, #2}_{#3, #4}(#5)",
+    tex=r"R^{#1}_{#3, #4}(#5; #2)",
 )
 mistake = define(
     "mistake",

@@ -5,14 +5,16 @@ An arrow leads from a claim to one that uses it.
 
 import json
 import re
+import textwrap
 from collections import defaultdict
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
 
 import networkx as nx
 
 from verify.claims.graph import topic
-from verify.claims.results import Result, Results, tally
+from verify.claims.results import Result, Results, tally, tally_text
+from verify.report.markdown import block
 
 # Fill and outline. The text is always dark, so they also read on a dark page.
 COLOURS = {
@@ -25,6 +27,8 @@ COLOURS = {
     "blocked": ("#dcdfe3", "#57606a"),
 }
 _SPACING = {"nodeSpacing": 16, "rankSpacing": 36, "padding": 8, "wrappingWidth": 300}
+_MOST_BOXES, _MOST_ARROWS = 60, 200
+_ROW = 4
 
 
 @dataclass(frozen=True)
@@ -46,22 +50,23 @@ def is_headline(result: Result) -> bool:
     return result.claim.role == "result" or (result.is_axiom and not result.is_foundation)
 
 
-def of_claims(results: Results, shown: Callable[[Result], bool] = is_headline) -> Diagram:
+def of_claims(
+    results: Results,
+    shown: Callable[[Result], bool] = is_headline,
+    under: Mapping[str, str] | None = None,
+) -> Diagram:
     """The claims that are `shown`. A path through others becomes one arrow.
 
-    To use a part of a claim is to use that claim.
+    To use a part of a claim, or one that is told `under` it, is to use that claim.
     """
-    whole = {
-        part.id: name
-        for name, result in results.items()
-        if shown(result)
-        for part in result.claim.parts
-    }
+    boxes = {name for name, result in results.items() if shown(result)}
+    whole = {part.id: n for n, r in results.items() if n in boxes for part in r.claim.parts}
+    whole |= {name: root for name, root in (under or {}).items() if root in boxes}
     behind: dict[str, set[str]] = {}  # for each claim, the boxes that its users point back to
     nodes, edges = {}, []
     for name, result in results.items():
         needs = set().union(*(behind[need] for need in result.uses))
-        box = name if shown(result) else whole.get(name)
+        box = name if name in boxes else whole.get(name)
         behind[name] = needs if box is None else {box}
         if box is not None:
             edges += [(need, box) for need in sorted(needs - {box})]
@@ -70,33 +75,44 @@ def of_claims(results: Results, shown: Callable[[Result], bool] = is_headline) -
     return Diagram(nodes, list(dict.fromkeys(edges)))
 
 
-def of_topic(whole: Diagram, name: str) -> Diagram:
-    """One topic's claims and those that they use directly, without the arrows that follow."""
-    edges = _essential([edge for edge in whole.edges if topic(edge[1]) == name])
-    used = {need for need, _ in edges}
+def of_page(whole: Diagram, labels: Mapping[str, str], alone: bool) -> Diagram:
+    """The labelled claims and, unless `alone`, those that they use directly."""
+    edges = [(a, b) for a, b in whole.edges if b in labels and (a in labels or not alone)]
     nodes = {
-        key: Node((node.lines[0].removeprefix(f"{name}."), *node.lines[1:]), node.verdict)
-        if topic(key) == name
-        else Node(node.lines, node.verdict, elsewhere=True)
-        for key, node in whole.nodes.items()
-        if topic(key) == name or key in used
+        name: Node((*_wrapped(label), *whole.nodes[name].lines[1:]), whole.nodes[name].verdict)
+        for name, label in labels.items()
     }
-    return Diagram(nodes, edges)
+    nodes |= {a: replace(whole.nodes[a], elsewhere=True) for a, _ in edges if a not in labels}
+    return Diagram(nodes, _essential(edges))
 
 
-def of_topics(results: Results) -> Diagram:
-    """A box for each topic, in the colour of its commonest verdict or else of a surprise."""
-    whole = of_claims(results)
+def of_topics(
+    results: Results, whole: Diagram | None = None, titles: Mapping[str, str] | None = None
+) -> Diagram:
+    """A box for each topic, in the colour of its commonest verdict or else of a surprise.
+
+    Given the `titles` of all topics in reading order, it keeps only the arrows that lead onward.
+    """
+    whole = whole or of_claims(results)
     members = defaultdict(list)
     for name in whole.nodes:
         members[topic(name)].append(results[name])
     nodes = {}
     for name, group in members.items():
         counts = tally([r for r in group if not r.as_expected]) or tally(group)
-        lines = (f"{count} {verdict}" for verdict, count in tally(group).items())
-        nodes[name] = Node((name, *lines), max(counts, key=counts.__getitem__))
+        lines = ((titles or {}).get(name, name), tally_text(group))
+        nodes[name] = Node(lines, max(counts, key=counts.__getitem__))
     edges = sorted({(topic(a), topic(b)) for a, b in whole.edges if topic(a) != topic(b)})
+    if titles:
+        order = list(titles)
+        edges = [(a, b) for a, b in edges if order.index(a) < order.index(b)]
     return Diagram(nodes, _essential(edges), "TB")
+
+
+def fenced(diagram: Diagram) -> str:
+    """For a Markdown page, unless nobody could read it. That is well within Mermaid's limits."""
+    legible = 0 < len(diagram.nodes) <= _MOST_BOXES and len(diagram.edges) <= _MOST_ARROWS
+    return block(mermaid(diagram), "mermaid") if legible else ""
 
 
 def mermaid(diagram: Diagram) -> str:
@@ -107,6 +123,12 @@ def mermaid(diagram: Diagram) -> str:
         shape = f'(["{label}"])' if node.elsewhere else f'["{label}"]'
         lines.append(f"{key[name]}{shape}:::{node.verdict}")
     lines += [f"{key[need]} --> {key[name]}" for need, name in diagram.edges]
+    if diagram.direction == "LR":
+        # Invisible links set the boxes that have no arrow in rows, and not in one tall column.
+        joined = {name for edge in diagram.edges for name in edge}
+        apart = [key[name] for name in diagram.nodes if name not in joined]
+        rows = (apart[start : start + _ROW] for start in range(0, len(apart), _ROW))
+        lines += [" ~~~ ".join(row) for row in rows if row[1:]]
     verdicts = {node.verdict for node in diagram.nodes.values()}
     lines += [
         f"classDef {verdict} fill:{fill},stroke:{stroke},color:#1f2328"
@@ -133,6 +155,10 @@ def _node(name: str, result: Result) -> Node:
     # Colour alone would not reach every reader.
     note = "axiom" if result.is_axiom and result.as_expected else result.verdict
     return Node((name,) if note == "proved" else (name, f"({note})"), result.verdict)
+
+
+def _wrapped(label: str) -> list[str]:
+    return textwrap.wrap(label, 22, break_long_words=False, break_on_hyphens=False)
 
 
 def _entities(text: str) -> str:

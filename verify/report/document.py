@@ -25,7 +25,17 @@ def document(results: Results) -> dict[str, Any]:
 
 
 def encode(fields: dict[str, Any]) -> str:
-    return json.dumps(fields, indent=1, ensure_ascii=False) + "\n"
+    """One line for each field of a claim, which keeps both the file and its diffs short."""
+    return _lines(fields, 3) + "\n"
+
+
+def _lines(value: Any, depth: int) -> str:
+    if depth and value and isinstance(value, dict):
+        items = (f"{_lines(key, 0)}: {_lines(item, depth - 1)}" for key, item in value.items())
+        return "{\n" + ",\n".join(items) + "\n}"
+    if depth and value and isinstance(value, list):
+        return "[" + ", ".join(_lines(item, depth - 1) for item in value) + "]"
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
 
 
 def declaration(claim: Claim) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """The house style of figures, and SVG that is the same bytes on every run."""
 
 import io
+import re
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -9,6 +10,7 @@ if TYPE_CHECKING:
 # Okabe and Ito's colours, which readers with any common colour blindness can tell apart.
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")
 _INK = "#444444"
+_COORDINATES = re.compile(rb' [dxy]="[^"<>]*"(?=[^<>]*/>)')
 
 
 def new_figure(
@@ -51,4 +53,10 @@ def render(figure: "Figure") -> bytes:
     output = io.BytesIO()
     with matplotlib.rc_context({"svg.hashsalt": "verify", "svg.fonttype": "path"}):
         figure.savefig(output, format="svg", metadata={"Date": None, "Creator": None})
-    return output.getvalue()
+    svg = _COORDINATES.sub(_shortened, output.getvalue())
+    return re.sub(rb"\n +", b"\n", svg)
+
+
+def _shortened(coordinates: re.Match[bytes]) -> bytes:
+    """To a hundredth of a point, and on one line."""
+    return b" " + b" ".join(re.sub(rb"(\.\d\d)\d+", rb"\1", coordinates[0]).split())

@@ -1,348 +1,349 @@
-"""Terms as LaTeX that GitHub renders, broken into lines that fit a page."""
+"""Terms as LaTeX that reads in one way only."""
 
 import re
-from collections.abc import Sequence
-from itertools import groupby, pairwise
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from itertools import count, groupby
 
-from verify.kernel.printing import open_binder, subterms
-from verify.kernel.terms import BINDERS, BOOL, REAL, Sort, Term, variable
-from verify.report.symbols import name, words
-from verify.tactics.language import DEFINITIONS, Definition, all_of
-
-# How tightly a printed form binds. An operand that binds less than its place needs is bracketed.
-_BINDER, _IFF, _IMPLIES, _OR, _AND, _NOT, _RELATION, _OPEN_ENDED = range(8)
-_SUM, _NEGATIVE, _PRODUCT, _FRACTION, _POWER, _ATOM = range(8, 14)
+from verify.kernel.printing import subterms
+from verify.kernel.terms import BOOL, REAL, Sort, Term, variable
+from verify.kernel.terms import body_at as at
+from verify.report import symbols, templates
+from verify.report.templates import (
+    AND,
+    ATOM,
+    BINDER,
+    FRACTION,
+    IFF,
+    IMPLIES,
+    NEGATIVE,
+    NOT,
+    OPEN_ENDED,
+    OR,
+    POWER,
+    PRODUCT,
+    RELATION,
+    SUM,
+    Slot,
+)
+from verify.report.typesetting import bracket, group, one_line, unmarked, width
+from verify.tactics.language import DEFINITIONS, all_of
 
 _RELATIONS = {"<": r"\lt", "<=": r"\le", ">": r"\gt", ">=": r"\ge", "=": "="}
 _QUANTIFIERS = {"forall": r"\forall", "exists": r"\exists"}
-_PLACEHOLDER = re.compile(r"#(?:(\d)|\{(\d+)(?:\.(var|body))?\})")
-_OPENS = re.compile(r"(^|[(\[{,;:]|\\mid|\\l[vV]ert|\\langle)(\s|\\[,;! ])*$")
-_CLOSES = re.compile(r"(\s|\\[,;! ])*($|[)\]},;:]|\\(right|[bB]igr|mid|r[vV]ert|rangle|\}))")
-_BIG_OPERATOR = re.compile(r"\\(inf|sup|sum|prod|lim|int|min|max|arg)")
-WIDTH = 74
 _LONGEST_UNFOLDED = 26
 
-Row = tuple[int, str]  # an indentation, and LaTeX
+Printed = tuple[str, int]  # LaTeX with its possible breaks marked, and how tightly it binds
 
 
-def formula(term: Term, tightness: int = _BINDER) -> str:
+def formula(term: Term) -> str:
     """A term on one line."""
-    printed, binds = _print(term)
-    return printed if binds >= tightness else _bracket(printed)
+    return one_line(Printer([term]).show(term))
 
 
-def rows(term: Term, tightness: int = _BINDER, room: int = WIDTH) -> list[Row]:
-    """A term on as many lines as it needs, broken at its outermost operators."""
-    printed, binds = _print(term)
-    pieces = _pieces(term) if width(printed) > room else None
-    if pieces is None:
-        return [(0, printed if binds >= tightness else _bracket(printed))]
-    lines: list[Row] = []
-    for sign, operand, needs in pieces[0]:
-        broken = rows(operand, needs, room - 5)
-        lead = f"{sign} {broken[0][1]}"
-        if lines and binds == _SUM and width(lines[-1][1] + lead) < room and not broken[1:]:
-            lines[-1] = lines[-1][0], f"{lines[-1][1]} {lead}"
-            continue
-        if width(lead) > room and width(sign) > 6:
-            lines += [(0, sign), *((depth + 1, text) for depth, text in broken)]
-            continue
-        lines.append((0, f"{{}}{lead}" if sign else broken[0][1]))
-        lines += [(depth + 1, text) for depth, text in broken[1:]]
-    if binds < tightness:
-        lines[0] = lines[0][0], rf"\Bigl({lines[0][1]}"
-        lines[-1] = lines[-1][0], rf"{lines[-1][1]}\Bigr)"
-    return lines
-
-
-def statement(variables: Sequence[Term], hypotheses: Sequence[Term], conclusion: Term) -> str:
-    """A display that reads: for all these, if these, then that."""
-    labelled = [("for all", [(0, _declare(variables))])] if variables else []
-    given: list[Row] = []
-    for hypothesis in hypotheses:
-        broken = rows(hypothesis, _RELATION if len(hypotheses) > 1 else _BINDER)
-        if (
-            given
-            and not broken[1:]
-            and not given[-1][0]
-            and width(given[-1][1] + broken[0][1]) < 60
-        ):
-            given[-1] = 0, rf"{given[-1][1]},\quad {broken[0][1]}"
-        else:
-            given[-1:] = [(depth, f"{text},") for depth, text in given[-1:]]
-            given += broken
-    labelled += [("if", given)] if given else []
-    labelled.append(("then" if given else "", rows(conclusion)))
-    return _aligned(labelled)
-
-
-def definition(constant: Term) -> str:
-    """A constant at its parameters and, unless it is primitive, what that stands for."""
-    known, body = DEFINITIONS.get(constant), constant.data[2]
-    parameters = known.parameters if known else ()
-    head = _named(constant, parameters)[0]
-    if body is None:
-        return head
-    sign = r"\iff" if body(*parameters).sort == BOOL else ":="
-    (_, first), *rest = rows(body(*parameters))
-    if not rest and width(head + first) < WIDTH:
-        return rf"{head} \;{sign}\; {first}"
-    lines = [(0, rf"{head} \;{sign}"), (1, first), *((depth + 1, text) for depth, text in rest)]
-    return _aligned([("", lines)])
-
-
-def width(latex: str) -> int:
-    """Roughly how many characters wide this will be."""
-    unseen = r"\\(left|right|[bB]ig[lr]?|math[a-z]+|text|t?frac|(begin|end)\{\w+\})|[{}^_ ]"
-    lines = re.sub(unseen, "", re.sub(r"\\(implies|iff)", "xxxxx", latex)).split(r"\\")
-    spaced = r"\\(le|lt|ge|gt|ne|land|lor|quad|to|mapsto|in[f]?|sup|max|min)\b|[=+-]"
-    return max(len(re.sub(r"\\[a-zA-Z]+|\\.", "x", re.sub(spaced, "xxx", line))) for line in lines)
-
-
-def _aligned(labelled: Sequence[tuple[str, Sequence[Row]]]) -> str:
-    lines = [
-        (rf"\text{{{label}}}\quad " if label and not number else "")
-        + "& "
-        + r"\quad " * depth
-        + text
-        for label, broken in labelled
-        for number, (depth, text) in enumerate(broken)
-    ]
-    if len(lines) == 1:
-        return lines[0].removeprefix("& ")
-    return "\\begin{aligned}\n" + " \\\\\n".join(lines) + "\n\\end{aligned}"
-
-
-def _bracket(latex: str) -> str:
-    return rf"\left({latex}\right)"
-
-
-def _sort(sort: Sort, nested: bool = False) -> str:
-    if sort.parts:
-        arrow = rf"{_sort(sort.parts[0], True)} \to {_sort(sort.parts[1])}"
-        return f"({arrow})" if nested else arrow
-    return r"\mathbb{R}" if sort == REAL else words(sort.name, r"\mathsf")
-
-
-def _declare(variables: Sequence[Term], show_real: bool = True) -> str:
-    groups = []
-    for sort, members in groupby(variables, key=lambda var: var.sort):
-        names = ", ".join(name(var.data[0]) for var in members)
-        sign = r"\colon" if sort.parts else r"\in"
-        groups.append(rf"{names} {sign} {_sort(sort)}" if show_real or sort != REAL else names)
-    return r",\;\; ".join(groups)
-
-
-def _chain(terms: Sequence[Term]) -> bool:
-    """Whether these are a ≤ b and b < c, to be printed as one."""
-    rising = all(term.op in ("<", "<=") for term in terms)
-    return rising and all(a.args[1] == b.args[0] for a, b in pairwise(terms))
-
-
-def _restricted(quantifier: str, bound: list[Term], body: Term) -> tuple[str, Term]:
-    """What to write after a quantifier, and what is left: ∀ε > 0. p for ∀ε. ε > 0 → p."""
-    if len(bound) == 1 and body.op == ("implies" if quantifier == "forall" else "and"):
-        guard, *rest = body.args
-        subject, *others = guard.args[guard.op == "apply" :] or [guard]
-        printed = formula(guard)
-        simple = guard.op in _RELATIONS or printed.startswith(rf"{{{formula(bound[0])}}} \in ")
-        alone = not any(bound[0].data in other.free for other in others)
-        if simple and subject == bound[0] and alone and bound[0].sort == REAL:
-            return printed, all_of(*rest)
-    return _declare(bound, show_real=False), body
-
-
-def _pieces(term: Term) -> tuple[list[tuple[str, Term, int]], int] | None:
-    """The operands of an infix form, each with the sign before it and the tightness it needs."""
-    op, args = term.op, term.args
-    if op in _QUANTIFIERS:
-        bound = []
-        while term.op == op:
-            var, term = open_binder(term)
-            bound.append(var)
-        declared, term = _restricted(op, bound, term)
-        return [(rf"{_QUANTIFIERS[op]} {declared}.\;", term, _BINDER)], _BINDER
-    if op == "and" and _chain(args):
-        links = [(_RELATIONS[link.op], link.args[1], _OPEN_ENDED) for link in args]
-        return [("", args[0].args[0], _OPEN_ENDED), *links], _RELATION
-    if op in ("and", "or"):
-        sign, binds = (r"\;\land\;", _AND) if op == "and" else (r"\;\lor\;", _OR)
-        return [(sign if n else "", arg, _NOT) for n, arg in enumerate(args)], binds
-    if op == "implies":
-        return [("", args[0], _OR), (r"\implies", args[1], _OR)], _IMPLIES
-    if op == "=" and args[0].sort == BOOL:
-        return [("", args[0], _OR), (r"\iff", args[1], _OR)], _IFF
-    if op in _RELATIONS:
-        return [("", args[0], _OPEN_ENDED), (_RELATIONS[op], args[1], _OPEN_ENDED)], _RELATION
-    if op == "not" and args[0].op == "=" and args[0].args[0].sort != BOOL:
-        left, right = args[0].args
-        return [("", left, _OPEN_ENDED), (r"\ne", right, _OPEN_ENDED)], _RELATION
-    if op in ("+", "-"):
-        summands = []
-        while term.op in ("+", "-"):
-            summands.append((term.op, term.args[1], _PRODUCT))
-            term = term.args[0]
-        return [("", term, _SUM), *reversed(summands)], _SUM
-    return None
-
-
-def _print(term: Term) -> tuple[str, int]:
-    op, args = term.op, term.args
-    if pieces := _pieces(term):
-        parts = (f"{sign} {formula(operand, needs)}" for sign, operand, needs in pieces[0])
-        return " ".join(parts).strip(), pieces[1]
-    if op == "number":
-        size = abs(term.data)
-        whole = size.denominator == 1
-        digits = str(size) if whole else rf"\tfrac{{{size.numerator}}}{{{size.denominator}}}"
-        return (
-            (f"-{digits}", _NEGATIVE) if term.data < 0 else (digits, _ATOM if whole else _FRACTION)
-        )
-    if op == "variable":
-        return name(term.data[0]), _ATOM
-    if op in ("constant", "apply"):
-        return _application(*(args or [term]))
-    if op in BINDERS:
-        var, body = open_binder(term)
-        if op == "lambda":
-            return rf"{formula(var)} \mapsto {formula(body)}", _BINDER
-        return rf"\text{{some }} {formula(var)} \text{{ with }} {formula(body)}", _BINDER
-    if op == "*":
-        return _product(*args)
-    if op == "/":
-        return rf"\frac{{{formula(args[0])}}}{{{formula(args[1])}}}", _FRACTION
-    if op == "^":
-        return f"{{{formula(args[0], _ATOM)}}}^{{{term.data}}}", _POWER
-    if op == "neg":
-        return f"-{formula(args[0], _PRODUCT)}", _NEGATIVE
-    if op == "not":
-        return rf"\lnot {formula(args[0], _ATOM)}", _NOT
-    if op == "abs":
-        return rf"\left\lvert {formula(args[0])} \right\rvert", _ATOM
-    if op == "if":
-        return _cases(term)
-    if op in ("max", "min"):
-        return rf"\{op}{_arguments(args)}", _ATOM
-    return words(op), _ATOM
-
-
-def _product(left: Term, right: Term) -> tuple[str, int]:
-    first, binds = _print(left)
-    first = first if binds >= _NEGATIVE else _bracket(first)
-    second = formula(right, _PRODUCT)
-    # Side by side, 2·3 would read as 23, and f(x)·(y) as an application.
-    misleading = re.match(r"\{*(\d|\\t?frac)", second) or (
-        second.lstrip("{").startswith(r"\left(") and left.op not in ("number", "+", "-")
-    )
-    sign = r" \cdot " if misleading else r"\,"
-    return f"{first}{sign}{second}", _NEGATIVE if binds == _NEGATIVE else _PRODUCT
-
-
-def _cases(term: Term) -> tuple[str, int]:
-    condition, *values = term.args
-    if [value.op == "number" and str(value.data) for value in values] == ["1", "0"]:
-        return rf"\mathbf{{1}}\left[{formula(condition)}\right]", _ATOM
-    lines: list[str] = []
-    while term.op == "if":
-        condition, value, term = term.args
-        lines.append(
-            rf"{formula(value)} & \text{{{'else ' if lines else ''}if }} {formula(condition)}"
-        )
-    lines.append(rf"{formula(term)} & \text{{otherwise}}")
-    return r"\begin{cases} " + r" \\ ".join(lines) + r" \end{cases}", _OPEN_ENDED
-
-
-def _arguments(args: Sequence[Term]) -> str:
-    listed = ", ".join(map(formula, args))
-    tall = r"\frac" in listed or r"\begin" in listed
-    return rf"\mathopen{{}}{_bracket(listed)}" if tall else f"({listed})"
-
-
-def _application(head: Term, *args: Term) -> tuple[str, int]:
+@cache
+def is_unfolded(constant: Term) -> bool:
     """A short abbreviation with no notation of its own reads better as what it stands for."""
-    known = DEFINITIONS.get(head)
-    if known and known.transparent and known.tex is None and len(args) == len(known.parameters):
-        unfolded = _print(head.data[2](*args))
-        if width(unfolded[0]) <= _LONGEST_UNFOLDED:
-            return unfolded
-    return _named(head, args)
+    known = DEFINITIONS.get(constant)
+    if known is None or known.tex is not None or not known.transparent:
+        return False
+    return width(formula(constant.data[2](*known.parameters))) <= _LONGEST_UNFOLDED
 
 
-def _named(head: Term, args: Sequence[Term]) -> tuple[str, int]:
-    known = DEFINITIONS.get(head)
-    if known is None or known.tex is None:
-        printed = (
-            name(head.data[0], upright=True) if head.op == "constant" else formula(head, _ATOM)
+@cache
+def visible(term: Term) -> tuple[Term, ...]:
+    """The constants that a reader meets in a term, in reading order."""
+    found = (t for t in subterms(term) if t.op == "constant")
+    inner = (visible(t.data[2]) if is_unfolded(t) else (t,) for t in found)
+    return tuple(dict.fromkeys(constant for each in inner for constant in each))
+
+
+@cache
+def _letter(constant: Term) -> str | None:
+    known = DEFINITIONS.get(constant)
+    if known and known.tex is not None:
+        return templates.symbol(known.tex)
+    return one_line(symbols.name(constant.data[0], upright=True))
+
+
+class Printer:
+    """Prints terms that are read together, so that no symbol has two meanings among them."""
+
+    def __init__(self, terms: Iterable[Term]) -> None:
+        whole = list(terms)
+        self._letters = {_letter(constant) for term in whole for constant in visible(term)}
+        self._spelling: dict[str, str] = {}
+        for text in sorted({text for term in whole for text, _ in term.free}):
+            printed = _symbol(text)
+            clash = printed in self._spelling.values()
+            self._spelling[text] = symbols.words(text, r"\mathtt") if clash else printed
+
+    def show(self, term: Term, needs: int = BINDER) -> str:
+        return _within(self.print(term), needs)
+
+    def declare(self, variables: Sequence[Term], show_real: bool = True) -> list[str]:
+        """One declaration for each run of variables of one sort."""
+        runs = []
+        for sort, members in groupby(variables, key=lambda var: var.sort):
+            names = ", ".join(map(self.show, members))
+            runs.append(f"{names} {symbols.typing(sort)}" if show_real or sort != REAL else names)
+        return runs
+
+    def conjuncts(self, formulas: Sequence[Term]) -> list[Printed]:
+        """The formulas in order, with a ≤ b and b < c joined as a ≤ b < c."""
+        chains: list[list[Term]] = []
+        for link in formulas:
+            last = chains[-1][-1] if chains else None
+            if last is not None and _rises(link):
+                if last.op in (">", ">=") and last.args[0] == link.args[0]:
+                    last = chains[-1][-1] = Term(last.op.replace(">", "<"), last.args[::-1])
+                if _rises(last) and last.args[1] == link.args[0] and link.args[0].op != "number":
+                    chains[-1].append(link)
+                    continue
+            chains.append([link])
+        return [self._chain(chain) if chain[1:] else self.print(chain[0]) for chain in chains]
+
+    def print(self, term: Term) -> Printed:
+        op, args = term.op, term.args
+        if op == "variable":
+            return self._spelt(term.data[0]), ATOM
+        if op == "number":
+            return _number(term)
+        if op in ("constant", "apply"):
+            head, *given = args or [term]
+            if head.op == "constant" and is_unfolded(head):
+                return self.print(head.data[2](*given))
+            return self.applied(head, given)
+        if op in _QUANTIFIERS:
+            return self._quantified(term)
+        if op == "lambda":
+            return self._function(term, term.hint)
+        if op == "choice":
+            var = self._fresh(term.hint, term.data, [term])
+            condition = self.show(at(term, var))
+            return rf"\text{{some }} {self.declare([var])[0]} \text{{ with }} {condition}", BINDER
+        if term.sort == BOOL and op != "if":
+            return self._logical(term)
+        return self._arithmetical(term)
+
+    def _logical(self, term: Term) -> Printed:
+        op, args = term.op, term.args
+        if op == "and":
+            parts = self.conjuncts(args)
+            return _infix(parts, r"\;\land\;", NOT, AND) if parts[1:] else parts[0]
+        if op == "or":
+            return _infix(map(self.print, args), r"\;\lor\;", NOT, OR)
+        if op == "implies":
+            return _infix(map(self.print, args), r"\implies", OR, IMPLIES)
+        if op == "=" and args[0].sort == BOOL:
+            return _infix(map(self.print, args), r"\iff", OR, IFF)
+        if op in _RELATIONS:
+            return self._chain([term])
+        if op != "not":
+            return symbols.words(op), ATOM
+        (denied,) = args
+        if denied.op == "=" and denied.args[0].sort != BOOL:
+            return _infix(map(self.print, denied.args), r"\ne", OPEN_ENDED, RELATION)
+        if denied.op == "apply" and (tex := self._template(denied.args[0])):
+            known, opposite = DEFINITIONS[denied.args[0]], templates.negated(tex)
+            if opposite and len(known.parameters) == len(denied.args) - 1:
+                return self._fill(opposite, denied.args[1:], True)
+        return rf"\lnot {self.show(denied, ATOM)}", NOT
+
+    def _arithmetical(self, term: Term) -> Printed:
+        op, args = term.op, term.args
+        if op in ("+", "-"):
+            summands = []
+            while term.op in ("+", "-"):
+                summands.append(f" {term.op} {self.show(term.args[1], PRODUCT)}")
+                term = term.args[0]
+            return group([self.show(term, SUM), *reversed(summands)]), SUM
+        if op == "*":
+            return self._product(*args)
+        if op == "/":
+            return rf"\frac{{{self.show(args[0])}}}{{{self.show(args[1])}}}", FRACTION
+        if op == "^":
+            return f"{_base(self.show(args[0], ATOM))}^{{{term.data}}}", POWER
+        if op == "neg":
+            return f"-{self.show(args[0], PRODUCT)}", NEGATIVE
+        if op == "abs":
+            return bracket(self.show(args[0]), r"\lvert ", r"\rvert "), ATOM
+        if op == "if":
+            return self._cases(term)
+        return rf"\{op}{self._arguments(args)}", ATOM
+
+    def _chain(self, links: Sequence[Term]) -> Printed:
+        rest = (f" {_RELATIONS[link.op]} {self.show(link.args[1], OPEN_ENDED)}" for link in links)
+        return group([self.show(links[0].args[0], OPEN_ENDED), *rest]), RELATION
+
+    def _product(self, left: Term, right: Term) -> Printed:
+        first, second = self.print(left), self.show(right, PRODUCT)
+        # Side by side, 2·3 would read as 23, and f·(y) as an application.
+        start = unmarked(second).lstrip("{")
+        misleading = re.match(r"\d|\\t?frac|\\mathbf\{1", start) or (
+            start.startswith(("(", r"\left(")) and left.op not in ("number", "+", "-")
         )
-        return printed + (_arguments(args) if args else ""), _ATOM
-    count = len(known.parameters)
-    if len(args) < count:
-        var, body = _opened(head(*args), known.parameters[len(args)].data[0])
-        return rf"{formula(var)} \mapsto {formula(body)}", _BINDER
-    printed, binds = _fill(known, known.tex, args[:count])
-    if args[count:]:
-        return (printed if binds == _ATOM else _bracket(printed)) + _arguments(args[count:]), _ATOM
-    return printed, binds
+        sign = r" \cdot " if misleading else r"\,"
+        return _within(first, NEGATIVE) + sign + second, NEGATIVE if first[
+            1
+        ] == NEGATIVE else PRODUCT
+
+    def _cases(self, term: Term) -> Printed:
+        condition, *values = term.args
+        if [value.op == "number" and str(value.data) for value in values] == ["1", "0"]:
+            return r"\mathbf{1}" + bracket(self.show(condition), "[", "]"), ATOM
+        lines: list[str] = []
+        while term.op == "if":
+            condition, value, term = term.args
+            word = "else if" if lines else "if"
+            lines.append(rf"{self.show(value)} & \text{{{word} }} {self.show(condition)}")
+        cases = r" \\ ".join([*lines, rf"{self.show(term)} & \text{{otherwise}}"])
+        # The closing brace keeps what follows from reading as part of a condition.
+        return rf"\left.\begin{{cases}} {cases} \end{{cases}}\right\}}", ATOM
+
+    def _quantified(self, term: Term) -> Printed:
+        op = term.op
+        bound: list[Term] = []
+        while term.op == op:
+            bound.append(self._fresh(term.hint, term.data, [term, *bound]))
+            term = at(term, bound[-1])
+        declared = r",\; ".join(self.declare(bound, show_real=False))
+        if not bound[1:] and term.op == ("implies" if op == "forall" else "and"):
+            guard, *rest = term.args
+            if restriction := self.restriction(bound[0], guard):
+                declared, term = restriction, all_of(*rest)
+        return group([rf"{_QUANTIFIERS[op]} {declared}.\; ", self.show(term)]), BINDER
+
+    def restriction(self, var: Term, guard: Term) -> str | None:
+        """The guard, if it can follow a quantifier: ∀ε > 0, ∃k ∈ [K]."""
+        mentions = [arg for arg in guard.args if var.data in arg.free]
+        if mentions != [var] or not (guard.op == "apply" or guard.op in _RELATIONS):
+            return None
+        printed, binds = self.print(guard)
+        printed = unmarked(printed)
+        subject = re.match(rf"{re.escape(self.show(var))} \\(in|lt|le|gt|ge) ", printed)
+        return printed if subject and binds == RELATION and r"\text" not in printed else None
+
+    def _function(self, term: Term, hint: str) -> Printed:
+        """A function by its value at a variable. One that is true or false is a set."""
+        var = self._fresh(hint, term.sort.parts[0], [term])
+        body = term(var)
+        if body.sort == BOOL:
+            return bracket(f"{self.show(var)} : {self.show(body)}", r"\{", r"\}"), ATOM
+        return rf"{self.show(var)} \mapsto {self.show(body)}", BINDER
+
+    def applied(self, head: Term, args: Sequence[Term]) -> Printed:
+        """A constant in its own notation, or any other function, at some of its arguments."""
+        tex, whole = self._template(head), head(*args)
+        if tex is None:
+            if head.op == "constant":
+                printed = self._constant(head)
+            elif args and whole.sort == BOOL:
+                members = self.show(head(*args[:-1]), ATOM)
+                return rf"{self.show(args[-1], SUM)} \in {members}", RELATION
+            else:
+                printed = self.show(head, ATOM)
+            return printed + (self._arguments(args) if args else ""), ATOM
+        parameters = DEFINITIONS[head].parameters
+        is_formula = head(*parameters).sort == BOOL
+        if len(args) < len(parameters):
+            if short := templates.unapplied(tex, len(args), len(parameters), is_formula):
+                return self._fill(short, args, False)
+            return self._function(whole, parameters[len(args)].data[0])
+        filled = self._fill(tex, args, is_formula)
+        if more := args[len(parameters) :]:
+            return _within(filled, ATOM) + self._arguments(more), ATOM
+        return filled
+
+    def _template(self, head: Term) -> str | None:
+        """A constant gives up its notation where a variable has the same letter."""
+        known = DEFINITIONS.get(head)
+        return known.tex if known and _letter(head) not in self._spelling.values() else None
+
+    def _constant(self, head: Term) -> str:
+        if _letter(head) in self._spelling.values():
+            return symbols.words(head.data[0])
+        return symbols.name(head.data[0], upright=True)
+
+    def _fill(self, tex: str, args: Sequence[Term], is_formula: bool) -> Printed:
+        template = templates.parse(tex, is_formula)
+        opened = [args[p.index] for p in template.parts if isinstance(p, Slot) and p.aspect]
+        if opened:
+            # All the functions that a template opens share one variable, free in no argument.
+            sort = opened[0].sort.parts[0]
+            hint = next((t.hint for t in opened if t.op == "lambda"), _usual_name(opened[0]))
+            var = self._fresh(hint, sort, args)
+
+        def put(slot: Slot) -> str:
+            term = args[slot.index]
+            if slot.aspect:
+                term = var if slot.aspect == "var" else term(var)
+                if term.op == "true":  # No condition on the variable: say where it ranges.
+                    return self.declare([var])[0]
+            printed = self.show(term, slot.needs)
+            return _base(printed) if slot.is_base else printed
+
+        text = ""
+        for part in template.parts:
+            piece = part if isinstance(part, str) else put(part)
+            text += " " * bool(piece[:1].isalpha() and re.search(r"\\[a-zA-Z]+$", text)) + piece
+        return text, template.binds
+
+    def _arguments(self, args: Sequence[Term]) -> str:
+        *front, last = map(self.show, args)
+        return bracket(group([*(f"{arg}, " for arg in front), last]) if front else last)
+
+    def _spelt(self, text: str) -> str:
+        return self._spelling.get(text) or _symbol(text)
+
+    def _fresh(self, hint: str, sort: Sort, within: Sequence[Term]) -> Term:
+        """A variable that looks like no constant, and like no variable that is free `within`."""
+        taken = {self._spelt(text) for term in within for text, _ in term.free} | self._letters
+        names = _variants(hint.rstrip("·") if hint.rstrip("'·").isidentifier() else "x", sort)
+        return variable(next(text for text in names if self._spelt(text) not in taken), sort)
 
 
-def _opened(function: Term, hint: str) -> tuple[Term, Term]:
-    """A function as a variable and its value there."""
-    if function.op == "lambda":
-        return open_binder(function)
-    taken = {t.data[0] for t in subterms(function) if t.op in ("variable", "constant")}
-    while hint in taken:
-        hint += "'"
-    var = variable(hint, function.sort.parts[0])
-    return var, function(var)
+def _variants(hint: str, sort: Sort) -> Iterator[str]:
+    # A prime on a function would read as its derivative.
+    stem = hint.rstrip("'") if sort.parts else hint
+    yield stem
+    yield from (f"{stem}_{n}" if sort.parts else stem + "'" * n for n in count(1))
 
 
-def _fill(known: Definition, template: str, args: Sequence[Term]) -> tuple[str, int]:
-    """Put arguments into a template, bracketing those that it does not itself enclose."""
-    outside = _PLACEHOLDER.sub("x", template)
-    while (shorter := re.sub(r"\([^()]*\)|\[[^\[\]]*\]|\{[^{}]*\}", "", outside)) != outside:
-        outside = shorter
-    binds = _binding(outside, known.constant(*args).sort)
-    if named := [m for m in _PLACEHOLDER.finditer(template) if m[3]]:
-        # All the functions that a template opens share one variable, free in none of them.
-        opened = [args[int(match[2]) - 1] for match in named]
-        first = next((term for term in opened if term.op == "lambda"), opened[0])
-        hint = _opened(first, "t" if first.sort.parts[0] == REAL else "x")[0].data[0]
-        taken = {t.data[0] for a in args for t in subterms(a) if t.op in ("variable", "constant")}
-        while hint in taken:
-            hint += "'"
-
-    def put(match: re.Match[str]) -> str:
-        term = args[int(match[1] or match[2]) - 1]
-        if match[3]:
-            var = variable(hint, term.sort.parts[0])
-            term = var if match[3] == "var" else term(var)
-            if term.op == "true":  # No condition on the variable: say where it ranges.
-                return _declare([var])
-        before, after = template[: match.start()], template[match.end() :]
-        if before and after and _OPENS.search(before) and _CLOSES.match(after):
-            return formula(term)
-        if after.startswith(("^", "_", "(", "'", r"\left(")) or before.endswith(("^", "_")):
-            return f"{{{formula(term, _ATOM)}}}"
-        loosest = _SUM if binds <= _RELATION and not re.search(r"[+-]", outside) else _PRODUCT
-        return f"{{{formula(term, loosest if binds <= _SUM else _POWER)}}}"
-
-    # GitHub refuses \operatorname, and reads a bare < or | as markup.
-    filled = _PLACEHOLDER.sub(put, template).replace(r"\operatorname*", r"\operatorname")
-    filled = re.sub(r"\\operatorname(\{[^{}]*\})", r"\\mathop{\\mathrm\1}", filled)
-    filled = filled.replace(r"\|", r"\Vert ").replace("|", r"\vert ")
-    return filled.replace("<", r"\lt ").replace(">", r"\gt "), binds
+def _usual_name(function: Term) -> str:
+    head, *args = function.args if function.op == "apply" else [function]
+    if (known := DEFINITIONS.get(head)) and known.parameters[len(args) :]:
+        return str(known.parameters[len(args)].data[0])
+    domain = function.sort.parts[0]
+    return "t" if domain == REAL else "f" if domain.parts else "x"
 
 
-def _binding(outside: str, sort: Sort) -> int:
-    """How tightly a template binds, judged by what stands outside its brackets."""
-    if sort == BOOL:
-        return _BINDER if re.search(r"\\(forall|exists|land|lor|implies)", outside) else _RELATION
-    if _BIG_OPERATOR.search(outside) and outside.rstrip().endswith("x"):
-        return _OPEN_ENDED
-    if re.search(r"(?<![_^])[+-]|\\(cup|cap|circ|setminus)\b", outside):
-        return _SUM
-    if re.search(r"x\s*(/|\\cdot|\\,)?\s*x|[\s,]x\s*$", outside):
-        return _PRODUCT
-    if outside.endswith("^") or outside.endswith("^x"):
-        return _POWER
-    return _FRACTION if "frac" in outside else _ATOM
+@cache
+def _symbol(text: str) -> str:
+    return one_line(symbols.name(text))
+
+
+def _rises(link: Term) -> bool:
+    return link.op in ("<", "<=")
+
+
+def _number(term: Term) -> Printed:
+    size = abs(term.data)
+    whole = size.denominator == 1
+    digits = str(size) if whole else rf"\tfrac{{{size.numerator}}}{{{size.denominator}}}"
+    return (f"-{digits}", NEGATIVE) if term.data < 0 else (digits, ATOM if whole else FRACTION)
+
+
+def _within(printed: Printed, needs: int) -> str:
+    return printed[0] if printed[1] >= needs else bracket(printed[0])
+
+
+def _infix(operands: Iterable[Printed], sign: str, needs: int, binds: int) -> Printed:
+    first, *rest = (_within(operand, needs) for operand in operands)
+    return group([first, *(f" {sign} {text}" for text in rest)], binds in (AND, OR)), binds
+
+
+def _base(printed: str) -> str:
+    """An atom that can take a script."""
+    single = re.fullmatch(r"\\[a-zA-Z]+|\w", printed)
+    return printed if single or printed.endswith(")") else f"{{{printed}}}"

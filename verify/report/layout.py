@@ -1,13 +1,16 @@
-"""Which page of the reports each claim stands on, and links between them."""
+"""Where each claim stands in the reports, what it is called there, and links to it."""
 
 import inspect
 import re
 from collections import defaultdict
+from collections.abc import Iterable, Iterator
 
 from verify.claims.discovery import Library
 from verify.claims.graph import topic
 from verify.claims.notes import Topic
 from verify.claims.results import Result, Results
+from verify.report import book
+from verify.report.chapters import Chapter
 from verify.report.files import file_stem
 from verify.report.markdown import code, escape
 
@@ -15,8 +18,10 @@ INDEX = "README.md"
 FOUNDATIONS = "foundations.md"
 DEFINITIONS = "definitions.md"
 HYPOTHESES = "hypotheses.md"
+BUILT_IN = "built-in.md"
 # Topics take their pages' names from ids, which are the user's to choose.
-_RESERVED = {"readme", "foundations", "definitions", "hypotheses"}
+_RESERVED = {"readme", "foundations", "definitions", "hypotheses", "built-in"}
+_MOST_LINKS = 40
 
 MARKS = {
     "proved": "🟢",
@@ -33,56 +38,140 @@ def badge(verdict: str) -> str:
     return f"{MARKS[verdict]} {verdict}"
 
 
-def topic_page(name: str, lemmas: bool = False) -> str:
+def topic_page(name: str, kind: str = "") -> str:
     # A topic has no dot, so no topic's page can be taken for another's lemmas.
     stem = file_stem(name) + (".topic" if name in _RESERVED else "")
-    return f"{stem}.lemmas.md" if lemmas else f"{stem}.md"
+    return f"{stem}.{kind}.md" if kind else f"{stem}.md"
 
 
-def anchor(name: str) -> str:
-    return f'<a id="{file_stem(name)}"></a>'
+def proofs_page(name: str, kind: str = "") -> str:
+    return f"proofs/{topic_page(name, kind)}"
+
+
+def anchor(name: str, kind: str = "") -> str:
+    """The key of a claim or, with a `kind`, of something else so named. No stem has a `_`."""
+    stem = file_stem(name)
+    if stem.endswith((".md", ".svg")):  # It could be taken for a file.
+        stem += "_"
+    return f"{kind}_{stem}" if kind else stem
+
+
+def listing(lead: str, links: Iterable[str]) -> str:
+    listed = list(links)
+    more = f" and {len(listed) - _MOST_LINKS} more" if len(listed) > _MOST_LINKS else ""
+    return f"{lead} {', '.join(listed[:_MOST_LINKS])}{more}." if listed else ""
 
 
 class Layout:
-    """All pages stand side by side in one folder, so a link is the same from each of them."""
-
     def __init__(self, library: Library, results: Results) -> None:
         self.results = results
-        listed = (f"{t.name}.{rest}" for t in library.topics.values() for rest in t.order.split())
+        self.own = set(library.own)
+        # Our chapters say nothing of a user's claims, even if they share a topic's name.
+        known = [t for t in library.topics.values() if not library.source or type(t) is Topic]
+        self.chapters = {t.name: t for t in library.topics.values() if isinstance(t, Chapter)}
+        self.headings = {
+            f"{chapter.name}.{rest}": heading
+            for chapter in self.chapters.values()
+            for rest, heading in chapter.headings.items()
+        }
+        listed = [*self.headings, *(f"{t.name}.{rest}" for t in known for rest in t.order.split())]
         rank = {name: number for number, name in enumerate(listed)}
         self.ordered = sorted(
             (results[name] for name in library.claims if name in results),
-            key=lambda r: (rank.get(r.claim.id, len(rank)), r.claim.location),
+            key=lambda r: (
+                r.claim.id not in self.own,
+                rank.get(r.claim.id, len(rank)),
+                r.claim.location,
+            ),
         )
-        self.parent = {
-            part.id: result.claim.id
-            for result in reversed(self.ordered)
-            for part in result.claim.parts
-            if part.role == "part" and part.id in results
-        }
+        self.position = {result.claim.id: number for number, result in enumerate(self.ordered)}
+        present = dict.fromkeys(
+            topic(r.claim.id) for r in self.ordered if r.claim.id in self.own and not r.is_axiom
+        )
+        self.topics = [subject for subject in known if subject.name in present]
+        self.topics += [Topic(n, n) for n in present if all(t.name != n for t in known)]
+        self.numbers = {} if library.source else dict(self._numbers())
+        foundations = (r.claim.id for r in self.ordered if r.is_foundation)
+        self.numbers |= {name: f"F{n}" for n, name in enumerate(foundations, 1)}
+
+        # The claim under which another is told, as a part or else as a sequel.
+        self.parent: dict[str, str] = {}
+        self.children: defaultdict[str, list[Result]] = defaultdict(list)
+        for child, parent in self._attachments():
+            loose = child in results and child not in self.parent and child not in self.numbers
+            if loose and (child in self.own) == (parent in self.own) and child != self.root(parent):
+                self.parent[child] = parent
+                self.children[parent].append(results[child])
+        self.roots = {name: self.root(name) for name in self.parent}
         self.on_page: defaultdict[str, list[Result]] = defaultdict(list)
-        self.witnesses: defaultdict[str, list[tuple[str, Result]]] = defaultdict(list)
+        self.witnesses: defaultdict[str, list[Result]] = defaultdict(list)
         for result in self.ordered:
             if result.claim.id not in self.parent:
-                self.on_page[self.page(result.claim.id)].append(result)
-            if result.claim.needed_by:
-                general, hypothesis = result.claim.needed_by
-                self.witnesses[general.id].append((hypothesis, result))
-        present = dict.fromkeys(topic(r.claim.id) for r in self.ordered if not r.is_axiom)
-        self.topics = [known for name, known in library.topics.items() if name in present]
-        self.topics += [Topic(name, name) for name in present if name not in library.topics]
+                self.on_page[self._page(result)].append(result)
+            if result.claim.needed_by and result.claim.id in self.own:
+                self.witnesses[result.claim.needed_by[0].id].append(result)
 
-    def page(self, name: str) -> str:
-        while name in self.parent:
-            name = self.parent[name]
-        result = self.results[name]
+    def _numbers(self) -> Iterator[tuple[str, str]]:
+        for major, chapter in enumerate(self.chapters.values(), 1):
+            for minor, rest in enumerate(chapter.headings, 1):
+                yield f"{chapter.name}.{rest}", f"{major}.{minor}"
+
+    def _attachments(self) -> Iterator[tuple[str, str]]:
+        for claim in (result.claim for result in self.ordered):
+            yield from ((part.id, claim.id) for part in claim.parts if part.role == "part")
+        for claim in (result.claim for result in self.ordered):
+            yield from ((c.id, claim.id) for c in claim.consequences if c.role == "result")
+        for name, chapter in self.chapters.items():
+            for child, parent in chapter.sequels.items():
+                if f"{name}.{parent}" in self.results:
+                    yield f"{name}.{child}", f"{name}.{parent}"
+
+    def _page(self, result: Result) -> str:
+        claim, subject = result.claim, topic(result.claim.id)
         if result.is_axiom:
             return FOUNDATIONS
-        return topic_page(topic(name), lemmas=result.claim.role != "result")
+        if claim.id not in self.own:
+            return BUILT_IN
+        if claim.role != "result":
+            return proofs_page(subject, "lemmas")
+        if claim.id in self.numbers:
+            return topic_page(subject)
+        if claim.needed_by and not claim.corrected_by:
+            return HYPOTHESES
+        is_chapter = any(isinstance(t, Chapter) and t.name == subject for t in self.topics)
+        return topic_page(subject, "further" * is_chapter)
+
+    def root(self, name: str) -> str:
+        while name in self.parent:
+            name = self.parent[name]
+        return name
+
+    def family(self, result: Result) -> Iterator[Result]:
+        """A claim, and all that are told under it."""
+        yield result
+        for child in self.children.get(result.claim.id, ()):
+            yield from self.family(child)
+
+    def topic_title(self, subject: Topic) -> str:
+        if isinstance(subject, Chapter):
+            return f"{list(self.chapters).index(subject.name) + 1}. {subject.title}"
+        return subject.title
+
+    def title(self, name: str) -> str:
+        """As plain text."""
+        if name in self.headings:
+            return f"{self.numbers.get(name, '')} {self.headings[name]}".strip()
+        return name
+
+    def heading(self, name: str) -> str:
+        return escape(self.title(name)) if name in self.headings else code(name)
 
     def link(self, name: str, label: str | None = None) -> str:
-        shown = code(label or name)
-        return f"[{shown}]({self.page(name)}#{file_stem(name)})" if name in self.results else shown
+        shown = label or self.heading(name)
+        return book.link(shown, anchor(name)) if name in self.results else code(name)
+
+    def short_link(self, name: str) -> str:
+        return self.link(name, self.numbers.get(name) or code(name))
 
     def prose(self, text: str) -> str:
         """Plain text as paragraphs. Only `backticks` are markup, and link to a claim so named."""
@@ -92,7 +181,7 @@ class Layout:
     def line(self, text: str) -> str:
         pieces = re.split(r"`([^`]+)`", " ".join(text.split()))
         return "".join(
-            self.link(piece) if number % 2 else _escape_within(piece)
+            self.link(piece, code(piece)) if number % 2 else _escape_within(piece)
             for number, piece in enumerate(pieces)
         )
 

@@ -4,6 +4,8 @@ from verify.claims.results import Step, Value
 from verify.kernel.printing import open_binder
 from verify.kernel.terms import Term, variable
 from verify.report import latex
+from verify.report.typesetting import WIDTH, one_line, rows
+from verify.tactics.language import eq
 from verify.tactics.proof import Line
 
 
@@ -11,20 +13,23 @@ def value(name: str, term: Term) -> Value:
     """One variable of a counterexample. A function is shown at its argument: φ(α) = …"""
     left, right = variable(name, term.sort), term
     while right.op == "lambda":
-        var, right = open_binder(right)
-        left = left(var)
-    return Value(name, str(term), f"{latex.formula(left)} = {latex.formula(right)}")
+        var, body = open_binder(right)
+        if any(text == var.data[0] for text, _ in left.free):
+            break
+        left, right = left(var), body
+    return Value(name, str(term), latex.formula(eq(left, right)))
 
 
 def step(line: Line) -> Step:
     """A line's LaTeX comes in pieces, one a row, between which a page may wrap."""
     terms = () if line.verb == "counterexample" else line.terms
+    printer = latex.Printer(terms if line.formula is None else [*terms, line.formula])
     texts = [", ".join(map(str, terms))] if terms else []
-    pieces = [r",\; ".join(map(latex.formula, terms))] if terms else []
+    pieces = [one_line(r",\; ".join(map(printer.show, terms)))] if terms else []
     if line.formula is not None:
         if terms:
             texts.append("with")
             pieces[0] += r"\text{ with}"
         texts.append(str(line.formula))
-        pieces += [text for _, text in latex.rows(line.formula)]
+        pieces += [text for _, text in rows(printer.show(line.formula), WIDTH - 8)]
     return Step(line.depth, line.verb, " ".join(texts), "\n".join(pieces), line.cites)

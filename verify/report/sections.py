@@ -1,28 +1,18 @@
-"""One claim in Markdown: its words, its statement, its figures, and the proof folded away."""
+"""One result in Markdown: its words, its statement, its figures, and its evidence folded away."""
 
+import re
 from collections.abc import Iterable, Iterator
-from itertools import dropwhile
 
 from verify.claims.model import Claim, Evidence, Figure
-from verify.claims.results import Result, Step
-from verify.kernel.printing import subterms
-from verify.report import latex
+from verify.claims.results import Result
+from verify.kernel.terms import Term
+from verify.report import book, notation
 from verify.report.files import file_stem
-from verify.report.layout import DEFINITIONS, Layout, anchor, badge
+from verify.report.layout import Layout, anchor, badge, listing
 from verify.report.markdown import block, code, escape, math, table
+from verify.report.statements import display, in_words_only, statement
+from verify.report.typesetting import group
 
-_VERBS = {
-    "fix": "Fix",
-    "assume": "Assume",
-    "have": "Then",
-    "show": "Hence",
-    "obtain": "There is",
-    "take": "Take",
-    "let": "Let",
-    "claim": "Claim:",
-    "case": "Case",
-    "counterexample": "At the counterexample it would give",
-}
 _EVIDENCE = {
     "derivation": "Derivation",
     "infimum": "Numerical infimum",
@@ -30,88 +20,145 @@ _EVIDENCE = {
     "simulation": "Simulation, not a proof",
     "example": "Example",
 }
-_MOST_LINKS = 40
 
 
 def figure_file(claim: Claim, figure: Figure) -> str:
     return f"figures/{file_stem(f'{claim.id}.{figure.name}')}.svg"
 
 
-def in_words_only(claim: Claim) -> bool:
-    return claim.statement.op == "constant" and not claim.statement.data[0].isidentifier()
+def has_outline(layout: Layout, result: Result) -> bool:
+    return result.claim.id in layout.own and any(
+        member.finding.outline and not member.claim.parts for member in with_parts(layout, result)
+    )
 
 
-def statement(claim: Claim) -> str:
-    return block(latex.statement(claim.variables, claim.hypotheses, claim.conclusion), "math")
+def parts(layout: Layout, result: Result) -> list[Result]:
+    return [r for r in layout.children.get(result.claim.id, ()) if r.claim.role == "part"]
 
 
-def counterexample(result: Result) -> str:
-    return ", ".join(math(value.latex) for value in result.finding.counterexample)
+def with_parts(layout: Layout, result: Result) -> list[Result]:
+    return [result for _, result in labelled(layout, result)]
 
 
-def section(layout: Layout, result: Result, label: str = "") -> Iterator[str]:
-    """The paragraphs on one claim, followed by those on its parts, which have a `label`."""
-    claim = result.claim
-    status = badge(result.verdict)
+def labelled(layout: Layout, result: Result, label: str = "") -> Iterator[tuple[str, Result]]:
+    """A claim, then its parts under the labels 1, 2, 2.1, …."""
+    yield label, result
+    for number, part in enumerate(parts(layout, result), 1):
+        yield from labelled(layout, part, f"{label}.{number}".lstrip("."))
+
+
+def section(
+    layout: Layout, result: Result, known: set[Term], heading: str = "", level: int = 2
+) -> Iterator[str]:
+    """A result with its parts and sequels. It introduces, and adds to `known`, any other symbol."""
+    claim, members = result.claim, list(labelled(layout, result))
+    yield f"{'#' * level} {book.anchor(anchor(claim.id))}{heading or layout.heading(claim.id)}"
+    named = code(claim.id) if heading or claim.id in layout.headings else ""
+    yield f"<sub>{_joined(status(result), named, escape(claim.source))}</sub>"
+    yield layout.prose(claim.description)
+    symbols = notation.used(member.claim for _, member in members)
+    yield notation.glossary(layout, [symbol for symbol in symbols if symbol not in known])
+    known.update(symbols)
+    for label, member in members:
+        yield part_heading(layout, member, label) if label else ""
+        yield from body(layout, member)
+        yield from illustrations(layout, member, figures=True)
+        yield from () if member.claim.parts else illustrations(layout, member, figures=False)
+    for whole in (member for _, member in members if member.claim.parts):
+        yield from illustrations(layout, whole, figures=False)
+    yield _footer(layout, result)
+    yield _folded(layout, members, symbols)
+    for sequel in layout.children.get(claim.id, ()):
+        if sequel.claim.role != "part":
+            is_checked = sequel.claim in claim.consequences
+            title = "What can be checked" if is_checked else "What fails with it"
+            yield from section(layout, sequel, known, title, level + 1)
+
+
+def status(result: Result) -> str:
     if result.is_axiom and result.as_expected:
-        status = "foundation" if result.is_foundation else "**an axiom, taken without proof**"
-    if not result.as_expected:
-        status += f", **though {claim.expected} was expected**"
-    source = f" · {escape(claim.source)}" if claim.source.strip() else ""
-    if label:
-        note = f"<sub>{code(claim.id)} {status}{source}</sub>"
-        yield f"{anchor(claim.id)}**({label})** {layout.prose(claim.description)} {note}"
-    else:
-        yield f"## {anchor(claim.id)}{code(claim.id)}"
-        yield status + source
-        yield layout.prose(claim.description)
-    parts = [part.id for part in claim.parts if layout.parent.get(part.id) == claim.id]
-    if elsewhere := [part.id for part in claim.parts if part.id not in parts]:
-        yield _links(layout, "It includes", elsewhere)
+        return "foundation" if result.is_foundation else "**an axiom, taken without proof**"
+    surprise = f", **though {result.claim.expected} was expected**"
+    return badge(result.verdict) + surprise * (not result.as_expected)
+
+
+def part_heading(layout: Layout, part: Result, label: str) -> str:
+    claim, whole = part.claim, layout.results[layout.parent[part.claim.id]]
+    differs = part.verdict != whole.verdict or not part.as_expected
+    note = _joined(code(claim.id), status(part) * differs, escape(claim.source))
+    words = layout.prose(claim.description)
+    return f"{book.anchor(anchor(claim.id))}**({label})** {words} <sub>{note}</sub>"
+
+
+def body(layout: Layout, result: Result) -> Iterator[str]:
+    """What a claim states, and all that a reader must see beside it."""
+    claim = result.claim
+    elsewhere = (part.id for part in claim.parts if layout.parent.get(part.id) != claim.id)
+    yield listing("It includes", map(layout.link, elsewhere))
     if not claim.parts and not in_words_only(claim):
+        lines = list(statement(claim))
         if result.verdict == "refuted":
-            yield "As printed, and false:" if claim.corrected_by else "This statement is false:"
-        yield statement(claim)
-    if result.finding.counterexample:
-        yield f"**Counterexample:** {counterexample(result)}."
+            yield "**As printed, and false:**" if claim.corrected_by else "**This is false:**"
+        yield "\n\n".join(lines)
+    if values := result.finding.counterexample:
+        yield f"**Counterexample:** {', '.join(math(value.latex) for value in values)}."
     if result.verdict == "conditional":
         unproved = (n for n in sorted(result.rests_on) if not layout.results[n].is_foundation)
-        yield _links(layout, "**Only if these hold:**", unproved)
+        yield listing("**Only if these hold:**", map(layout.link, unproved))
     elif result.cause and not result.as_expected:
         yield block(result.cause)
     yield from _cross_references(layout, claim)
-    for item in result.finding.evidence:
-        if _is_illustration(item):
-            yield from _illustration(layout, claim, item)
-    yield from _folded(layout, result)
-    for number, name in enumerate(parts, 1):
-        yield from section(layout, layout.results[name], f"{label}.{number}".lstrip("."))
+
+
+def illustrations(layout: Layout, result: Result, figures: bool) -> Iterator[str]:
+    """The plain figures, or else the other evidence that is shown unfolded."""
+    for item in result.finding.evidence if result.claim.id in layout.own else ():
+        if _is_illustration(item) and (item.kind == "figure") == figures:
+            yield from _illustration(layout, result.claim, item)
+
+
+def rests_on(layout: Layout, result: Result) -> str:
+    names = sorted(result.rests_on, key=lambda n: (not layout.results[n].is_foundation, n))
+    alone = "Rests on logic and arithmetic alone." * (result.verdict in ("proved", "refuted"))
+    return listing("Rests on", map(layout.short_link, names)) or alone
+
+
+def evidence(layout: Layout, result: Result) -> list[str]:
+    """What the experiments found, but for what is shown with the statement."""
+    return [
+        _summary(layout, item)
+        for item in result.finding.evidence
+        if item.kind not in ("proof", "counterexample") and not _is_illustration(item)
+    ]
+
+
+def _joined(*notes: str) -> str:
+    return " · ".join(filter(None, notes))
 
 
 def _cross_references(layout: Layout, claim: Claim) -> Iterator[str]:
-    yield _links(layout, "**What holds instead:**", (other.id for other in claim.corrected_by))
-    yield _links(layout, "**Checked consequences:**", (other.id for other in claim.consequences))
+    def links(others: Iterable[Claim]) -> Iterator[str]:
+        return (layout.link(c.id) for c in others if layout.parent.get(c.id) != claim.id)
+
+    yield listing("**What holds instead:**", links(claim.corrected_by))
+    yield listing("**Checked consequences:**", links(claim.consequences))
     if claim.needed_by:
         general, hypothesis = claim.needed_by
         yield f"This shows why {layout.link(general.id)} needs “{layout.line(hypothesis)}”."
-    for hypothesis, witness in layout.witnesses.get(claim.id, ()):
-        yield f"**Why “{layout.line(hypothesis)}” is needed:** {layout.link(witness.claim.id)}."
-
-
-def _links(layout: Layout, lead: str, names: Iterable[str]) -> str:
-    listed = list(names)
-    more = f" and {len(listed) - _MOST_LINKS} more" if len(listed) > _MOST_LINKS else ""
-    return f"{lead} {', '.join(map(layout.link, listed[:_MOST_LINKS]))}{more}." if listed else ""
+    witnesses = (w.claim for w in layout.witnesses.get(claim.id, ()))
+    reasons = (layout.link(w.id, f"“{escape(w.needed_by[1])}”") for w in witnesses if w.needed_by)
+    yield listing("**Why it needs:**", reasons)
 
 
 def _is_illustration(item: Evidence) -> bool:
-    return bool(item.figures or item.formulas or item.table or not item.agrees)
+    shows = item.figures or item.formulas or item.table or item.kind == "simulation"
+    return bool(shows or not item.agrees)
 
 
 def _summary(layout: Layout, item: Evidence) -> str:
     label = _EVIDENCE.get(item.kind, "")
-    if item.cases is not None and str(item.cases) not in item.summary:
-        label += f" ({item.cases} cases)"
+    if item.cases is not None and item.kind != "example" and str(item.cases) not in item.summary:
+        label += f" ({item.cases} case{'s' * (item.cases != 1)})"
     if not item.agrees:
         label += " (against the claim)"
     return (f"**{label.strip()}.** " if label else "") + layout.line(item.summary)
@@ -120,50 +167,56 @@ def _summary(layout: Layout, item: Evidence) -> str:
 def _illustration(layout: Layout, claim: Claim, item: Evidence) -> Iterator[str]:
     if item.kind != "figure" or item.summary not in (figure.caption for figure in item.figures):
         yield _summary(layout, item)
-    yield from (block(formula, "math") for formula in item.formulas)
+    for formula in item.formulas:
+        yield display(group(re.split(r"(?<=\\qquad )", formula), stacked=True))
     if item.table:
         header, *rows = ([escape(cell) for cell in row] for row in item.table)
         yield table(header, rows)
     for figure in item.figures:
-        yield f"![{escape(figure.name)}]({figure_file(claim, figure)})"
+        yield "!" + book.link(escape(figure.name), figure_file(claim, figure))
         yield f"<sub>{layout.line(figure.caption)}</sub>" if figure.caption else ""
 
 
-def _folded(layout: Layout, result: Result) -> Iterator[str]:
-    claim, finding = result.claim, result.finding
-    # A proof opens by fixing and assuming what the statement has just shown.
-    steps = list(dropwhile(lambda s: s.verb in ("fix", "assume") and not s.depth, finding.outline))
-    steps = [] if claim.parts else steps
-    named = {name for step in steps for name in step.cites} | {part.id for part in claim.parts}
-    unnamed = (n for n in result.uses if n not in named and not layout.results[n].is_axiom)
-    evidence = [
-        f"- {_summary(layout, item)}"
-        for item in finding.evidence
-        if item.kind not in ("proof", "counterexample") and not _is_illustration(item)
-    ]
-    names = dict.fromkeys(t.data[0] for t in subterms(claim.statement) if t.op == "constant")
-    notation = ", ".join(f"[{code(name)}]({DEFINITIONS}#{file_stem(name)})" for name in names)
-    paragraphs = [
-        "\n".join(_step(layout, step) for step in steps),
-        _links(layout, "**Also uses**", unnamed),
-        _links(layout, "**Rests on**", sorted(result.rests_on))
-        or ("**Rests on** logic and arithmetic alone." if steps else ""),
-        f"**Notation:** {notation}." if names and not in_words_only(claim) else "",
-        "\n".join(evidence),
-    ]
-    if evidence if claim.parts else any(paragraphs):
-        argument = "Disproof" if finding.outcome == "refuted" else "Proof"
-        title = (argument + " and evidence" * bool(evidence)) if steps else "Evidence and notation"
-        yield f"<details><summary>{title}</summary>"
-        yield from paragraphs
-        yield "</details>"
+def _footer(layout: Layout, result: Result) -> str:
+    argument = "Disproof" if result.finding.outcome == "refuted" else "Proof"
+    proof = book.link(argument, anchor(result.claim.id, "proof")) + "."
+    used = listing("Uses", map(layout.short_link, _results_used(layout, result)))
+    notes = [proof * has_outline(layout, result), used, rests_on(layout, result)]
+    return " ".join(filter(None, notes))
 
 
-def _step(layout: Layout, step: Step) -> str:
-    formula = " ".join(map(math, step.latex.splitlines()))
-    if step.verb == "show" and step.text == "false":
-        words = "This is a contradiction"
-    else:
-        words = f"{_VERBS.get(step.verb, step.verb)} {formula}"
-    reasons = f", by {', '.join(map(layout.link, step.cites))}" if step.cites else ""
-    return f"{'  ' * step.depth}- {words}{reasons}."
+def _results_used(layout: Layout, result: Result) -> list[str]:
+    """The other results that its proof cites, directly or through lemmas."""
+    inside = {member.claim.id for member in with_parts(layout, result)}
+    found, waiting, seen = set(), list(result.uses), set(result.uses)
+    for name in waiting:
+        whole = name
+        while layout.results[whole].claim.role == "part" and whole in layout.parent:
+            whole = layout.parent[whole]
+        if name not in inside and layout.results[whole].claim.role == "result":
+            found.add(whole)
+        else:
+            waiting += (need for need in layout.results[name].uses if need not in seen)
+            seen.update(layout.results[name].uses)
+    return sorted(found, key=layout.position.__getitem__)
+
+
+def _folded(layout: Layout, members: list[tuple[str, Result]], symbols: list[Term]) -> str:
+    # No mathematics goes in here: GitHub does not always render it within <details>.
+    items = [
+        f"- {f'({label}) ' * bool(label)}{' '.join(found)}"
+        for label, member in members
+        if (found := evidence(layout, member)) and member.claim.id in layout.own
+        if label
+        or len(members) == 1
+        or any(i.kind != "search" for i in member.finding.evidence[1:])
+    ]
+    leaves = (member for _, member in members if not member.claim.parts)
+    cases = sum(i.cases or 0 for r in leaves for i in r.finding.evidence if i.kind == "search")
+    title = f"Evidence ({cases} case{'s' * (cases != 1)})" if cases else "Evidence"
+    paragraphs = ["\n".join(items), listing("Definitions:", map(notation.link, symbols))]
+    if not any(paragraphs):
+        return ""
+    summary = " and ".join([title] * bool(items) + ["definitions"] * bool(symbols)).capitalize()
+    opening = f"<details><summary>{summary}</summary>"
+    return "\n\n".join(filter(None, [opening, *paragraphs, "</details>"]))

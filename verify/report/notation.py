@@ -1,0 +1,78 @@
+"""Definitions: in full on their own page, and in brief where a page first needs them."""
+
+from collections.abc import Iterable, Iterator
+from functools import cache
+
+from verify.claims.model import Claim
+from verify.kernel.elementary import FUNCTIONS, PI, POWER
+from verify.kernel.terms import BOOL, Term
+from verify.report import book
+from verify.report.latex import Printer, visible
+from verify.report.layout import Layout, anchor
+from verify.report.markdown import code, math, table
+from verify.report.statements import display, in_words_only
+from verify.report.typesetting import group, one_line, width
+from verify.tactics.language import DEFINITIONS
+
+_LONGEST_IN_A_TABLE = 46
+_FAMILIAR = {*FUNCTIONS.values(), POWER, PI}
+
+
+def used(claims: Iterable[Claim]) -> list[Term]:
+    """The constants that these statements show, and those that their brief definitions show."""
+    found: dict[Term, None] = {}
+
+    def visit(term: Term) -> None:
+        for constant in visible(term):
+            if constant not in found and constant not in _FAMILIAR:
+                if _is_brief(constant):
+                    visit(constant.data[2])
+                found[constant] = None
+
+    for claim in claims:
+        if not in_words_only(claim):
+            visit(claim.statement)
+    return list(found)
+
+
+def link(constant: Term) -> str:
+    return book.link(code(constant.data[0]), anchor(constant.data[0], "def"))
+
+
+def glossary(layout: Layout, constants: list[Term]) -> str:
+    def row(constant: Term) -> list[str]:
+        head, whole = _printed(constant)
+        words = f"{layout.line(_description(constant))} <sub>{link(constant)}</sub>"
+        return [math(one_line(whole if _is_brief(constant) else head)), words.strip()]
+
+    return table(["notation", "meaning"], map(row, constants)) if constants else ""
+
+
+def entry(layout: Layout, constant: Term, anchored: bool) -> Iterator[str]:
+    name = constant.data[0]
+    mark = book.anchor(anchor(name, "def")) * anchored
+    kind = " (primitive)" * (constant.data[2] is None)
+    yield f"{mark}**{code(name)}**{kind} {layout.prose(_description(constant))}".strip()
+    yield display(_printed(constant)[1])
+
+
+def _description(constant: Term) -> str:
+    return DEFINITIONS[constant].description if constant in DEFINITIONS else ""
+
+
+@cache
+def _is_brief(constant: Term) -> bool:
+    return constant.data[2] is not None and width(_printed(constant)[1]) <= _LONGEST_IN_A_TABLE
+
+
+@cache
+def _printed(constant: Term) -> tuple[str, str]:
+    """A constant at its parameters; and that, with what it stands for unless it is primitive."""
+    parameters = DEFINITIONS[constant].parameters if constant in DEFINITIONS else ()
+    body = None if constant.data[2] is None else constant.data[2](*parameters)
+    printer = Printer([constant(*parameters)] + ([] if body is None else [body]))
+    head = printer.applied(constant, parameters)[0]
+    if body is None:
+        return head, head
+    sign = r"\;:\Leftrightarrow\;" if body.sort == BOOL else ":="
+    return head, group([f"{head} {sign} ", printer.show(body)])

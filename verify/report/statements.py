@@ -1,0 +1,72 @@
+"""A claim's statement as a textbook sets it: the variables and hypotheses, then a display."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from verify.claims.model import Claim
+from verify.kernel.terms import REAL, Term
+from verify.report.latex import Printer
+from verify.report.markdown import block, math
+from verify.report.templates import RELATION
+from verify.report.typesetting import WIDTH, aligned, rows, unmarked, width
+
+_LONGEST_IN_A_SENTENCE = 50
+
+
+def in_words_only(claim: Claim) -> bool:
+    return claim.statement.op == "constant" and not claim.statement.data[0].isidentifier()
+
+
+def statement(claim: Claim) -> Iterator[str]:
+    printer = Printer([*claim.hypotheses, claim.conclusion])
+    given = list(_flattened(claim.hypotheses))
+    ranges: dict[str, list[str]] = {}  # what declares a variable, and all that it declares
+    for var in claim.variables:
+        symbol, guard = printer.show(var), _guard(printer, var, given)
+        declared = printer.declare([var])[0] if guard is None else printer.show(guard)
+        ranges.setdefault(unmarked(declared).removeprefix(symbol), []).append(symbol)
+        given = [hypothesis for hypothesis in given if hypothesis != guard]
+    declarations = [inline(", ".join(symbols) + rest) for rest, symbols in ranges.items()]
+    opening = f"For all {_listed(declarations)}" if declarations else ""
+    hypotheses = printer.conjuncts(given)
+    # One with a quantifier or a connective gets its own line, where its scope is plain.
+    short = [
+        t for t, binds in hypotheses if binds >= RELATION and width(t) < _LONGEST_IN_A_SENTENCE
+    ]
+    long = [text for text, _ in hypotheses if text not in short]
+    condition = f"{opening}, if" if opening else "If"
+    if long:
+        yield condition
+        items = [", ".join(map(inline, short))] * bool(short) + list(map(inline, long))
+        yield "- " + ", and\n- ".join(items) + ","
+        yield "then"
+    elif short:
+        yield f"{condition} {_listed(map(inline, short))}, then"
+    elif opening:
+        yield f"{opening},"
+    yield display(printer.show(claim.conclusion))
+
+
+def _guard(printer: Printer, var: Term, hypotheses: list[Term]) -> Term | None:
+    """A hypothesis that can stand for the variable's declaration, such as η ∈ [0, 1] or ε > 0."""
+    own = [hypothesis for hypothesis in hypotheses if hypothesis.free == var.free]
+    is_alone = var.sort == REAL and len(own) == 1
+    return own[0] if is_alone and printer.restriction(var, own[0]) else None
+
+
+def inline(marked: str) -> str:
+    """Mathematics within a paragraph, in pieces between which a line may wrap."""
+    return " ".join(math(text) for _, text in rows(marked, WIDTH - 4))
+
+
+def display(marked: str) -> str:
+    return block(aligned(rows(marked)), "math")
+
+
+def _flattened(formulas: Sequence[Term]) -> Iterator[Term]:
+    for formula in formulas:
+        yield from _flattened(formula.args) if formula.op == "and" else [formula]
+
+
+def _listed(items: Iterable[str]) -> str:
+    *front, last = items
+    return f"{', '.join(front)} and {last}" if front else last
