@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 
 from verify.errors import InputError
+from verify.reals.deadline import remaining
 
 # Pipelines of z3's tactics with their budgets, tried in turn. `smt` is quick on problems that are
 # nearly linear once expanded; `qfnra-nlsat` is the complete procedure for real arithmetic.
@@ -25,6 +26,7 @@ _CVC5_ATTEMPTS: tuple[tuple[dict[str, str], int], ...] = (
     ({"nl-cov": "true", "nl-ext": "none"}, 20),
 )
 _CVC5_UNIT = 100_000
+_A_DAY = 86_400
 
 _second_opinion: ContextVar[bool] = ContextVar("second_opinion", default=False)
 
@@ -60,6 +62,8 @@ def _z3_refutes(problem: str, effort: int) -> bool:
         steps = [expand if name == "simplify" else z3.Tactic(name, context) for name in names]
         solver = z3.Then(*steps, ctx=context).solver()
         solver.set(rlimit=units * effort * _Z3_UNIT, ctrl_c=False)
+        if remaining() < _A_DAY:  # An analyser's time limit cannot interrupt native code.
+            solver.set(timeout=1 + int(1000 * remaining()))
         try:
             solver.from_string(problem)
             answer = solver.check()
