@@ -10,7 +10,7 @@ from fractions import Fraction
 from typing import Any
 
 from verify.errors import Rejected
-from verify.formulas.expr import ONE, ZERO, Expr, apply, exp, from_json, log
+from verify.formulas.expr import ONE, ZERO, Expr, apply, exp, from_json, log, var
 from verify.multiclass.lemmas import Lemmas
 from verify.multiclass.shapes import End, Shape
 from verify.multiclass.surrogate import Surrogate, Vector, X, exact
@@ -180,7 +180,8 @@ def softmax(surrogate: Surrogate, step: Step, lemmas: Lemmas) -> str:
     _require_ties_broken(shapes, Fraction(1, 2 * surrogate.classes), Fraction(3, 4))
     shapes[2].require_nonincreasing()
     return (
-        f"it is one-versus-all in the softmax probabilities, with u(x) = {u} and h(x) = {h};"
+        f"it is one-versus-all in the softmax of {'f' if rate == ONE else rate * var('f')}, with"
+        f" u(x) = {u} and h(x) = {h};"
         " u - h falls, and there is no kink where two top probabilities can tie"
     )
 

@@ -1,5 +1,6 @@
 """What a multiclass analysis returns, and how it reads as text, Markdown and JSON."""
 
+import re
 import textwrap
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 
 _WORDS = {True: "yes", False: "no", None: "undecided"}
 _WIDTH = 100
+_VECTOR, _GLUE = re.compile(r"(\S+ = )?\([^()]*\)|\S+ = "), "\N{NO-BREAK SPACE}"
 
 
 @dataclass(frozen=True, repr=False)
@@ -45,14 +47,9 @@ class MulticlassAnalysis:
         lines = [f"Loss: {self.loss}", f"Classes: {self._setting}"]
         for question, verdict, reason in self._answers():
             lines.append(f"{question}: {verdict}")
-            lines += textwrap.wrap(reason, _WIDTH, initial_indent="  ", subsequent_indent="  ")
+            lines += _indented(reason)
         if self.theorems:
-            lines += textwrap.wrap(
-                f"Theorems: {', '.join(self.theorems)}",
-                _WIDTH,
-                subsequent_indent="  ",
-                break_on_hyphens=False,
-            )
+            lines += ["Theorems applied:", *_indented(", ".join(self.theorems))]
         return "\n".join(lines)
 
     def _repr_markdown_(self) -> str:
@@ -105,6 +102,13 @@ class MulticlassAnalysis:
         from verify.multiclass.plots import geometry
 
         return geometry(Surrogate(self.loss, self.classes, self.sum_to_zero))
+
+
+def _indented(text: str) -> list[str]:
+    """Wrapped lines that keep each `name = (vector)` whole."""
+    glued = _VECTOR.sub(lambda match: match[0].replace(" ", _GLUE), text)
+    lines = textwrap.wrap(glued, _WIDTH - 2, break_on_hyphens=False, break_long_words=False)
+    return [f"  {line.replace(_GLUE, ' ')}" for line in lines]
 
 
 def _witness_table(witness: Witness) -> str:

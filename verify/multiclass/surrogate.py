@@ -12,7 +12,7 @@ from functools import cached_property
 
 from verify.errors import InputError, Rejected
 from verify.formulas.expr import REDUCTIONS, ZERO, Expr, apply, exp, from_json, log, num, var
-from verify.multiclass.terms import tidy, total
+from verify.multiclass.terms import readable, tidy, total
 
 MOST_CLASSES = 20
 MOST_OPERATIONS = 100_000
@@ -100,12 +100,12 @@ class Surrogate:
     @cached_property
     def margin_loss(self) -> Expr:
         """The loss when the true label leads all others by x."""
-        return tidy(self.typed(0, [X, *[ZERO] * (self.classes - 1)]))
+        return readable(tidy(self.typed(0, [X, *[ZERO] * (self.classes - 1)])))
 
     @cached_property
     def binary_loss(self) -> Expr:
         """With two classes, the loss at the scores (x, -x)."""
-        return tidy(self.typed(0, [X, -X]))
+        return readable(tidy(self.typed(0, [X, -X])))
 
     def of_probabilities(self, rate: Expr) -> Expr:
         """The first label's loss, with f[j] now standing for the softmax of rate * f at j.

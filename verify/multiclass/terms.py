@@ -44,6 +44,21 @@ def build(parts: Terms) -> Expr:
     )
 
 
+def readable(node: Expr) -> Expr:
+    """A tidy term as a person would write it, with minus signs for negative coefficients."""
+
+    def step(part: Expr) -> Expr:
+        if part.op == "mul" and part.args[0].op == "num" and (factor := part.args[0].value) < 0:
+            return -part.args[1] if factor == -1 else -(-factor * part.args[1])
+        if part.op == "add" and part.args[1].op == "neg":
+            return part.args[0] - part.args[1].args[0]
+        if part.op == "add" and part.args[1].op == "num" and part.args[1].value < 0:
+            return part.args[0] - -part.args[1].value
+        return part
+
+    return node.rewrite(step)
+
+
 def pivoted(node: Expr) -> Expr:
     """A tidy term with one argument taken out of each maximum, and one exponential out of each
     sum under a logarithm or a power: log(exp(a) + exp(b)) then agrees with a + log(1 + exp(b - a)).

@@ -7,7 +7,7 @@ from typing import Any
 from verify.errors import Rejected
 from verify.formulas.expr import ONE, Expr
 from verify.multiclass.surrogate import Ray, Surrogate, Vector, show
-from verify.multiclass.terms import tidy, total
+from verify.multiclass.terms import readable, tidy, total
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ class Optimum:
 
     def _witness(self, *distributions: Vector) -> Witness:
         score, loss = self.units
-        scores = tuple(f if score == ONE else tidy(score * f) for f in self.ray.scores)
+        scores = tuple(f if score == ONE else readable(tidy(score * f)) for f in self.ray.scores)
         losses = tuple(_simplest(loss * z) if isinstance(z, Expr) else z for z in self.losses)
         return Witness(distributions, scores, losses, _simplest(loss * self.risk))
 

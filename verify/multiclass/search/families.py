@@ -10,7 +10,7 @@ from verify.multiclass.families import cross_entropy, pairwise
 from verify.multiclass.search.numeric import evaluate
 from verify.multiclass.search.steps import Step, optimum_step
 from verify.multiclass.surrogate import Ray, Surrogate, X
-from verify.multiclass.terms import build, multiplied_out, terms, tidy
+from verify.multiclass.terms import build, multiplied_out, readable, terms, tidy
 from verify.reals.deadline import remaining
 
 _STRIDE = Fraction(1, 10**5)
@@ -23,7 +23,9 @@ def family_steps(surrogate: Surrogate) -> Iterator[Step]:
     """Every reading of the loss, and of the loss of -f."""
     for negated in (False, True):
         for family, parts in _readings(surrogate.negated if negated else surrogate):
-            fields = {k: to_json(v) if isinstance(v, Expr) else v for k, v in parts.items()}
+            fields = {
+                k: to_json(readable(v)) if isinstance(v, Expr) else v for k, v in parts.items()
+            }
             yield {"step": "family", "family": family, "negated": negated, **fields}
 
 

@@ -15,19 +15,23 @@ from verify.multiclass.surrogate import Ray, Surrogate, Vector
 from verify.reals.deadline import remaining
 
 _LONGEST_MILLISECONDS = 10**9
+_GRACE = 50  # milliseconds, so that the time limit is noticed before the solver's own
 
 
 def find_scores(
     surrogate: Surrogate, *conditions: Expr, least: Expr | None = None
 ) -> Vector | None:
-    """Scores that meet piecewise-linear conditions, with `least` as small as z3 can make it."""
+    """Scores that meet the conditions, with `least` as small as z3 can make it.
+
+    Unless the conditions are piecewise linear, only the answer None can be relied on.
+    """
     problem = Problem(surrogate, *conditions)
     objective = "" if least is None else f"(minimize {problem.term(least)})"
     # A context of its own makes the model independent of what was solved before.
     context = z3.Context()
     solver: Any = z3.Optimize(ctx=context) if objective else z3.SimpleSolver(ctx=context)
-    solver.set("timeout", int(max(1, min(1000 * remaining(), _LONGEST_MILLISECONDS))))
-    solver.from_string(problem.text + objective)
+    solver.set("timeout", int(min(1000 * remaining(), _LONGEST_MILLISECONDS)) + _GRACE)
+    solver.from_string(problem.linear_text + objective)
     answer = solver.check()
     if answer == z3.unknown:
         raise Rejected("the solver gave no answer")

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from verify.errors import InputError, Rejected
 from verify.formulas.expr import ZERO, Expr, num
-from verify.multiclass.relaxation import impossible, is_piecewise_linear
+from verify.multiclass.relaxation import is_piecewise_linear
 from verify.multiclass.rescaling import rescaled
 from verify.multiclass.search.polyhedral import find_scores
 from verify.multiclass.surrogate import Surrogate, Vector, X, show
@@ -19,11 +19,11 @@ _EFFORT = 400
 
 def refuse_negative(surrogate: Surrogate) -> None:
     """For a loss that is defined everywhere. The search is complete if it is piecewise linear."""
-    if impossible(surrogate, surrogate.losses[0] < 0):
-        return
     units = rescaled(surrogate)
     loss = units.surrogate.losses[0]
-    if is_piecewise_linear(loss) and (scores := find_scores(units.surrogate, loss < 0)):
+    if (scores := find_scores(units.surrogate, loss < 0)) is None:
+        return
+    if is_piecewise_linear(loss):
         _refuse_at(surrogate, [tidy(score * units.score_unit) for score in scores])
     refuse_faulty(surrogate)
 
