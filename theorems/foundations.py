@@ -3,21 +3,18 @@ about losses. The elementary functions need none: the inequality checker speaks 
 
 from theorems.analysis.notions import (
     A,
-    continuous_on,
     expectation,
     greatest_lower_bound,
-    inf,
     integrable,
     measurable,
     natural,
     tends_to,
     unit,
 )
-from theorems.symbols import POINT, RANDOM, P, U, V, a, b, c, epsilon, f, g, m, n, s, t, w, x
+from theorems.symbols import POINT, RANDOM, P, U, V, a, b, c, g, m, n, s, t, w, x
 from verify.claims.declare import foundation
 from verify.logic import (
     REAL,
-    TRUE,
     all_of,
     eq,
     exists,
@@ -28,7 +25,6 @@ from verify.logic import (
     variables,
 )
 
-(G,) = variables("G", function(REAL, REAL, REAL))
 (W,) = variables("W", RANDOM)
 x1, x2 = variables("x1 x2", POINT)
 
@@ -91,29 +87,6 @@ two_points = foundation(
             integrable(P, U) & eq(expectation(P, U), w * U(x1) + (1 - w) * U(x2)),
             where=measurable(U),
         ),
-    ),
-)
-_least = lam(x, inf(lam(t, TRUE), lam(t, G(U(x), t))))
-_reached = lam(x, G(U(x), f(x)))
-selection = foundation(
-    "measurable.selection",
-    "Measurable selection, which lets an infimum pass through an expectation. Let G(s, t) ≥ 0 be"
-    " continuous in s ∈ [0, 1] for each t. By Lindelöf's lemma countably many t give the same"
-    " infimum, so it is measurable, and is approached within ε by a measurable choice of t that"
-    " takes countably many values.",
-    given=[
-        forall(t, continuous_on(lam(s, G(s, t)), 0, 1)),
-        forall([s, t], G(s, t) >= 0, where=unit(s)),
-        measurable(U),
-        forall(x, unit(U(x))),
-        epsilon > 0,
-    ],
-    then=exists(
-        f,
-        measurable(f),
-        measurable(_least),
-        measurable(_reached),
-        forall(x, _reached(x) <= _least(x) + epsilon),
     ),
 )
 monotone_measurable = foundation(

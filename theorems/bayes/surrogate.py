@@ -1,18 +1,16 @@
 """The φ-risk can be minimised one point at a time."""
 
-from theorems.analysis.closed_convex import small_step
 from theorems.analysis.expectation import (
     averaged,
     integrability,
     measurability,
 )
 from theorems.analysis.extrema import over_predictors
-from theorems.analysis.notions import continuous_on, expectation, inf, integrable, measurable
+from theorems.analysis.notions import expectation, integrable, measurable
+from theorems.bayes.selection import h_measurable, incurred, least, selection
 from theorems.bayes.zero_one import risk_is_mean
-from theorems.calibration.optimal_risk import h_greatest, h_lower, h_order, risk_nonnegative
+from theorems.calibration.optimal_risk import h_greatest, h_lower, h_order
 from theorems.definitions import (
-    H,
-    conditional_risk,
     excess_phi_risk,
     finite_risk,
     joint_mean,
@@ -22,13 +20,10 @@ from theorems.definitions import (
     phi_risk,
     posterior,
 )
-from theorems.foundations import selection
 from theorems.sources import bartlett, dhillon, lecture, several
-from theorems.symbols import P, V, alpha, delta, epsilon, eta, eta_X, f, phi, s, t, x
-from verify.logic import TRUE, Proof, eq, exists, forall, lam, lemma, together
+from theorems.symbols import P, V, epsilon, eta_X, f, phi, x
+from verify.logic import Proof, eq, exists, forall, lam, lemma, together
 
-incurred = lam(x, conditional_risk(phi, eta_X(x), f(x)))
-least = lam(x, H(phi, eta_X(x)))
 regret = lam(x, incurred(x) - least(x))
 setting = [loss(phi), posterior(eta_X), finite_risk(phi, P, eta_X, f)]
 
@@ -63,19 +58,6 @@ def risk_measurable(p: Proof) -> None:
 
 
 @lemma(
-    "bayes.risk-continuous",
-    then=continuous_on(lam(eta, conditional_risk(phi, eta, alpha)), 0, 1),
-)
-def risk_continuous(p: Proof) -> None:
-    """The conditional risk of a fixed score is continuous in η."""
-    p.fix(t, epsilon)
-    small = p.obtain(delta, small_step(b=phi(alpha) - phi(-alpha)))
-    p.take(delta)
-    with p.proving(p.goal.args[1], fix=[s]):
-        p.show(by=small(s - t))
-
-
-@lemma(
     "bayes.nearly-optimal",
     given=[loss(phi), posterior(eta_X), epsilon > 0],
     then=exists(
@@ -87,15 +69,11 @@ def risk_continuous(p: Proof) -> None:
 )
 def nearly_optimal(p: Proof) -> None:
     """One measurable f comes within ε of H at every point."""
-    p.have(
-        forall(t, continuous_on(lam(s, conditional_risk(phi, s, t)), 0, 1)),
-        by=risk_continuous(alpha=...),
-    )
-    p.obtain(f, selection(G=conditional_risk(phi), U=eta_X), by=risk_nonnegative)
-    infimum = lam(x, inf(lam(t, TRUE), conditional_risk(phi, eta_X(x))))
-    p.same(measurable(infimum), measurable(least), by=H)
+    p.obtain(f, selection())
+    p.use(risk_measurable())
+    p.use(h_measurable())
     integrability(p, P, least, bound=phi(0), by=h_order)
-    close = p.have(forall(x, incurred(x) <= least(x) + epsilon), by=H)
+    close = p.have(forall(x, incurred(x) <= least(x) + epsilon))
     integrability(p, P, incurred, bound=phi(0) + epsilon, by=[close, h_order, h_lower])
     averaged(p, expectation(P, incurred) <= expectation(P, least) + epsilon, by=close)
     p.show(witness=[f], by=phi_risk_is_mean())

@@ -12,7 +12,8 @@ from theorems.analysis.expectation import (
     pointwise,
 )
 from theorems.analysis.notions import expectation, integrable, measurable, unit
-from theorems.bayes.surrogate import incurred, phi_risk_is_mean, risk_measurable
+from theorems.bayes.selection import incurred
+from theorems.bayes.surrogate import phi_risk_is_mean, risk_measurable
 from theorems.definitions import conditional_risk, finite_risk, joint_mean, phi_risk, posterior, y
 from theorems.foundations import linearity, monotone_measurable, x1
 from theorems.losses.named import squared
