@@ -1,5 +1,6 @@
 """Forged certificates are saved with a valid manifest, as a forger would save them."""
 
+import json
 import subprocess
 import sys
 
@@ -123,6 +124,8 @@ def test_an_axiom_is_flagged_all_the_way_up(command, tmp_path, name):
     ("name", "cause"),
     [
         ("calibrated", "name of a built-in definition"),
+        ("tanh", "name of a built-in definition"),
+        ("psi_at_least", "name of a built-in definition"),
         ("cаlibrated", "opaque"),  # with a Cyrillic а
         ("false", "opaque"),
         ("1 = 2\nproved b", "opaque"),
@@ -143,3 +146,22 @@ def test_two_definitions_of_one_name_are_flagged(command, tmp_path):
     assert run.json["flags"] == [
         {"name": "mine", "cause": "is the name of two different definitions"}
     ]
+
+
+@pytest.mark.parametrize(
+    ("name", "code"),
+    [("х", 3), ("x\ufe00", 3), ("\u3164", 3), ("false", 3), ("lambda", 0), ("η", 0), ("x'", 0)],
+)  # The first is Cyrillic, and the next two end in a character that takes no ink.
+def test_a_variable_that_could_pass_for_another_is_flagged(command, tmp_path, name, code):
+    var = variable(name)
+    theorem = rules.generalise(x, rules.generalise(var, rules.decide((x <= var) | (var < x))))
+    assert replayed(command, tmp_path, proof_of("a", theorem)).code == code
+
+
+def test_a_variable_with_no_name_is_not_taken_for_pi(command, tmp_path):
+    terms = [["variable", [], ["", "Real"]], ["number", [], ["3", "1"]], [">", [0, 1], None]]
+    evident = json.dumps({"version": 1, "forms": [], "steps": [["evident", {}]]})
+    steps = [["inequality", {"term": 2}, evident], ["generalise", {"term": 0}, {"step": 0}]]
+    run = replayed(command, tmp_path, certificate("a", False, {"terms": terms, "steps": steps}, []))
+    assert run.code == 1
+    assert "needs a name" in run.out

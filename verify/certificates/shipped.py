@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from verify.kernel.printing import constants, subterms
+from verify.kernel.printing import constants, open_binder, subterms
 from verify.kernel.replay import fingerprint
 from verify.kernel.terms import BINDERS, Sort, Term
 
@@ -25,6 +25,7 @@ def table() -> dict[str, Any]:
     return dict(json.loads(FILE.read_bytes()))
 
 
+@functools.cache
 def is_shipped(constant: Term) -> bool:
     return fingerprint(constant) in table()["definitions"].get(constant.data[0], ())
 
@@ -48,8 +49,10 @@ def misleading_names(statement: Term) -> Iterator[tuple[str, str]]:
         *(c.data[2] for c in used if c.data[2] is not None and not is_shipped(c)),
     ):
         for binder in (part for part in subterms(term) if part.op in BINDERS):
-            if binder.hint in _KEYWORDS or (binder.hint in _OPERATORS and binder.data.parts):
-                yield binder.hint, "is a variable, however it reads"
+            var = open_binder(binder)[0].data[0]
+            # The keyword `lambda` is always followed by a name, and a variable never is.
+            if not (_is_plain(var) or var == "lambda") or (var in _OPERATORS and binder.data.parts):
+                yield var, "is a variable, however it reads"
             for name in _sort_names(binder.data):
                 if not _is_plain(name):
                     yield name, "is the name of a sort, however it reads"
