@@ -165,7 +165,8 @@ def ball_to_penalty(p: Proof) -> None:
 penalty_ball = together(
     "consistency.penalty-ball",
     "Penalising Ω and bounding Ω give the same predictors. Which weight C goes with which radius λ"
-    " depends on the sample: C is the rate at which the least empirical risk falls as λ grows.",
+    " depends on the sample: the proof takes for C a rate at which the least empirical risk falls"
+    " as λ grows.",
     [penalty_to_ball, ball_to_penalty],
     source=several(dhillon("§3, (2)–(3)"), bartlett("Method of sieves")),
 )

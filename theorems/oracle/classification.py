@@ -40,8 +40,7 @@ _error = excess_risk(P, eta_X, f)
 def to_classification(p: Proof) -> None:
     """If a predictor's excess φ-risk is at most the approximation error of each class plus a
     multiple of its penalty, its excess risk is at most ψ⁻¹ of the best such sum. The classes are
-    numbered by any nonempty set I. The bound holds for every loss, and tends to 0 with the sum
-    when the loss is calibrated."""
+    numbered by any nonempty set I. The bound holds for every loss, calibrated or not."""
     p.use(excess_risk_bound())
     p.use(excess_in_unit())
     with p.proving(forall(k, _error <= psi_inverse(phi, _promised(k)), where=I(k))):

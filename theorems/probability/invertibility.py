@@ -184,8 +184,8 @@ def first_plateau(p: Proof) -> None:
 
 invertibility = together(
     "probability.invertibility",
-    "The optimal score determines η on an open interval (β, 1 − β) about ½, and no further if the"
-    " loss has finitely many kinks.",
+    "The optimal score determines η on an open interval (β, 1 − β) about ½. If some score is the"
+    " least with a plateau, it stays optimal for a stretch of η just beyond that interval.",
     [beta_range, invertible_inside, first_plateau],
     source=SOURCE,
 )

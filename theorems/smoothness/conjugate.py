@@ -149,7 +149,7 @@ def conjugate_attained(p: Proof) -> None:
 )
 def conjugate_smooth(p: Proof) -> None:
     """The conjugate of a closed, proper, λ-strongly convex function on ℝ^d is finite everywhere
-    and (1/λ)-smooth. Its gradient at ξ is the point where the supremum is attained."""
+    and (1/λ)-smooth. The proof takes for the gradient at ξ the point that attains the supremum."""
     best = lam(xi, some(z, _attained))
     with p.proving(forall(xi, lam(z, _attained)(best(xi)))) as attained:
         p.show(by=p.use(conjugate_attained()), only=True)
