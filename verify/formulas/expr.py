@@ -70,8 +70,6 @@ class Expr:
             op == "piecewise" and count % 2
         ):
             raise InputError(f"`{op}` cannot take {count} arguments")
-        if op in _NAMED and not self.name:
-            raise InputError(f"`{op}` needs a name")
         for position, argument in enumerate(self.args):
             wanted = op in CONNECTIVES or (op == "piecewise" and position % 2 == 1)
             if argument.is_condition != wanted:
@@ -249,6 +247,7 @@ ZERO, ONE = num(0), num(1)
 def rational_value(term: Expr) -> Fraction | None:
     """The value of a term made of numbers, + - * / and integer powers, if it is defined."""
     if term.op == "num":
+        _refuse_above(_bits(term.value))
         return term.value
     if term.variables or term.op not in ("add", "sub", "mul", "div", "pow", "neg"):
         return None

@@ -133,9 +133,9 @@ class Region:
         """Every sign that the form takes at a point of interest where it is defined."""
         if self.is_empty:
             return frozenset()
-        if not form.variables:
-            return constant_signs(form)
         if form not in self._signs:
+            if not form.variables and len(possible := constant_signs(form)) == 1:
+                return possible
             possible, unsettled = self.unsettled(form)
             rest = [signs.power(self._of_factor(base), count) for base, count in unsettled]
             core = reduce(signs.multiply, rest, signs.POSITIVE)
@@ -169,10 +169,10 @@ class Region:
         return self._factor_signs[base]
 
     def _estimates(self, base: Form) -> Iterator[Signs]:
+        yield self.facts.get(base, ANY)
         if not base.variables:
             yield constant_signs(base)
             return
-        yield self.facts.get(base, ANY)
         if len(base.top) > 1:
             yield self._termwise(base.top)
         elif (atom := base.atoms[0]).kind in ("log", "atan", "erf"):

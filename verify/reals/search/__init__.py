@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from verify.errors import InputError, Rejected
+from verify.errors import Rejected
 from verify.formulas.expr import Expr
 from verify.reals.check import check_proof, implication, truth_at
 from verify.reals.proofs import Step, encode
@@ -48,7 +48,7 @@ def decide(statement: Expr, conditions: Sequence[Expr] = (), effort: float = EFF
     """Prove the statement, or find a point of its domain where it is false or undefined."""
     formula = implication(statement, conditions)
     found = _search(formula, effort)
-    with suppress(Rejected, InputError):
+    with suppress(Rejected, ValueError):
         if isinstance(found, Step):
             proof = encode(found)
             check_proof(statement, conditions, proof)

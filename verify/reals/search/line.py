@@ -22,7 +22,7 @@ from verify.reals.search.plans import (
     tentative,
 )
 from verify.reals.search.points import has_sign, lies_in, sign_of, simplest, value_at
-from verify.reals.search.rewriting import without_bounded_terms
+from verify.reals.search.tails import by_tails
 from verify.reals.search.zeros import Span, Zero, divisors, merged, span_of
 from verify.reals.signs import ANY, NULL, POSITIVE, is_strict
 
@@ -46,7 +46,7 @@ def plans(context: Context, goal: Sign) -> Iterator[Plan]:
     if has_slack and len(goal.form.all_atoms) > 3:
         # Rolle's theorem grows costly with many atoms.
         yield from by_bisection(context, goal, _SOME_BOXES)
-    yield from without_bounded_terms(context, goal, span)
+    yield from by_tails(context, goal, span)
     if goal.form.size <= _LARGEST:
         yield from _on_open_span(context, goal, span)
     yield from multiples_of_facts(context, goal)

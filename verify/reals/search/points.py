@@ -113,14 +113,16 @@ def between(low: Fraction | None, high: Fraction | None) -> Fraction:
         assert high is not None
         return -between(-high, None if low is None else -low)
     if high is None:
-        return Fraction(max(2 * math.floor(low) + 1, math.floor(low) ** 2 // 16))
+        whole = math.floor(low)
+        return Fraction(max(2 * whole + 1, whole * min(whole, 2**256) // 16))
     if low > 0 and high > 64 * low:
-        return Fraction(2) ** ((_magnitude(low) + _magnitude(high)) // 2)
+        return Fraction(2) ** ((magnitude(low) + magnitude(high)) // 2)
     margin = (high - low) * Fraction(2, 5)
     return simplest(low + margin, high - margin)
 
 
-def _magnitude(value: Fraction) -> int:
+def magnitude(value: Fraction) -> int:
+    """About log₂ of the absolute value."""
     return value.numerator.bit_length() - value.denominator.bit_length()
 
 

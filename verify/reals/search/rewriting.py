@@ -1,34 +1,28 @@
 """Plans that reshape a goal: the exponential or logarithm of both sides, or a sum in parts."""
 
-import math
 from collections.abc import Iterator
 from fractions import Fraction
-from itertools import product
 
-from verify.reals.forms import ONE, Form, lift, total
-from verify.reals.intervals import enclose, interval
+from verify.reals.forms import ONE, Form
 from verify.reals.rules import Sign
 from verify.reals.search.context import Context
-from verify.reals.search.plans import ABOVE, BELOW, Plan, scale, split, tentative
+from verify.reals.search.plans import Plan, scale, tentative
 from verify.reals.search.points import simplest, to_rational
-from verify.reals.search.zeros import Span, span_of
+from verify.reals.search.zeros import span_of
 from verify.reals.signs import NONNEGATIVE, POSITIVE
 
 _HIGHEST_POWER = 12
-_REACHES = (1, 8, 100)
 _SLACKS = (Fraction(1, 10**6), Fraction(1, 10**30))
 
 
 def by_exponentials(goal: Sign) -> Iterator[Plan]:
     """A sum of logarithms with small rational weights is the logarithm of a product."""
-    weights = [
-        abs(weight)
-        for key, weight in goal.form.top.items()
-        if len(key) == 1 and (key[0][0].kind, key[0][1]) == ("log", 1) and key[0][0].variables
-    ]
-    moving = [key for key in goal.form.top if any(atom.variables for atom, _ in key)]
-    if goal.form.bottom != ONE.top or not weights or len(weights) < len(moving):
+    terms = goal.form.top
+    moving = [key for key in terms if not goal.form.variables or any(a.variables for a, _ in key)]
+    logs = [key for key in moving if len(key) == 1 and (key[0][0].kind, key[0][1]) == ("log", 1)]
+    if goal.form.bottom != ONE.top or not logs or logs != moving:
         return
+    weights = [abs(terms[key]) for key in logs]
     unit = min(weights)
     for weight in weights:
         unit /= (weight / unit).q
@@ -70,32 +64,4 @@ def by_separation(context: Context, goal: Sign) -> Iterator[Plan]:
             for slack in _SLACKS:
                 part = own - simplest(least - 2 * slack, least - slack)
                 yield tentative(Plan("addend", {"part": part, "known": POSITIVE}))
-            return
-
-
-def without_bounded_terms(context: Context, goal: Sign, span: Span) -> Iterator[Plan]:
-    """Towards infinity, put a constant in place of the bounded terms of an intricate form."""
-    form, name = goal.form, span.name
-    intricate = sum(atom.kind != "var" and bool(atom.variables) for atom in form.all_atoms) > 2
-    if not intricate or goal.wanted not in (POSITIVE, NONNEGATIVE):
-        return
-    inside = span.inner_points()[0]
-    for side, reach in product((1, -1), _REACHES):
-        if (span.high if side == 1 else span.low) is not None:
-            continue
-        cut = inside + side * reach
-        tail = {name: interval(cut, None) if side == 1 else interval(None, cut)}
-        context.work.spend(form.size)
-        terms = (Form.of({key: c}, form.bottom) for key, c in form.top.items())
-        bounded = total(t for t in terms if all(e.is_finite() for e in enclose(t.expr, tail)))
-        least = enclose(bounded.expr, tail).fractions()[0]
-        if least is None or not bounded.variables:
-            continue
-        part = bounded - Fraction(math.floor(least * 64) - 1, 64)
-        rest = form - part
-        if len(rest.all_atoms) < len(form.all_atoms) and all(
-            context.zeros.sign(rest, name, cut + side * step) == 1 for step in (0, *_REACHES)
-        ):
-            drop = Plan("addend", {"part": part, "known": POSITIVE})
-            yield tentative(split(name, lift(cut), {ABOVE if side == 1 else BELOW: drop}))
             return

@@ -8,9 +8,11 @@ from verify.reals.region import Region
 from verify.reals.rules import Goal, Sign, Statement
 from verify.reals.rules import cases as by_cases
 from verify.reals.search import line, several
+from verify.reals.search.algebra import by_solver
 from verify.reals.search.context import Context
 from verify.reals.search.equations import solutions
 from verify.reals.search.plans import Counterexample, Plan, cases, forget, have, split, tentative
+from verify.reals.search.rewriting import by_exponentials
 from verify.reals.search.sampling import sample
 from verify.reals.signs import ANY, NULL
 
@@ -36,6 +38,11 @@ def plans(context: Context, goal: Goal) -> Iterator[Plan]:
         yield from line.plans(context, goal)
     elif goal.form.variables or goal.region.variables:
         yield from several.plans(context, goal)
+    else:
+        yield Plan("bisect", {"cuts": [None], "bits": 128})
+        # A constant that enclosures cannot tell from 0 may be 0 by an algebraic identity.
+        yield from by_exponentials(goal)
+        yield from by_solver(context, goal)
 
 
 def _use_equation(region: Region) -> Plan | None:

@@ -1,5 +1,6 @@
 """Witnesses as people like to read them, and a last look for one in the formula as typed."""
 
+import math
 from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
@@ -7,8 +8,9 @@ from itertools import islice, product
 
 from verify.errors import Rejected
 from verify.formulas.expr import Expr, num
+from verify.formulas.parser import within_limits
 from verify.reals.check import truth_at
-from verify.reals.search.points import Point, position, simplest
+from verify.reals.search.points import Point, magnitude, position, simplest
 
 _DIGITS = (0, 1, 2, 3, 4, 6, 8, 10, 13, 16, 20, 25, 32, 40, 50)
 _GRID = [Fraction(p, q) for q, p in product((1, 2, 10), (1, -1, 3, -3, 100, -100))]
@@ -27,12 +29,12 @@ def simplified(formula: Expr, point: Point) -> dict[str, Expr]:
                 ):
                     witness[name] = num(value)
                     break
-    return witness
+    return {name: within_limits(value) for name, value in witness.items()}
 
 
 def _roundings(value: Fraction) -> Iterator[Fraction]:
     yield Fraction(0)
-    size = len(str(abs(value.numerator))) - len(str(value.denominator))
+    size = math.floor(magnitude(value) * math.log10(2))
     for digits in _DIGITS:
         margin = abs(value) / 2 / 10**digits
         if abs(size) < 3 and (simple := simplest(value - margin, value + margin)).denominator < 100:

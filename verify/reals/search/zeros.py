@@ -39,6 +39,7 @@ from verify.reals.signs import NONNEGATIVE, NONPOSITIVE, POSITIVE, is_strict
 _CLOSE = Fraction(1, 2 ** (ACCURACY - 40))
 _LARGEST = 120
 _DEEPEST = 40
+_ALLOWANCE = 1_000
 _MOST_STEPS = 800
 _GRID_LEVELS = 6
 
@@ -133,7 +134,7 @@ class Zeros:
     def __init__(self, work: Work) -> None:
         self._work = work
         self._known: dict[Form, list[tuple[Span, list[Zero]]]] = {}
-        self._depth = 0
+        self._depth, self._patience = 0, 0.0
 
     def of(self, form: Form, span: Span) -> list[Zero]:
         """The zeros and poles of the form in the span, in order."""
@@ -156,6 +157,8 @@ class Zeros:
         zeros = next((zeros for wider, zeros in known if wider.covers(span)), None)
         if zeros is None:
             self._work.spend(1 + base.size / 2)
+            if not self._depth:
+                self._patience = self._work.done + _ALLOWANCE
             self._depth += 1
             try:
                 found = [zero for zero in self._locate(base, span) if span.holds(zero.near)]
@@ -176,7 +179,7 @@ class Zeros:
     def _cuts(self, base: Form, span: Span) -> list[Zero]:
         """Points between which the form has at most one zero, if it is small enough to tell."""
         cuts = [zero for needed, _ in base.requirements for zero in self.of(needed, span)]
-        if base.size <= _LARGEST and self._depth <= _DEEPEST:
+        if base.size <= _LARGEST and self._depth <= _DEEPEST and self._work.done < self._patience:
             with suppress(Rejected):
                 divisor = divisors(base, span.name)[0]
                 slope = (base / divisor).derivative(span.name).numerator
