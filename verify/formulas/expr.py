@@ -70,6 +70,8 @@ class Expr:
             op == "piecewise" and count % 2
         ):
             raise InputError(f"`{op}` cannot take {count} arguments")
+        if op in _NAMED and not self.name:
+            raise InputError(f"`{op}` needs a name")
         for position, argument in enumerate(self.args):
             wanted = op in CONNECTIVES or (op == "piecewise" and position % 2 == 1)
             if argument.is_condition != wanted:

@@ -395,7 +395,7 @@ def _term_expr(key: Monomial, coefficient: Any) -> Expr:
 
 def _power_expr(atom: Atom, exponent: Exponent) -> Expr:
     if atom.kind in ("var", "pi"):
-        base = expr.var(atom.name) if atom.name else expr.PI
+        base = expr.var(atom.name) if atom.kind == "var" else expr.PI
     else:
         base = (
             atom.argument.expr if atom.kind == "root" else expr.apply(atom.kind, atom.argument.expr)
