@@ -148,7 +148,7 @@ def score_per_interval(p: Proof) -> None:
         p.obtain(alpha, h_approach(eta=s, b=H(phi, s) + epsilon / 3))
         p.take(alpha)
         p.fix(eta)
-        within = [scaled, delta > 0, unit(eta), between(eta, r, eta + delta)]
+        within = [scaled.formula, delta > 0, unit(eta), between(eta, r, eta + delta)]
         p.have(unit(s) & (abs(eta - s) <= delta), by=within, only=True)
         cost = conditional_risk(phi, s, alpha)
         nearby = p.use(risk_nearby())
