@@ -21,6 +21,8 @@ _ALIKE = (
     ("max", "min"),
     ("and", "or"),
     ("forall", "exists"),
+    ("argmax", "least loss"),
+    ("lipschitz", "smoothness"),
 )
 _JUNK: tuple[Any, ...] = (None, True, -1, 0.5, "", "1/0", [], {}, [[]], ["true"], 10**30)
 # JSON inside a string, and a table keyed by such strings, are opened so that edits reach them.
@@ -32,7 +34,7 @@ def edited(body: Any, donor: Any, random: Random) -> tuple[Any, str]:
     tree, spare = _opened(body), _opened(donor)
     nodes = list(_nodes(tree))[1:]
     grafts: dict[Path, list[Any]] = {}
-    for path, node in _nodes(spare):
+    for path, node in (*_nodes(spare), *nodes):
         grafts.setdefault(_shape(path), []).append(node)
     edits: dict[str, tuple[Callable[[Path, Any], bool], Callable[[Path, Any], Any]]] = {
         "number": (lambda _, n: _is_number(n), lambda _, n: _other_number(n, random)),

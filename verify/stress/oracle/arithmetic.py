@@ -25,6 +25,10 @@ class TooClose(ArithmeticError):
     """A rounded number cannot be told from zero."""
 
 
+def _is_zero(value: Any) -> bool:
+    return isinstance(value, Fraction) and not value
+
+
 class Floats:
     pi: Any = math.pi
 
@@ -72,6 +76,8 @@ class Precise(Floats):
         def apply(left: Any, right: Any) -> Any:
             if isinstance(left, Fraction) and isinstance(right, Fraction):
                 return operation(left, right)
+            if operation is operator.mul and any(map(_is_zero, (left, right))):
+                return Fraction(0)
             left = self.rounded(left)
             result = operation(left, self.rounded(right))
             return result * 0 if cancels and abs(result) < self._noise * abs(left) else result
