@@ -10,6 +10,7 @@ from theorems.experiments import headline
 from theorems.probability import notions as probability
 from theorems.symbols import P, a, alpha, b, d, eta, eta_X, f, phi, t, theta
 from verify.claims.declare import foundation
+from verify.claims.discovery import discover
 from verify.experiments import search
 from verify.experiments.hunt import Effort
 from verify.logic import TRUE, Claim, conjecture, eq, lam
@@ -117,3 +118,15 @@ def test_a_wrong_infimum_disagrees(experiment, monkeypatch):
     monkeypatch.setattr(headline, "minimise", off)
     monkeypatch.setattr(headline, "_CASES", 2)
     assert not all(item.agrees for item in experiment(0))
+
+
+def test_no_built_in_result_breaks_the_evaluator(monkeypatch):
+    monkeypatch.setattr(search, "_RESULT", Effort(cases=1, steps=300, patience=1))
+    results = [
+        claim
+        for claim in discover().claims.values()
+        if claim.role in ("result", "part") and claim.expected == "proved" and not claim.parts
+    ]
+    summaries = {claim.id: search.examine(claim, 0).evidence[0].summary for claim in results}
+    assert [name for name, summary in summaries.items() if "evaluator stopped" in summary] == []
+    assert sum("held" in summary for summary in summaries.values()) > len(results) / 2

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from flint import fmpq
 
-from verify.experiments.evaluate import Values, compiled, judge, name_of
+from verify.experiments.evaluate import Values, compiled, judge, name_of, once_per_term
 from verify.experiments.numbers import Number, is_exact, rationals
 from verify.experiments.piecewise import Piecewise
 from verify.experiments.registry import MODEL
@@ -30,7 +30,7 @@ _NO_VARIABLE = variable("")  # in a scene
 _RELATIONS = ("<", "<=", ">", ">=", "=")
 
 
-@functools.cache
+@once_per_term
 def conjuncts(formula: Term) -> tuple[Term, ...]:
     """The parts of a conjunction, found also within transparent definitions."""
     if formula.op == "and":
@@ -54,7 +54,7 @@ def _mentioned(formula: Term) -> frozenset[Term]:
     return frozenset(constants(formula))
 
 
-@functools.cache
+@once_per_term
 def _compared_with(formula: Term, var: Term) -> tuple[Term, ...]:
     pairs = [t.args for t in subterms(formula) if t.op in _RELATIONS and var in t.args]
     return tuple(side for pair in pairs for side in pair if not side.loose and side.free)
@@ -198,7 +198,7 @@ class Draft:
         raise Unsupported(f"nothing generates values of sort {sort}")
 
 
-@functools.cache
+@once_per_term
 def _without_last(application: Term) -> Term:
     return application.args[0](*application.args[1:-1])
 

@@ -10,7 +10,7 @@ import functools
 import itertools
 import operator
 from collections.abc import Callable, Mapping
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 from flint import arb, fmpq
 
@@ -35,6 +35,7 @@ from verify.kernel.printing import subterms
 from verify.kernel.terms import BINDERS, BOOL, REAL, Sort, Term, body_at, substitute, variable
 from verify.tactics.language import eq, forall
 
+_Result = TypeVar("_Result")
 Values: TypeAlias = dict[str, Any]  # by the variable's name
 Code: TypeAlias = Callable[[Values], Any]
 
@@ -61,8 +62,23 @@ def name_of(var: Term) -> str:
     return str(var.data[0])
 
 
+def once_per_term(function: Callable[..., _Result]) -> Callable[..., _Result]:
+    """A cache by identity. Equal terms may name their bound variables differently, and generators
+    go by names, so sharing results would make a search depend on those before it."""
+    known: dict[tuple[int, ...], tuple[object, _Result]] = {}
+
+    @functools.wraps(function)
+    def cached(*terms: Term) -> _Result:
+        if (key := tuple(map(id, terms))) not in known:
+            known[key] = terms, function(*terms)
+        return known[key][1]
+
+    return cached
+
+
 def fresh(hint: str, sort: Sort) -> Term:
-    return variable(f"{hint}·{next(_serial)}", sort)
+    """A new variable. Those with one hint sort in the order in which they were made."""
+    return variable(f"{hint}·{next(_serial):09}", sort)
 
 
 def evaluate(term: Term, values: Values | None = None) -> Any:
@@ -158,6 +174,7 @@ class _Notion:
         self.arity, self.is_formula = len(self.parameters), sort == BOOL
         self.names = list(map(name_of, self.parameters))
         self.body = None if definition is None else definition(*self.parameters)
+        self.code: Code | None = None  # of the body, which a meaning may never need
         if self.meaning is not None:
             self.costly = self.meaning.costly
         else:
@@ -181,7 +198,8 @@ class _Notion:
                 pass
         if self.body is None:
             raise Undecided
-        return compiled(self.body)(dict(zip(self.names, arguments, strict=True)))
+        self.code = self.code or compiled(self.body)
+        return self.code(dict(zip(self.names, arguments, strict=True)))
 
 
 _notion = functools.cache(_Notion)
@@ -203,7 +221,7 @@ def remembered(function: Callable[[Any], Any], argument: Any) -> Any:
     return known[0]
 
 
-@functools.cache
+@once_per_term
 def compiled(term: Term) -> Code:
     op = term.op
     if op in ("forall", "exists"):

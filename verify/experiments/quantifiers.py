@@ -1,6 +1,5 @@
 """∀ and ∃: exact over a finite set or where a sweep succeeds, and otherwise sampled."""
 
-import functools
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -10,7 +9,15 @@ from typing import Any
 from flint import fmpq
 
 from verify.experiments.draft import NEAR, NUMBERS, Draft, conjuncts, notable, within
-from verify.experiments.evaluate import Closure, Code, Values, compiled, fresh, name_of
+from verify.experiments.evaluate import (
+    Closure,
+    Code,
+    Values,
+    compiled,
+    fresh,
+    name_of,
+    once_per_term,
+)
 from verify.experiments.numbers import ZERO, is_exact
 from verify.experiments.registry import MODEL
 from verify.experiments.sweep import Germ, Opaque, Span, Unsweepable, sweep
@@ -54,7 +61,7 @@ def superset(domain: Any) -> Collection | None:
     return domain if isinstance(domain, Collection) else None
 
 
-@functools.cache
+@once_per_term
 def _opened(binder: Term) -> tuple[Term, Term]:
     var = fresh(binder.hint, binder.data)
     return var, body_at(binder, var)
@@ -166,7 +173,7 @@ class _Dice:
         return self._random.randrange(count)
 
 
-@functools.cache
+@once_per_term
 def _code_without(body: Term, guard: Term) -> Code:
     guards, conclusion = body.args
     return compiled(implies(all_of(*(g for g in conjuncts(guards) if g != guard)), conclusion))

@@ -10,14 +10,14 @@ from theorems.analysis import notions
 from theorems.symbols import LAW, POINT, RANDOM, eta_X, phi
 from verify.experiments.calculus import least
 from verify.experiments.draft import Draft
-from verify.experiments.evaluate import call, judge, name_of
+from verify.experiments.evaluate import call, judge, name_of, once_per_term
 from verify.experiments.numbers import HALF, ONE, ZERO, Number, is_exact, rationals, sign
 from verify.experiments.piecewise import RealFunction
 from verify.experiments.quantifiers import open_block
 from verify.experiments.registry import MODEL, generator, meaning
 from verify.experiments.truth import CERTAIN, Grade, Undecided
 from verify.experiments.values import Lookup, Table
-from verify.kernel.terms import BOOL, REAL, function
+from verify.kernel.terms import BOOL, REAL, Term, function
 from verify.logic import all_of, implies
 
 POINTS = MODEL.elements[POINT] = range(3)
@@ -109,17 +109,21 @@ def _optimal(draft: Draft) -> Table | None:
     return None
 
 
+@once_per_term
+def _pointwise(condition: Term) -> tuple[str, Term] | None:
+    """∀x. p(x) as the name of x, and p(x)."""
+    if condition.op != "forall" or condition.data != POINT:
+        return None
+    (x, *others), guards, conclusion = open_block(condition)
+    return None if others else (name_of(x), implies(all_of(*guards), conclusion))
+
+
 @generator(RANDOM)
 def random_variable(draft: Draft) -> Table | None:
     """Conditions of the form ∀x. … are solved at each point."""
     if draft.collections():
         return None
-    pointwise = []
-    for condition in draft.conditions():
-        if condition.op == "forall" and condition.data == POINT:
-            (x, *others), guards, conclusion = open_block(condition)
-            if not others:
-                pointwise.append((name_of(x), implies(all_of(*guards), conclusion)))
+    pointwise = [found for found in map(_pointwise, draft.conditions()) if found]
     is_posterior = draft.name.startswith("eta")
     aimed = draft.name == "f" and not pointwise and draft.pick((False, False, True))
     if aimed and (optimal := _optimal(draft)):
