@@ -58,7 +58,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     default = HERE.parent / "tests" / "data" / "inequalities.jsonl"
     parser.add_argument("corpus", nargs="?", type=Path, default=default)
-    parser.add_argument("--peer-seconds", default="5", help="CPU seconds for each row (default 5)")
+    parser.add_argument("--peer-seconds", default="3", help="CPU seconds for each row (default 3)")
     parser.add_argument("--no-peers", action="store_true")
     options = parser.parse_args()
     rows = [json.loads(text) for text in options.corpus.read_text("utf-8").splitlines()]
