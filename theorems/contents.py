@@ -3,10 +3,18 @@
 from theorems.symbols import LAW, POINT
 from verify.claims.notes import Topic
 from verify.report.chapters import Chapter
+from verify.report.notation import STANDARD
 from verify.report.symbols import SORTS
 
 SORTS[POINT] = r"\mathcal{X}", "The feature space: any nonempty measurable space."
 SORTS[LAW] = r"\mathcal{P}(\mathcal{X})", "The probability measures on it."
+STANDARD.update(
+    {"inf", "inf_predictors", "inf_vectors", "sup", "sup_predictors", "sup_vectors", "total"},
+    {"unit", "natural", "indicator", "tends_to", "limit_at_infinity", "limit_at_minus_infinity"},
+    {"convex", "strictly_convex", "convex_set", "convex_class", "hull", "proper", "eventually"},
+    {"continuous_on", "has_derivative", "everywhere_differentiable"},
+    {"nondecreasing", "nonincreasing", "measurable", "expectation", "probability", "almost_surely"},
+)
 
 TOPICS = (
     Chapter(

@@ -125,6 +125,7 @@ joint_mean = define(
     [P, eta_X, cost],
     expectation(P, lam(x, eta_X(x) * cost(x, 1) + (1 - eta_X(x)) * cost(x, -1))),
     "The mean of cost(X, Y).",
+    tex=r"\mathbb{E}_{#1, #2}[#3]",
 )
 risk = define(
     "risk",

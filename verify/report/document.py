@@ -2,12 +2,13 @@
 
 import json
 from collections.abc import Iterable
+from functools import cache
 from typing import Any
 
 from verify.claims.baseline import SCHEMA
 from verify.claims.model import Claim, Evidence
 from verify.claims.results import Result, Results
-from verify.kernel.printing import constants
+from verify.kernel.printing import constants, subterms
 from verify.kernel.replay import fingerprint
 from verify.kernel.terms import Term
 
@@ -42,7 +43,7 @@ def declaration(claim: Claim) -> dict[str, Any]:
     """What is known of a claim before it is checked."""
     return {
         "id": claim.id,
-        "statement": str(claim.statement),
+        "statement": _statement(claim),
         "expected": claim.expected,
         "role": claim.role,
         "description": claim.description,
@@ -59,7 +60,7 @@ def entry(result: Result, results: Results) -> dict[str, Any]:
         "rests_on": sorted(result.rests_on),
         "evidence": [_evidence(item) for item in result.finding.evidence],
         "definitions": sorted({constant.data[0] for constant in _defined(claim)}),
-        "fingerprint": fingerprint(claim.statement),
+        "fingerprint": _fingerprint(claim),
     }
     if result.is_axiom:
         fields["role"] = "foundation" if result.is_foundation else "axiom"
@@ -82,8 +83,23 @@ def _evidence(item: Evidence) -> dict[str, Any]:
     return fields if item.agrees else {**fields, "agrees": False}
 
 
-def _defined(claim: Claim) -> list[Term]:
-    return [term for term in constants(claim.statement) if term.data[2] is not None]
+@cache
+def _statement(claim: Claim) -> str:
+    return str(claim.statement)
+
+
+@cache
+def _fingerprint(claim: Claim) -> str:
+    return fingerprint(claim.statement)
+
+
+@cache
+def _defined(claim: Claim) -> set[Term]:
+    direct = (term for term in subterms(claim.statement) if term.op == "constant")
+    return {term for each in direct for term in _beneath(each) if term.data[2] is not None}
+
+
+_beneath = cache(constants)
 
 
 def _definitions(claims: Iterable[Claim]) -> dict[str, dict[str, str]]:

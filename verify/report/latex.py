@@ -26,7 +26,7 @@ from verify.report.templates import (
     SUM,
     Slot,
 )
-from verify.report.typesetting import bracket, group, one_line, unmarked, width
+from verify.report.typesetting import bracket, group, is_tall, one_line, unmarked, width
 from verify.tactics.language import DEFINITIONS, all_of
 
 _RELATIONS = {"<": r"\lt", "<=": r"\le", ">": r"\gt", ">=": r"\ge", "=": "="}
@@ -230,7 +230,12 @@ class Printer:
         body = term(var)
         if body.sort == BOOL:
             return bracket(f"{self.show(var)} : {self.show(body)}", r"\{", r"\}"), ATOM
-        return rf"{self.show(var)} \mapsto {self.show(body)}", BINDER
+        bound = [var]
+        while body.op == "lambda" and body.args[0].sort != BOOL:
+            bound.append(self._fresh(body.hint, body.data, [body, *bound]))
+            body = at(body, bound[-1])
+        names = ", ".join(map(self.show, bound))
+        return rf"{bracket(names) if bound[1:] else names} \mapsto {self.show(body)}", BINDER
 
     def applied(self, head: Term, args: Sequence[Term]) -> Printed:
         """A constant in its own notation, or any other function, at some of its arguments."""
@@ -271,7 +276,8 @@ class Printer:
         if opened:
             # All the functions that a template opens share one variable, free in no argument.
             sort = opened[0].sort.parts[0]
-            hint = next((t.hint for t in opened if t.op == "lambda"), _usual_name(opened[0]))
+            usual = _usual_name(opened[0], template.letter)
+            hint = next((t.hint for t in opened if t.op == "lambda"), usual)
             var = self._fresh(hint, sort, args)
 
         def put(slot: Slot) -> str:
@@ -283,10 +289,13 @@ class Printer:
             printed = self.show(term, slot.needs)
             return _base(printed) if slot.is_base else printed
 
-        text = ""
-        for part in template.parts:
-            piece = part if isinstance(part, str) else put(part)
-            text += " " * bool(piece[:1].isalpha() and re.search(r"\\[a-zA-Z]+$", text)) + piece
+        filled = [put(part) for part in template.parts if isinstance(part, Slot)]
+        sized = templates.grown(tex) if any(map(is_tall, filled)) else tex
+        text, values = "", iter(filled)
+        for part in templates.parse(sized, is_formula).parts:
+            piece = part if isinstance(part, str) else next(values)
+            # Two letters that meet could lengthen the name of a command.
+            text += " " * (piece[:1].isalpha() and text[-1:].isalpha()) + piece
         return text, template.binds
 
     def _arguments(self, args: Sequence[Term]) -> str:
@@ -310,12 +319,12 @@ def _variants(hint: str, sort: Sort) -> Iterator[str]:
     yield from (f"{stem}_{n}" if sort.parts else stem + "'" * n for n in count(1))
 
 
-def _usual_name(function: Term) -> str:
+def _usual_name(function: Term, letter: str) -> str:
     head, *args = function.args if function.op == "apply" else [function]
     if (known := DEFINITIONS.get(head)) and known.parameters[len(args) :]:
         return str(known.parameters[len(args)].data[0])
     domain = function.sort.parts[0]
-    return "t" if domain == REAL else "f" if domain.parts else "x"
+    return (letter or "t") if domain == REAL else "f" if domain.parts else "x"
 
 
 @cache

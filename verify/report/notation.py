@@ -15,7 +15,9 @@ from verify.report.typesetting import group, one_line, width
 from verify.tactics.language import DEFINITIONS
 
 _LONGEST_IN_A_TABLE = 46
-_FAMILIAR = {*FUNCTIONS.values(), POWER, PI}
+_ELEMENTARY = {*FUNCTIONS.values(), POWER, PI}
+# The names of definitions that every reader knows, and that no page need introduce.
+STANDARD: set[str] = set()
 
 
 def used(claims: Iterable[Claim]) -> list[Term]:
@@ -24,8 +26,8 @@ def used(claims: Iterable[Claim]) -> list[Term]:
 
     def visit(term: Term) -> None:
         for constant in visible(term):
-            if constant not in found and constant not in _FAMILIAR:
-                if _is_brief(constant):
+            if constant not in found and constant not in _ELEMENTARY:
+                if _is_brief(constant) and constant.data[0] not in STANDARD:
                     visit(constant.data[2])
                 found[constant] = None
 
@@ -39,7 +41,11 @@ def link(constant: Term) -> str:
     return book.link(code(constant.data[0]), anchor(constant.data[0], "def"))
 
 
-def glossary(layout: Layout, constants: list[Term]) -> str:
+def glossary(layout: Layout, claim: Claim, known: set[Term]) -> str:
+    """A table of the symbols in a statement that are not yet `known`, which they then become."""
+    constants = [c for c in used([claim]) if c not in known and c.data[0] not in STANDARD]
+    known.update(constants)
+
     def row(constant: Term) -> list[str]:
         head, whole = _printed(constant)
         words = f"{layout.line(_description(constant))} <sub>{link(constant)}</sub>"

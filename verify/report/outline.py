@@ -11,6 +11,8 @@ from verify.tactics.proof import Line
 
 def value(name: str, term: Term) -> Value:
     """One variable of a counterexample. A function is shown at its argument: φ(α) = …"""
+    if term.op == "choice" and term.args[0].op == "true":
+        return Value(name, str(term), rf"\text{{any }} {latex.formula(variable(name, term.sort))}")
     left, right = variable(name, term.sort), term
     while right.op == "lambda":
         var, body = open_binder(right)

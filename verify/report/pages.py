@@ -7,7 +7,7 @@ from verify.claims.discovery import Library
 from verify.claims.graph import topic
 from verify.claims.notes import Misprint, Topic
 from verify.claims.results import Result, Results, tally_text
-from verify.kernel.printing import constants
+from verify.kernel.printing import constants, subterms
 from verify.kernel.terms import Term
 from verify.report import book, diagrams, notation, proofs, sections, symbols
 from verify.report.book import Document
@@ -188,7 +188,8 @@ def _definitions(layout: Layout) -> Document:
     for claim in stated:
         is_main = claim.role != "lemma" and topic(claim.id) in titles
         heading = f"## {titles[topic(claim.id)] if is_main else 'Background'}"
-        for constant in (c for c in constants(claim.statement) if c not in seen):
+        fresh = (c for c in subterms(claim.statement) if c.op == "constant" and c not in seen)
+        for constant in (c for each in fresh for c in constants(each) if c not in seen):
             entry = notation.entry(layout, constant, constant.data[0] not in anchored)
             text.add([heading * (heading != last_heading), *entry])
             seen.add(constant)

@@ -1,7 +1,6 @@
 """Outlines of proofs, and the lemmas that they cite."""
 
 from collections.abc import Iterator
-from itertools import dropwhile
 
 from verify.claims.results import Result, Step
 from verify.report import book, notation, sections
@@ -61,8 +60,11 @@ def _outline(layout: Layout, result: Result) -> Iterator[str]:
     if result.claim.parts:
         return
     # A proof opens by fixing and assuming what the statement has shown.
-    lines = result.finding.outline
-    steps = list(dropwhile(lambda s: s.verb in ("fix", "assume") and not s.depth, lines))
+    steps, variables = list(result.finding.outline), ", ".join(map(str, result.claim.variables))
+    if steps and (steps[0].verb, steps[0].text) == ("fix", variables):
+        del steps[0]
+    if steps and steps[0].verb == "assume" and result.claim.hypotheses:
+        del steps[0]
     goal = str(result.claim.conclusion) if steps and steps[-1].verb == "show" else None
     items = [_step(layout, step, goal) for step in steps]
     whole = "\n".join(items)

@@ -56,18 +56,16 @@ def section(
     named = code(claim.id) if heading or claim.id in layout.headings else ""
     yield f"<sub>{_joined(status(result), named, escape(claim.source))}</sub>"
     yield layout.prose(claim.description)
-    symbols = notation.used(member.claim for _, member in members)
-    yield notation.glossary(layout, [symbol for symbol in symbols if symbol not in known])
-    known.update(symbols)
     for label, member in members:
         yield part_heading(layout, member, label) if label else ""
+        yield "" if member.claim.parts else notation.glossary(layout, member.claim, known)
         yield from body(layout, member)
         yield from illustrations(layout, member, figures=True)
         yield from () if member.claim.parts else illustrations(layout, member, figures=False)
     for whole in (member for _, member in members if member.claim.parts):
         yield from illustrations(layout, whole, figures=False)
     yield _footer(layout, result)
-    yield _folded(layout, members, symbols)
+    yield _folded(layout, members)
     for sequel in layout.children.get(claim.id, ()):
         if sequel.claim.role != "part":
             is_checked = sequel.claim in claim.consequences
@@ -96,10 +94,9 @@ def body(layout: Layout, result: Result) -> Iterator[str]:
     elsewhere = (part.id for part in claim.parts if layout.parent.get(part.id) != claim.id)
     yield listing("It includes", map(layout.link, elsewhere))
     if not claim.parts and not in_words_only(claim):
-        lines = list(statement(claim))
         if result.verdict == "refuted":
             yield "**As printed, and false:**" if claim.corrected_by else "**This is false:**"
-        yield "\n\n".join(lines)
+        yield "\n\n".join(statement(claim))
     if values := result.finding.counterexample:
         yield f"**Counterexample:** {', '.join(math(value.latex) for value in values)}."
     if result.verdict == "conditional":
@@ -118,7 +115,7 @@ def illustrations(layout: Layout, result: Result, figures: bool) -> Iterator[str
 
 
 def rests_on(layout: Layout, result: Result) -> str:
-    names = sorted(result.rests_on, key=lambda n: (not layout.results[n].is_foundation, n))
+    names = sorted(result.rests_on, key=layout.position.__getitem__)
     alone = "Rests on logic and arithmetic alone." * (result.verdict in ("proved", "refuted"))
     return listing("Rests on", map(layout.short_link, names)) or alone
 
@@ -201,7 +198,7 @@ def _results_used(layout: Layout, result: Result) -> list[str]:
     return sorted(found, key=layout.position.__getitem__)
 
 
-def _folded(layout: Layout, members: list[tuple[str, Result]], symbols: list[Term]) -> str:
+def _folded(layout: Layout, members: list[tuple[str, Result]]) -> str:
     # No mathematics goes in here: GitHub does not always render it within <details>.
     items = [
         f"- {f'({label}) ' * bool(label)}{' '.join(found)}"
@@ -211,6 +208,7 @@ def _folded(layout: Layout, members: list[tuple[str, Result]], symbols: list[Ter
         or len(members) == 1
         or any(i.kind != "search" for i in member.finding.evidence[1:])
     ]
+    symbols = notation.used(member.claim for _, member in members if not member.claim.parts)
     leaves = (member for _, member in members if not member.claim.parts)
     cases = sum(i.cases or 0 for r in leaves for i in r.finding.evidence if i.kind == "search")
     title = f"Evidence ({cases} case{'s' * (cases != 1)})" if cases else "Evidence"

@@ -17,6 +17,10 @@ _OPENS = re.compile(rf"(?:{_OPENING}){_SPACE}$")
 _CLOSES = re.compile(rf"{_SPACE}(?:{_CLOSING})")
 _APART_BEFORE = re.compile(rf"(?:^|{_OPENING}|{_SIGN}|\\text\{{[^{{}}]* \}}){_SPACE}$")
 _APART_AFTER = re.compile(rf"{_SPACE}(?:$|{_CLOSING}|{_SIGN}|\\text\{{[ ,])")
+_AROUND_ARGUMENTS = re.compile(
+    r"(?<!left)(?<!sqrt)(?<![bB]ig)(?<!igl)"
+    r"([(\[]|\\\{)((?:[ ,:]*#(?:\d|\{[\w.]+\}))+ ?)([)\]]|\\\})"
+)
 _BIG_OPERATOR = re.compile(r"\\(inf|sup|sum|prod|lim|int|min|max|arg)")
 _SYMBOL = re.compile(r"((?:\\[a-zA-Z]+|[a-zA-Z])(?:_\d)?)(?:\(|\^\{#\d\}$|$)")
 
@@ -35,6 +39,13 @@ class Slot:
 class Template:
     parts: tuple[str | Slot, ...]
     binds: int
+    letter: str  # for its variable, if it sums over one or lets it grow, and nothing else names it
+
+
+@cache
+def grown(tex: str) -> str:
+    """The template with brackets that grow with the arguments between them."""
+    return _AROUND_ARGUMENTS.sub(r"\\left\1\2\\right\3", tex)
 
 
 @cache
@@ -55,7 +66,8 @@ def parse(tex: str, is_formula: bool) -> Template:
         slot = Slot(int(match[1] or match[2]) - 1, match[3], needs, is_base)
         parts += [tex[position : match.start()], slot]
         position = match.end()
-    return Template((*parts, tex[position:]), _binding(tex, is_formula))
+    letter = "k" if r"\sum" in tex else "n" if r"\to \infty" in tex else ""
+    return Template((*parts, tex[position:]), _binding(tex, is_formula), letter)
 
 
 def _needs(before: str, after: str, is_body: bool) -> int:

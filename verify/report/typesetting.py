@@ -59,8 +59,12 @@ def unmarked(marked: str) -> str:
     return _MARKS.sub("", marked)
 
 
+def is_tall(marked: str) -> bool:
+    return _TALL.search(marked) is not None
+
+
 def bracket(marked: str, left: str = "(", right: str = ")") -> str:
-    if _TALL.search(marked):
+    if is_tall(marked):
         return rf"\left{left}{marked}\right{right}"
     return f"{left}{marked}{right}"
 
