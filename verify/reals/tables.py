@@ -15,8 +15,9 @@ from verify.reals.constants import constant_form
 from verify.reals.elementary import Evaluation, Open, Undefined, constant_signs
 from verify.reals.forms import Form, lift
 from verify.reals.search.points import simplest
+from verify.reals.search.spans import Span, Zero
 from verify.reals.search.work import Exhausted, Work
-from verify.reals.search.zeros import Span, Zero, Zeros
+from verify.reals.search.zeros import Zeros
 from verify.reals.signs import ANY, Signs, only
 
 _EFFORT = 5_000

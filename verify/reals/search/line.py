@@ -22,8 +22,9 @@ from verify.reals.search.plans import (
     tentative,
 )
 from verify.reals.search.points import has_sign, lies_in, sign_of, simplest, value_at
+from verify.reals.search.spans import Span, Zero, merged, span_of
 from verify.reals.search.tails import by_tails
-from verify.reals.search.zeros import Span, Zero, divisors, merged, span_of
+from verify.reals.search.zeros import divisors
 from verify.reals.signs import ANY, NULL, POSITIVE, is_strict
 
 _FEW_BOXES, _SOME_BOXES, _MANY_BOXES = 16, 150, 1_500

@@ -8,7 +8,7 @@ from verify.reals.rules import Sign
 from verify.reals.search.context import Context
 from verify.reals.search.plans import Plan, scale, tentative
 from verify.reals.search.points import simplest, to_rational
-from verify.reals.search.zeros import span_of
+from verify.reals.search.spans import span_of
 from verify.reals.signs import NONNEGATIVE, POSITIVE
 
 _HIGHEST_POWER = 12

@@ -10,7 +10,7 @@ from verify.reals.intervals import Box, enclose, interval
 from verify.reals.rules import Sign
 from verify.reals.search.context import Context
 from verify.reals.search.plans import ABOVE, BELOW, Plan, scale, split, tentative
-from verify.reals.search.zeros import Span
+from verify.reals.search.spans import Span
 from verify.reals.signs import NONNEGATIVE, POSITIVE
 
 _REACHES = (1, 8, 100)

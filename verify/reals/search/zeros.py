@@ -7,21 +7,18 @@ derivative it has at most one zero. All this is numerical, and only guides the s
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
-from functools import cached_property
-from itertools import pairwise
-from typing import NamedTuple
 
 from flint import arb, ctx
 
 from verify.errors import Rejected
 from verify.reals.elementary import constant_signs, logarithm, power
-from verify.reals.forms import ONE, PI, Form, by_power, exponential, lift, variable
+from verify.reals.forms import ONE, PI, Form, by_power, exponential, lift
 from verify.reals.intervals import Ball, ball
 from verify.reals.limits import eventual_signs
-from verify.reals.region import Region, real_roots
+from verify.reals.region import real_roots
 from verify.reals.search.equations import solutions
 from verify.reals.search.points import (
     ACCURACY,
@@ -33,68 +30,15 @@ from verify.reals.search.points import (
     value_at,
     vanishes_at,
 )
+from verify.reals.search.spans import CLOSE, Span, Zero, coincide, merged
 from verify.reals.search.work import Work
-from verify.reals.signs import NONNEGATIVE, NONPOSITIVE, POSITIVE, is_strict
+from verify.reals.signs import is_strict
 
-_CLOSE = Fraction(1, 2 ** (ACCURACY - 40))
 _LARGEST = 120
 _DEEPEST = 40
 _ALLOWANCE = 1_000
 _MOST_STEPS = 800
 _GRID_LEVELS = 6
-
-
-class Zero(NamedTuple):
-    near: Fraction
-    exact: Form | None = None
-
-
-def _same(a: Fraction, b: Fraction) -> bool:
-    return abs(a - b) <= _CLOSE * abs(a)
-
-
-class Span:
-    """The open interval low < name < high between two constants. None is an infinite end."""
-
-    def __init__(self, name: str, low: Form | None, high: Form | None) -> None:
-        self.name, self.low, self.high = name, low, high
-        self.start, self.stop = (None if end is None else position(end) for end in (low, high))
-
-    @cached_property
-    def region(self) -> Region:
-        region = Region()
-        for end, side in ((self.low, 1), (self.high, -1)):
-            if end is not None:
-                region = region.assume((variable(self.name) - end) * side, POSITIVE)
-        return region
-
-    def holds(self, x: Fraction) -> bool:
-        return (self.start is None or (self.start < x and not _same(self.start, x))) and (
-            self.stop is None or (x < self.stop and not _same(self.stop, x))
-        )
-
-    def covers(self, other: Span) -> bool:
-        return (self.start is None or (other.start is not None and self.start <= other.start)) and (
-            self.stop is None or (other.stop is not None and other.stop <= self.stop)
-        )
-
-    def inner_points(self, cuts: Iterable[Zero] = ()) -> list[Fraction]:
-        """A simple point in each of the parts that the cuts leave."""
-        ends = [self.start, *(cut.near for cut in cuts), self.stop]
-        return [between(low, high) for low, high in pairwise(ends)]
-
-    def room(self, x: Fraction, cuts: Iterable[Zero]) -> Fraction:
-        """The distance from x to the nearest end or other cut, but no more than 1 + |x|."""
-        others = [self.start, self.stop, *(cut.near for cut in cuts)]
-        return min([1 + abs(x), *(abs(x - y) for y in others if y is not None and y != x)])
-
-
-def span_of(region: Region, name: str) -> Span:
-    """The interior of the bounds on a variable, which are constants."""
-    bounds = region.bounds(name)
-    lows = [point for point, known in bounds if known <= NONNEGATIVE]
-    highs = [point for point, known in bounds if known <= NONPOSITIVE]
-    return Span(name, max(lows, key=position, default=None), min(highs, key=position, default=None))
 
 
 def divisors(base: Form, name: str) -> list[Form]:
@@ -116,16 +60,6 @@ def divisors(base: Form, name: str) -> list[Form]:
 
 def _weight(form: Form) -> tuple[int, int]:
     return (form.size > 1) * len(form.all_atoms), form.size
-
-
-def merged(zeros: Iterable[Zero]) -> list[Zero]:
-    kept: list[Zero] = []
-    for zero in sorted(zeros, key=lambda zero: zero.near):
-        if not kept or not _same(kept[-1].near, zero.near):
-            kept.append(zero)
-        elif kept[-1].exact is None:
-            kept[-1] = zero
-    return kept
 
 
 class Zeros:
@@ -231,7 +165,7 @@ class Zeros:
         for count in range(_MOST_STEPS):
             if low is None or high is None:
                 x = between(low, high)
-            elif _same(low, low + 32 * (high - low)):
+            elif coincide(low, low + 32 * (high - low)):
                 break
             elif (guess := _secant(recent)) is not None and low < guess < high:
                 x = guess
@@ -265,7 +199,7 @@ def _secant(recent: list[tuple[Fraction, Ball]]) -> Fraction | None:
         step = to_rational(exact) if exact.is_finite() else None
         if step is None or abs(step) > min(abs(b - a), abs(a - earlier) / 4):
             return None
-        least = abs(b) * _CLOSE / 256
+        least = abs(b) * CLOSE / 256
         return to_rational(ball(b + step + (least if step > 0 else -least)))
 
 
@@ -276,7 +210,7 @@ def _identified(base: Form, span: Span, zero: Zero) -> Zero:
     for candidate in _closed_forms(base, span, zero.near):
         with suppress(Rejected):
             near = position(candidate)
-            if _same(near, zero.near) and vanishes_at(base, {span.name: candidate}):
+            if coincide(near, zero.near) and vanishes_at(base, {span.name: candidate}):
                 return Zero(near, candidate)
     return zero
 
@@ -306,6 +240,6 @@ def _recognised(x: Fraction | None) -> Fraction | None:
     """A rational far simpler than chance would put this near."""
     if x is None:
         return None
-    simple = simplest(x - abs(x) * _CLOSE, x + abs(x) * _CLOSE)
+    simple = simplest(x - abs(x) * CLOSE, x + abs(x) * CLOSE)
     bits = simple.numerator.bit_length() + simple.denominator.bit_length()
     return simple if bits < ACCURACY * 2 // 3 else None
