@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from verify.errors import InputError
 from verify.experiments.draft import Draft, conjuncts
 from verify.experiments.evaluate import Values, evaluate, judge, name_of
-from verify.experiments.needles import is_polynomial, satisfying
+from verify.experiments.needles import is_polynomial, satisfying, violating
 from verify.experiments.registry import MODEL
 from verify.experiments.sweep import Unsweepable, sweep
 from verify.experiments.truth import CERTAIN, Grade, Undecided, Unsupported
@@ -48,6 +48,7 @@ class Question:
         self.conclusion = rest
         self.formula = implies(all_of(*self.hypotheses), rest)
         self._order = sorted(self.variables, key=_rank)
+        self._has_functions = any(var.sort.parts for var in self.variables)
         self._aim = aim
 
     def build(self, choose: Callable[[int], int], *, plain: bool = False) -> Case:
@@ -71,12 +72,15 @@ class Question:
         return self._complete(Draft(lambda _: 0, self.formula, self.hypotheses, dict(values)))
 
     def needle(self, *, failing: bool) -> Case | None:
-        """A case from z3, which meets the polynomial hypotheses and, if asked, fails."""
+        """A case from a solver: it meets the simple hypotheses and, if asked, fails."""
         wanted = [hypothesis for hypothesis in self.hypotheses if is_polynomial(hypothesis)]
-        if failing and not is_polynomial(self.conclusion):
-            return None
         wanted += [~self.conclusion] * failing
-        values = satisfying(wanted) if any(condition.free for condition in wanted) else None
+        if failing and not is_polynomial(self.formula) and not self._has_functions:
+            values = violating(self.hypotheses, self.conclusion)
+        elif all(map(is_polynomial, wanted)) and any(condition.free for condition in wanted):
+            values = satisfying(wanted)
+        else:
+            values = None
         return None if values is None else self.extend(values)
 
     def _complete(self, draft: Draft) -> Case:

@@ -15,6 +15,7 @@ from verify.experiments.evaluate import Values, evaluate, fresh, judge, name_of
 from verify.experiments.numbers import Number, is_exact, middle, to_fraction
 from verify.experiments.quantifiers import Quantifier
 from verify.experiments.registry import MODEL
+from verify.experiments.sweep import Unsweepable
 from verify.experiments.truth import Exhausted, Undecided, Unsupported, metered
 from verify.experiments.values import to_term
 from verify.kernel import elementary, rules
@@ -54,7 +55,7 @@ class Disproof:
     """A refutation under way. A confirmation calls `settle`, `facts` and `have`."""
 
     def __init__(self, proof: Proof, case: Case) -> None:
-        self._proof, self._case = proof, case
+        self.proof, self._case = proof, case
         self._free: Values = {}  # a value with no term, such as a law, is left arbitrary
         self._settled: dict[Term, Fact] = {}
         self._confirmed: dict[Term, list[Hint]] = {}
@@ -70,8 +71,8 @@ class Disproof:
                 self._free[name_of(var)] = value
             terms[instance.hint] = var if term is None else term
             instance = body_at(instance, terms[instance.hint])
-        self._proof.counterexample(**terms)
-        self._proof.show(by=[self.settle(instance, False), instance], only=True)
+        self.proof.counterexample(**terms)
+        self.proof.show(by=[self.settle(instance, False), instance], only=True)
 
     def value(self, term: Term) -> Number:
         if term.loose or any(name not in self._free for name, _ in term.free):
@@ -79,7 +80,7 @@ class Disproof:
         return judge(term, self._free) if term.sort == BOOL else evaluate(term, self._free)
 
     def have(self, formula: Term, *by: Hint) -> Fact:
-        return self._proof.have(formula, by=by, only=True)
+        return self.proof.have(formula, by=by, only=True)
 
     def witness(self, quantified: Term) -> Term | None:
         """An example for an ∃, or a counterexample to a ∀."""
@@ -171,8 +172,8 @@ class Disproof:
             return []
         if (term := head(*plain)) not in self._confirmed:
             self._confirmed[term] = []
-            with suppress(Rejected, Undecided):
-                self._confirmed[term] = list(self._confirm(head, plain))
+            with suppress(Rejected, Undecided, Unsweepable):  # the facts found until then are kept
+                self._confirmed[term].extend(self._confirm(head, plain))
         return self._confirmed[term]
 
     def _confirm(self, head: Term, arguments: list[Term]) -> Iterator[Hint]:

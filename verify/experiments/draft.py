@@ -16,7 +16,7 @@ from verify.experiments.piecewise import Piecewise
 from verify.experiments.registry import MODEL
 from verify.experiments.sweep import Span, Unsweepable, sweep
 from verify.experiments.truth import CERTAIN, Grade, Undecided, Unsupported
-from verify.experiments.values import Collection
+from verify.experiments.values import Collection, Naturals
 from verify.kernel.printing import constants, subterms
 from verify.kernel.terms import BOOL, REAL, Term, variable
 from verify.tactics.language import DEFINITIONS
@@ -24,7 +24,7 @@ from verify.tactics.language import DEFINITIONS
 _Option = TypeVar("_Option")
 # Simplest first: a failing case shrinks towards the front.
 NUMBERS = rationals("0 1 1/2 -1 2 -1/2 1/4 3/4 -2 3 1/3 2/3 3/2 -3 1/10 9/10 -1/4 5 1/1000 -7 100")
-_SCALES = rationals("1 1/10 1/200 30")
+_SCALES = rationals(f"1 1/10 1/200 30 1/{10**12} {10**30}")
 NEAR = fmpq(1, 1000)
 _NO_VARIABLE = variable("")  # in a scene
 _RELATIONS = ("<", "<=", ">", ">=", "=")
@@ -147,6 +147,7 @@ class Draft:
         for value in self.values.values():
             if isinstance(value, Piecewise):
                 found += [side * point for point in value.breaks for side in (1, -1)]
+                found += [-p.top[1] / (2 * p.top[2]) for p in value.pieces if p.top[2]]
             elif is_exact(value):
                 found += [value, -value]
         for side in _compared_with(self.formula, self.variable):
@@ -184,7 +185,10 @@ class Draft:
                 return value
         for _, listed in self.collections():
             conditions = self.conditions()
-            members = [m for m in listed.members if self.grade(conditions, m) > 0]
+            offered = list(listed.members)
+            if self.wide and isinstance(listed, Naturals):
+                offered += [(10 + self.choose(50)) * fmpq(scale) for scale in (1, 1, 1000)]
+            members = [m for m in offered if self.grade(conditions, m) > 0]
             if members:
                 return self.pick(members)
             if listed.complete:

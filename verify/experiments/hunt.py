@@ -25,7 +25,8 @@ class Effort:
     steps: int
     patience: int = 2  # multiplies the steps while no case has met them
     shrink: bool = True
-    aim: bool = False  # solve for reals that make the conclusion fail
+    aim: bool = False  # sweep the last real for a value that makes the conclusion fail
+    solve: bool = False  # then ask a solver for a failure
     plain: bool = False  # only cases whose values can be written as terms
 
     @property

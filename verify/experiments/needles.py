@@ -1,15 +1,21 @@
-"""Values that no generator would hit upon, found by z3 where the conditions are polynomial."""
+"""Values that no generator would hit upon, from z3 or from the inequality prover."""
 
 from collections.abc import Sequence
 
 from flint import arb, fmpq
 
-from verify.experiments.evaluate import Values, name_of
+from verify.errors import InputError, Rejected
+from verify.experiments.evaluate import Values, evaluate, name_of
+from verify.kernel import rules
+from verify.kernel.elementary import to_expr
 from verify.kernel.obligation import Obligation
 from verify.kernel.printing import subterms
 from verify.kernel.terms import BINDERS, REAL, Term, variable
+from verify.tactics.derived import is_defined
+from verify.tactics.elementary import to_term
 
 _RESOURCES = 300_000
+_EFFORT = 1_000
 _DIGITS = 40  # of an irrational value
 
 
@@ -42,3 +48,25 @@ def satisfying(conditions: Sequence[Term]) -> Values | None:
         near = fmpq((found if exact else found.approx(_DIGITS)).as_string())
         values[name_of(var)] = near if exact else arb(near, fmpq(1, 10**_DIGITS))
     return values
+
+
+def _written_out(term: Term) -> Term:
+    if term.op in BINDERS:
+        raise Rejected("it has a quantifier")
+    if is_defined(term) and not term.sort.parts:
+        return _written_out(rules.unfold(term).formula.args[1])
+    return Term(term.op, tuple(map(_written_out, term.args)), term.data) if term.args else term
+
+
+def violating(hypotheses: Sequence[Term], conclusion: Term) -> Values | None:
+    """Values at which a statement in the elementary functions fails, if the prover finds some."""
+    from verify.reals.search import decide
+
+    try:
+        relation, *conditions = (to_expr(_written_out(f)) for f in (conclusion, *hypotheses))
+        decision = decide(relation, conditions, effort=_EFFORT)
+    except (InputError, Rejected):
+        return None
+    if decision.verdict != "refuted" or not decision.witness:
+        return None
+    return {name: evaluate(to_term(value)) for name, value in decision.witness.items()}

@@ -23,7 +23,7 @@ from verify.experiments.truth import (
 from verify.kernel.terms import Term
 from verify.tactics.proof import Finished
 
-THOROUGH = Effort(cases=300, steps=300_000, aim=True)  # for a claim with no proof
+THOROUGH = Effort(cases=300, steps=300_000, aim=True, solve=True)  # for a claim with no proof
 _RESULT = Effort(cases=20, steps=5_000, patience=40)
 _LEMMA = Effort(cases=4, steps=800)
 _PART = Effort(cases=2, steps=400, shrink=False)  # for each part of a conjunction
@@ -51,7 +51,7 @@ def examine(claim: Claim, seed: int, *, thorough: bool = False) -> Searched:
         return Searched((Evidence("search", f"It cannot be evaluated: {reason}."), *examples))
     suspect = tally.failure or (unproved and tally.leads)
     if suspect and (refutation := _disprove(claim, seed, tally)):
-        summary = f"The search found a failure among {_count(tally.met)} that met the hypotheses."
+        summary = f"The search found that it fails, after {_count(tally.met)} met the hypotheses."
         return Searched((Evidence("search", summary, tally.met, agrees=False),), refutation)
     if tally.cases and tally.cases[0].values and not (tally.agreed or tally.failure or examples):
         examples.append(Evidence("example", f"The hypotheses hold at {tally.cases[0]}.", cases=1))
@@ -83,7 +83,7 @@ def _search(claim: Claim, seed: int, effort: Effort, examples: list[Evidence]) -
             examples += _examples(claim, question, tally, effort)
             if not tally.failure:
                 hunt(question, tally, effort, f"{seed} {claim.id}")
-            if not tally.failure and (effort.aim or not tally.met):
+            if not tally.failure and (effort.solve or not tally.met):
                 _add_needles(question, tally, effort)
         except Unsupported:
             raise
@@ -97,8 +97,8 @@ def _search(claim: Claim, seed: int, effort: Effort, examples: list[Evidence]) -
 def _add_needles(question: Question, tally: Tally, effort: Effort) -> None:
     meter.limit = meter.steps + effort.steps
     for failing in (True, False):
-        if effort.aim if failing else not tally.met:
-            with suppress(Exhausted):
+        if effort.solve if failing else not tally.met:
+            with suppress(Exhausted, Undecided):
                 if case := question.needle(failing=failing):
                     tally.add(case, conclude(question, case, effort.steps, tally))
 

@@ -19,22 +19,20 @@ from theorems.calibration.optimal_risk import h_greatest, h_lower, h_minus_great
 from theorems.definitions import H, H_minus, conditional_risk, loss, psi_tilde, wrong_sign
 from theorems.foundations import constant_mean
 from theorems.psi.convex import psi_is_gap
-from theorems.psi.transform import psi_between
+from theorems.psi.transform import psi_between, psi_convex
 from theorems.symbols import alpha, d, t, u
 from verify.experiments.disproof import Disproof, enclosure
 from verify.experiments.evaluate import judge
-from verify.experiments.numbers import is_exact, to_fraction
+from verify.experiments.numbers import ONE, ZERO, is_exact, to_fraction
 from verify.experiments.piecewise import Piecewise, tabulate
 from verify.experiments.registry import confirmation
-from verify.experiments.sweep import Unsweepable
 from verify.experiments.truth import Undecided
 from verify.kernel.terms import as_term
-from verify.logic import TRUE, Claim, Q, Term, eq, exists, forall, strictly_between
+from verify.logic import TRUE, Claim, Q, Term, eq, exists, forall, lam, strictly_between
 from verify.tactics.hints import Hint
 
 Facts = Iterator[Hint]
 _RADIUS, _CURVATURE = Q(1, 10**6), Q(10**4)  # of the Taylor bound that fixes a slope
-_LARGEST_NATURAL = 50
 
 
 def _by_definition(disproof: Disproof, notion: Term, *arguments: Term) -> Hint:
@@ -72,10 +70,31 @@ def optimal_risk(disproof: Disproof, phi: Term, eta: Term) -> Facts:
     return _infimum(disproof, H(phi, eta), TRUE, h_greatest, h_lower)
 
 
+def _right_sign(disproof: Disproof, eta: Term) -> Term:
+    return alpha > 0 if disproof.value(2 * eta >= 1) > 0 else alpha < 0
+
+
+def _no_worse(disproof: Disproof, optimum: Term, rival: Term, matched: Term) -> Facts:
+    _, phi, eta = optimum.args
+    known = disproof.settle(loss(phi)), disproof.settle(matched)
+    goal = forall(alpha, optimum <= conditional_risk(phi, eta, alpha))
+    with disproof.proof.proving(goal, fix=[alpha]) as everywhere:
+        bounds = [h_minus_lower(phi=phi, eta=eta, alpha=s) for s in (alpha, rival(alpha))]
+        disproof.proof.show(by=[*bounds, known[0], known[1](alpha)], only=True)
+    yield disproof.have(optimum <= H(phi, eta), h_greatest(phi=phi, eta=eta, b=optimum), everywhere)
+
+
 @confirmation(H_minus)
 def optimal_wrong_risk(disproof: Disproof, phi: Term, eta: Term) -> Facts:
     allowed = wrong_sign(eta, alpha)
-    return _infimum(disproof, H_minus(phi, eta), allowed, h_minus_greatest, h_minus_lower)
+    yield from _infimum(disproof, H_minus(phi, eta), allowed, h_minus_greatest, h_minus_lower)
+    # No enclosure shows that H⁻ = H. A wrong-signed rival to every other score does.
+    risk = conditional_risk(phi, eta)
+    for rival in (lam(alpha, 0), lam(alpha, -alpha)):
+        matched = forall(alpha, risk(rival(alpha)) <= risk(alpha), where=_right_sign(disproof, eta))
+        if disproof.value(matched) > 0:
+            yield from _no_worse(disproof, H_minus(phi, eta), rival, matched)
+            break
 
 
 def _is_convex(disproof: Disproof, g: Term) -> bool:
@@ -87,10 +106,7 @@ def convex(disproof: Disproof, g: Term) -> Facts:
     if not _is_convex(disproof, g):
         yield _by_definition(disproof, notions.convex, g)
         return
-    try:
-        table = tabulate(disproof.value(g))
-    except Unsweepable:
-        raise Undecided from None
+    table = tabulate(disproof.value(g))
     pieces = [piece.derivative() for piece in table.pieces]
     values = [piece(point) for piece, point in zip(pieces, table.breaks, strict=False)]
     slope = Piecewise(table.breaks, values, pieces).term()
@@ -154,6 +170,18 @@ def psi(disproof: Disproof, phi: Term, theta: Term) -> Facts:
     if _is_convex(disproof, phi):
         yield from disproof.facts(notions.convex(phi))
         yield psi_is_gap(phi=phi, theta=theta)
+        return
+    # Otherwise ψ is bounded from above, by a chord between two points at which it meets the gap.
+    at = disproof.value(theta)
+    touching = tabulate(disproof.value(definitions.psi(phi)), ZERO, ONE).breaks
+    start = max((point for point in touching if point < at), default=at)
+    end = min((point for point in touching if point > at), default=at)
+    if start < at < end:
+        s, t, w = map(to_fraction, (start, end, (end - at) / (end - start)))
+        yield psi_convex(phi=phi, s=s, t=t, w=w)
+        for point in (s, t):
+            yield psi_between(phi=phi, theta=point)
+            yield from disproof.facts(psi_tilde(phi, point))
 
 
 def _constant(function: Term) -> Term:
@@ -190,7 +218,15 @@ def phi_risk(disproof: Disproof, phi: Term, law: Term, eta: Term, f: Term | None
 
 @confirmation(notions.natural)
 def natural(disproof: Disproof, n: Term) -> Facts:
-    if disproof.value(notions.natural(n)) < 0 or disproof.value(n) > _LARGEST_NATURAL:
+    """By the binary digits of n."""
+    if disproof.value(notions.natural(n)) < 0:
         raise Undecided
     yield naturals.zero
-    yield from (naturals.successor(n=k) for k in range(int(disproof.value(n))))
+    left = int(disproof.value(n))
+    while left:
+        yield (
+            naturals.successor(n=left - 1)
+            if left % 2
+            else naturals.addition(m=left // 2, n=left // 2)
+        )
+        left = left - 1 if left % 2 else left // 2
