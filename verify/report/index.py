@@ -43,7 +43,8 @@ def index(layout: Layout, library: Library) -> book.Document:
     document.add(
         [
             opening * ours + "Each formula is printed from the statement that was checked, and "
-            "each verdict is computed from the evidence."
+            "each verdict is computed from the evidence. A variable is real unless it is declared "
+            "otherwise, and a quantifier or ↦ reaches as far to the right as it can."
         ]
     )
     for section in (_surprises, _verdicts, _contents, _background):

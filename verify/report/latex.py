@@ -27,7 +27,7 @@ from verify.report.templates import (
     Slot,
 )
 from verify.report.typesetting import bracket, group, is_tall, one_line, unmarked, width
-from verify.tactics.language import DEFINITIONS, all_of
+from verify.tactics.language import DEFINITIONS, all_of, eq
 
 _RELATIONS = {"<": r"\lt", "<=": r"\le", ">": r"\gt", ">=": r"\ge", "=": "="}
 _QUANTIFIERS = {"forall": r"\forall", "exists": r"\exists"}
@@ -180,7 +180,7 @@ class Printer:
         first, second = self.print(left), self.show(right, PRODUCT)
         # Side by side, 2·3 would read as 23, and f·(y) as an application.
         start = unmarked(second).lstrip("{")
-        misleading = re.match(r"\d|\\t?frac|\\mathbf\{1", start) or (
+        misleading = re.match(r"\d|\\t?frac|\\mathbf\{1|(\\left)?\(-", start) or (
             start.startswith(("(", r"\left(")) and left.op not in ("number", "+", "-")
         )
         sign = r" \cdot " if misleading else r"\,"
@@ -228,12 +228,18 @@ class Printer:
         """A function by its value at a variable. One that is true or false is a set."""
         var = self._fresh(hint, term.sort.parts[0], [term])
         body = term(var)
+        if body.op == "true":
+            return symbols.sort_name(var.sort, nested=True), ATOM
+        if entries := _entries(var, body):
+            return bracket(", ".join(map(self.show, entries)) + r", \dots"), ATOM
         if body.sort == BOOL:
             return bracket(f"{self.show(var)} : {self.show(body)}", r"\{", r"\}"), ATOM
         bound = [var]
         while body.op == "lambda" and body.args[0].sort != BOOL:
-            bound.append(self._fresh(body.hint, body.data, [body, *bound]))
-            body = at(body, bound[-1])
+            inner = self._fresh(body.hint, body.data, [body, *bound])
+            if _entries(inner, value := at(body, inner)):
+                break
+            bound, body = [*bound, inner], value
         names = ", ".join(map(self.show, bound))
         return rf"{bracket(names) if bound[1:] else names} \mapsto {self.show(body)}", BINDER
 
@@ -317,6 +323,16 @@ def _variants(hint: str, sort: Sort) -> Iterator[str]:
     stem = hint.rstrip("'") if sort.parts else hint
     yield stem
     yield from (f"{stem}_{n}" if sort.parts else stem + "'" * n for n in count(1))
+
+
+def _entries(index: Term, value: Term) -> list[Term]:
+    """[a, b, c, c] if the value is a at the index 0, b at 1, and c everywhere else."""
+    entries: list[Term] = []
+    while index.sort == REAL and value.op == "if" and value.args[0] == eq(index, len(entries)):
+        entries.append(value.args[1])
+        value = value.args[2]
+    is_listed = entries[1:] and not any(index.data in term.free for term in (*entries, value))
+    return [*entries, value, value] if is_listed and value.sort == REAL else []
 
 
 def _usual_name(function: Term, letter: str) -> str:

@@ -11,10 +11,10 @@ from verify.report.latex import Printer, visible
 from verify.report.layout import Layout, anchor
 from verify.report.markdown import code, math, table
 from verify.report.statements import display, in_words_only
-from verify.report.typesetting import group, one_line, width
+from verify.report.typesetting import group, rows, width
 from verify.tactics.language import DEFINITIONS
 
-_LONGEST_IN_A_TABLE = 46
+_LONGEST_IN_A_TABLE, _COLUMN = 84, 50
 _ELEMENTARY = {*FUNCTIONS.values(), POWER, PI}
 # The names of definitions that every reader knows, and that no page need introduce.
 STANDARD: set[str] = set()
@@ -49,7 +49,9 @@ def glossary(layout: Layout, claim: Claim, known: set[Term]) -> str:
     def row(constant: Term) -> list[str]:
         head, whole = _printed(constant)
         words = f"{layout.line(_description(constant))} <sub>{link(constant)}</sub>"
-        return [math(one_line(whole if _is_brief(constant) else head)), words.strip()]
+        lines = rows(whole if _is_brief(constant) else head, _COLUMN)
+        cell = "<br>".join(math(r"\quad " * indent + text) for indent, text in lines)
+        return [cell, words.strip()]
 
     return table(["notation", "meaning"], map(row, constants)) if constants else ""
 

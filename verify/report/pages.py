@@ -173,7 +173,8 @@ def _definitions(layout: Layout) -> Document:
     introduction = (
         "Each is in terms of those above it, and a primitive has no definition. A set is the "
         "property of belonging to it. A sequence or a vector is a function on ℝ, of which only "
-        "the values at 0, 1, 2, … matter."
+        "the values at 0, 1, 2, … matter: (a, b, c, c, …) is a at 0, b at 1 and c everywhere "
+        "else."
     )
     stated = [r.claim for r in layout.ordered if not in_words_only(r.claim)]
     sorts = {var.sort for claim in stated for var in claim.variables}

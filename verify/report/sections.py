@@ -66,11 +66,10 @@ def section(
         yield from illustrations(layout, whole, figures=False)
     yield _footer(layout, result)
     yield _folded(layout, members)
-    for sequel in layout.children.get(claim.id, ()):
-        if sequel.claim.role != "part":
-            is_checked = sequel.claim in claim.consequences
-            title = "What can be checked" if is_checked else "What fails with it"
-            yield from section(layout, sequel, known, title, level + 1)
+    sequels = (r for r in layout.children.get(claim.id, ()) if r.claim.role != "part")
+    for number, sequel in enumerate(sequels):
+        fate = "can be checked" if sequel.claim in claim.consequences else "fails with it"
+        yield from section(layout, sequel, known, f"What {'else ' * bool(number)}{fate}", level + 1)
 
 
 def status(result: Result) -> str:

@@ -49,8 +49,9 @@ def statement(claim: Claim) -> Iterator[str]:
 def _guard(printer: Printer, var: Term, hypotheses: list[Term]) -> Term | None:
     """A hypothesis that can stand for the variable's declaration, such as η ∈ [0, 1] or ε > 0."""
     own = [hypothesis for hypothesis in hypotheses if hypothesis.free == var.free]
-    is_alone = var.sort == REAL and len(own) == 1
-    return own[0] if is_alone and printer.restriction(var, own[0]) else None
+    # Of several, two bounds read better as a chain, so only membership of a set is taken.
+    guards = (guard for guard in own if not own[1:] or guard.op == "apply")
+    return next((g for g in guards if var.sort == REAL and printer.restriction(var, g)), None)
 
 
 def inline(marked: str) -> str:

@@ -121,8 +121,8 @@ def unapplied(tex: str, given: int, count: int, is_formula: bool) -> str | None:
 @cache
 def negated(tex: str) -> str | None:
     """A template for the opposite, where it can be said plainly."""
-    if re.fullmatch(r"#\d \\text\{ is \w+\}", tex):
-        return tex.replace(" is ", " is not ")
+    if re.match(r"#\d \\text\{ is ", tex) and not re.search(r"\\text\{[^}]*(,| and | or )", tex):
+        return tex.replace(" is ", " is not ", 1)
     if re.match(r"#\d \\in ", tex) and not re.search(r"\\(text|land|lor|implies)", tex):
         return tex.replace(r"\in ", r"\notin ", 1)
     return None

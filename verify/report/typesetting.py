@@ -152,8 +152,8 @@ def rows(marked: str, room: float = WIDTH) -> list[Row]:
         if isinstance(item, str) or fits(str(item)):
             lines[-1] = lines[-1][0], lines[-1][1] + str(item)
             return
-        opens_line = not lines[-1][1].strip()
-        indent = min(indent + (not opens_line), _DEEPEST)
+        is_flush = item.stacked and not lines[-1][1].strip()
+        indent = min(indent + (not is_flush), _DEEPEST)
         began = len(lines)
         for number, piece in enumerate(item.pieces):
             crowded = item.stacked or len(lines) > began or not fits(_joined(piece))
