@@ -58,6 +58,7 @@ def test_the_solver_never_rules_out_a_true_value(term):
         ("log(exp(a) + exp(b)) - a", "log(1 + exp(b - a))"),
         ("1/(1 + exp(-a))", "exp(a)/(1 + exp(a))"),
         ("Max(a, 1 + b) - a", "Max(0, 1 - a + b)"),
+        ("sqrt(1 + (2*b - 2*a)**2)", "sqrt(1 + 4*(a - b)**2)"),
         ("log(6)", "log(2) + log(3)"),
         ("2**a", "exp(a*log(2))"),
     ],

@@ -51,6 +51,7 @@ from theorems.multiclass.families_separable import (
 from theorems.multiclass.loss_sets import scores_lower
 from theorems.multiclass.simplex import likeliest_exists, simplex_entry, simplex_size, simplex_small
 from theorems.symbols import a, b, c, epsilon, eta, h, j, k, m, phi, s, t, w
+from verify.kernel.terms import as_term
 from verify.logic import (
     Proof,
     between,
@@ -132,7 +133,7 @@ def right_sign_gains(p: Proof) -> None:
 )
 def two_margins(p: Proof) -> None:
     """With two classes, one-versus-all is calibrated for every calibrated margin loss."""
-    parts = {"K": 2, "C": unconstrained, "u": phi, "h": _mirrored}
+    parts = {"K": as_term(2), "C": unconstrained, "u": phi, "h": _mirrored}
     p.fix(q, b)
     p.obtain(a, likelier_label(K=2))
     mass = p.have(eq(q(a) + q(b), 1), by=[simplex_small, small_labels(k=a), small_labels(k=b)])

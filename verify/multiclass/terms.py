@@ -210,7 +210,10 @@ def _as_product(parts: Terms) -> tuple[Fraction, list[tuple[Expr, int]]]:
     shared, rest = _without_exponential(parts)
     outside = [(exp(build(shared)), 1)]
     if len(rest) > 1:
-        return Fraction(1), [*outside, (build(rest), 1)]
+        # So that (a - b)**2 and (2*b - 2*a)**2 share a monomial.
+        lead = rest[min(rest, key=_text)]
+        scale = lead if all(key.op == "var" for key in rest) else Fraction(1)
+        return scale, [*outside, (build(_combine([(1 / scale, rest)])), 1)]
     ((monomial, coefficient),) = rest.items()
     return coefficient, [*outside, *factors(monomial).items()]
 

@@ -21,8 +21,8 @@ from verify.multiclass.surrogate import Ray, Surrogate, Vector
 
 _VALUES = [Fraction(k, 2) for k in (0, 2, -2, 1, -1, 4, -4, 3, -3, 6, -6)]
 _DIRECTIONS = ((0, -1), (1, 0), (1, -1), (-1, -1), (1, 1), (-1, 0), (0, 1), (-1, 1))
-_FAR = (30.0, 1e9)
-_TOLERANCE = 1e-8
+_FAR = (30.0, 1e6)
+_TOLERANCE, _FAR_TOLERANCE = 1e-8, 1e-5
 _MOST_LEADS = 6
 
 
@@ -79,11 +79,11 @@ def _from_cvxpy(surrogate: Surrogate, rule: str) -> Iterator[tuple[Vector, Ray]]
         yield from _survivors(surrogate, rule, list(distributions), rays)
 
 
-def _picks(ray: Ray, losses: Floats, rule: str) -> int:
+def _picks(ray: Ray, losses: Floats, rule: str, slack: float) -> int:
     """The last class that the rule may pick."""
     if rule == "argmax":
         return max(ray.leaders())
-    return int(np.flatnonzero(losses <= losses.min() + _TOLERANCE)[-1])
+    return int(np.flatnonzero(losses <= losses.min() + slack)[-1])
 
 
 def _nudges(surrogate: Surrogate) -> Floats:
@@ -108,11 +108,12 @@ def _survivors(
     least = (np.sort(np.concatenate([losses, rivals]), axis=1) @ p.T).min(axis=0)
     nudges, proposed = _nudges(surrogate), set()
     for (ray, _), point, z in zip(trials, scores, losses, strict=True):
-        risk = p @ z
-        wrong = p[:, _picks(ray, z, rule)] < p[:, 0]
-        suspects = np.flatnonzero(wrong & (risk <= least + _TOLERANCE) & (risk < HUGE * 1e-9))
-        if suspects.size and ray not in proposed:
+        slack = _FAR_TOLERANCE if ray.moves else _TOLERANCE
+        pick, risk = _picks(ray, z, rule, slack), p @ z
+        alike = (pick, *z.round(9))
+        suspects = np.flatnonzero((p[:, pick] < p[:, 0]) & (risk <= least + slack))
+        if suspects.size and alike not in proposed and risk[suspects].min() < HUGE * 1e-9:
             nearby = (loss_vectors(surrogate, point + nudges) @ p[suspects].T).min(axis=0)
             for index in suspects[risk[suspects] <= nearby + _TOLERANCE][:1]:
-                proposed.add(ray)
+                proposed.add(alike)
                 yield distributions[index], ray
