@@ -15,6 +15,18 @@ from verify.formulas.parser import parse_loss
 from verify.formulas.symbolic import to_sympy
 
 
+class CaseScript(Script):
+    """A valid loss always has a branch, so the last needs no condition."""
+
+    def _term(self, node: Expr, args: list[str]) -> str:
+        if node.op != "piecewise":
+            return super()._term(node, args)
+        text = args[-2]
+        for position in range(len(args) - 4, -1, -2):
+            text = f"(ite {args[position + 1]} {args[position]} {text})"
+        return text
+
+
 def by_cvc5(loss: Expr) -> str:
     """The definition: at each η > 1/2, some score beats every wrong-signed one by a margin."""
     import cvc5
@@ -26,7 +38,7 @@ def by_cvc5(loss: Expr) -> str:
         return var("eta") * right + (1 - var("eta")) * left
 
     # Each logarithm and root is a fresh variable, bound where its score is.
-    script = Script()
+    script = CaseScript()
     try:
         eta, margin, _ = (script.term(var(name)) for name in ("eta", "margin", "good"))
         good = script.term(risk("good"))

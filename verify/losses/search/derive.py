@@ -1,5 +1,6 @@
 """SymPy's candidates for the minimiser α*(η), for H, ψ and the link. None is trusted."""
 
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from fractions import Fraction
@@ -15,7 +16,8 @@ from verify.formulas.symbolic import from_sympy, to_sympy
 def _sympy_may_fail() -> Iterator[None]:
     """SymPy gives up with errors of many kinds. Each costs a closed form, and nothing more."""
     try:
-        yield
+        with warnings.catch_warnings(action="ignore"):
+            yield
     except Exception as error:
         raise Rejected(f"SymPy gave up: {error!r}") from error
 
