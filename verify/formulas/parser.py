@@ -110,6 +110,10 @@ def _quotient(top: Expr, bottom: Expr) -> Expr:
     return top / bottom
 
 
+def _varies(term: Expr) -> bool:
+    return any(node.op in ("var", "score") for node in term.walk())
+
+
 def _product(factors: Sequence[_Piece], start: Expr | None = None) -> Expr:
     result = factors[0].expr if start is None else start * factors[0].expr
     for factor in factors[1:]:
@@ -154,7 +158,7 @@ class _Builder(Transformer[Token, Any]):
     def factor(self, base: _Piece, _: Token | None = None, top: _Piece | None = None) -> _Piece:
         if top is None:
             return base
-        if top.shape == "plus part":
+        if top.shape == "plus part" and _varies(base.expr):
             # Typeset, (1-x)^2_+ and (1-x)_+^2 are the same thing.
             return _Piece(apply("max", 0, base.expr) ** top.expr.args[1], base.first)
         # x^2 y is plainly a product, but e^2x and e^-ax may mean e^(2x) and e^(-ax).
@@ -169,7 +173,8 @@ class _Builder(Transformer[Token, Any]):
             a, b, where = left.expr, right.expr, right.first.start_pos
             if right.first.type == "NUMBER":
                 raise Misread(f"an operator is missing before `{right.first}`", where)
-            if left.shape in ("power", "root") and (not a.variables or right.first.type == "NAME"):
+            loose = not a.variables or right.first.type == "NAME"
+            if left.shape == "root" or (left.shape == "power" and loose):
                 inside = a.with_args(*a.args[:-1], a.args[-1] * b)
                 raise Misread(f"this could mean {a * b} or {inside}: write one of them", where)
         return list(factors)
@@ -239,14 +244,19 @@ def _call(name: str, arguments: list[Any]) -> Expr:
         body, scope = arguments
         indices = [node.name for node in scope.args or [scope] if node.op == "var"]
         others = scope.op == "ne" and len(indices) == 2 and indices.count("y") == 1
-        scored = any(node.op == "score" for node in body.walk())
-        if (others or scope.op == "var") and (name == "sum" or scored) and indices != ["y"]:
+        # In Max(f[j], j) the name is an index, but in Max(f[y], K) it is a number.
+        used = name == "sum" or any(n.op == "score" and [n.name] == indices for n in body.walk())
+        if others or (scope.op == "var" and used and indices != ["y"]):
             index = next(index for index in indices if index != "y")
             op = ("sum" if name == "sum" else "max") + ("_others" if others else "_all")
             reduced = Expr(op, (-body if name == "min" else body,), name=index)
             return -reduced if name == "min" else reduced
     if name == "sum":
         raise InputError("write a sum as Sum(..., j) or Sum(..., j != y)")
+    if name == "log" and [_varies(argument) for argument in arguments] == [False, True]:
+        a, b = arguments
+        readings = f"log({a})/log({b}) or log({b})/log({a})"
+        raise InputError(f"log({a}, {b}) could mean {readings}: write one of them")
     return BUILDERS[name](*arguments)
 
 

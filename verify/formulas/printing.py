@@ -22,7 +22,7 @@ _LATEX_INFIX = {
 }
 _TEXT_NAMES = {"abs": "Abs", "max": "Max", "min": "Min", "true": "True", "false": "False"}
 _LATEX_NAMES = {"atan": r"\arctan", "erf": r"\mathrm{erf}", "pi": r"\pi"}
-_GREEK = dict(
+GREEK = dict(
     zip(
         "αβγδεζηθκλμνξρστφχψω",
         re.findall(
@@ -158,6 +158,6 @@ def _latex_number(value: Fraction) -> str:
 def _latex_name(name: str) -> str:
     if indexed := re.fullmatch(r"([^\W\d_]+)_?([0-9]+)", name):
         return f"{_latex_name(indexed[1])}_{{{indexed[2]}}}"
-    if name in _GREEK or name in _GREEK.values():
-        return f"\\{_GREEK.get(name, name)}"
+    if name in GREEK or name in GREEK.values():
+        return f"\\{GREEK.get(name, name)}"
     return name if len(name) == 1 else r"\mathit{" + name.replace("_", r"\_") + "}"

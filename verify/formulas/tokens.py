@@ -4,16 +4,22 @@ import difflib
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 from lark import Token
 
+from verify.formulas.expr import FUNCTIONS
 from verify.formulas.functions import CONSTANTS, FUNCTION_NAMES
+from verify.formulas.printing import GREEK
 
 MAX_NESTING = 50
 RANGE_HINT = "write a range as 0 <= x < 1"
 
 _PREFIX = re.compile(r"((np|numpy|math|torch|jnp|tf|sp|sympy|scipy|special|nn|functional|F)\.)+")
 _OPERAND_ENDS = {"NUMBER", "NAME", "SCORE", "SUPERSCRIPT", "PLUS_PART", "CLOSE", "BAR_CLOSE"}
+_OPERAND_STARTS = {"NAME", "SCORE", "FUNCTION", "ROOT", "OPEN", "BAR_OPEN"}
+_LETTER_NAMES = {*GREEK.values(), "pi", "eps"}
+_APPLIED = "|".join((*FUNCTIONS, "ln"))
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _NOT_OFFERED = {"sin", "cos", "tan", "asin", "acos", "floor", "ceil", "gamma", "heaviside"}
 
@@ -38,7 +44,30 @@ class Disambiguator:
     always_accept = ("BAR",)
 
     def process(self, stream: Iterable[Token]) -> Iterator[Token]:
-        return _pair_brackets(_classify_names(list(stream)))
+        tokens = list(_pair_brackets(_classify_names(list(stream))))
+        for left, right in pairwise(tokens):
+            if left.type in _OPERAND_ENDS and right.type in _OPERAND_STARTS:
+                _refuse_accidental_product(left, right)
+        for sign, one, after in zip(tokens, tokens[1:], tokens[2:], strict=False):
+            if one == "1" and (sign == "√" or (sign, after) == ("^", "/")):
+                raise Misread(f"`{sign}` reaches only the 1: add brackets", sign.start_pos)
+        return iter(tokens)
+
+
+def _refuse_accidental_product(left: Token, right: Token) -> None:
+    """A space multiplies, but not in `sin x`, `1 + x for all x` or `x > 0 y > 0`."""
+    if left.end_pos == right.start_pos:
+        return
+    for word in (left, right):
+        spelt = word.type == "NAME" and re.fullmatch("[A-Za-z]{2,}", word)
+        if spelt and word.lower() not in _LETTER_NAMES:
+            raise Misread(
+                f"the word `{word}` is not understood: give conditions separately,"
+                " or if it is a variable, write * for the product",
+                word.start_pos,
+            )
+    if left in ("0", "1") or left.end_line != right.line:
+        raise Misread(f"an operator, such as * or `and`, is missing after `{left}`", left.start_pos)
 
 
 def _classify_names(tokens: list[Token]) -> Iterator[Token]:
@@ -90,12 +119,12 @@ def _unknown_function(name: str) -> str:
 def refuse_run_together(name: str, variables: Iterable[str], position: int | None) -> None:
     """Beside x and y, the name `xy` is more likely a product than a third variable."""
     others = set(variables) - {name}
-    parts = sorted(
-        {*others, "e", "pi", "π", "log", "ln", "exp", "sqrt"}, key=lambda n: (-len(n), n)
-    )
+    if applied := re.fullmatch(rf"({_APPLIED})([0-9]+|e|pi)", name):
+        raise Misread(f"`{name}` needs brackets: write {applied[1]}({applied[2]})", position)
+    parts = sorted({*others, "e", "pi", "π", "ln", *FUNCTIONS}, key=lambda n: (-len(n), n))
     pieces = re.findall("|".join(map(re.escape, parts)), name)
     if len(pieces) > 1 and "".join(pieces) == name and others.intersection(pieces):
-        reading = re.sub(r"(log|ln|exp|sqrt)\*(\w+)", r"\1(\2)", "*".join(pieces))
+        reading = re.sub(rf"({_APPLIED})\*(\w+)", r"\1(\2)", "*".join(pieces))
         raise Misread(f"`{name}` could be one name or {reading}: write one out", position)
 
 
