@@ -24,8 +24,9 @@ from theorems.experiments.programs import (
 from theorems.oracle.selection import ratio
 from theorems.psi.bound import excess_risk_bound
 from verify.experiments.cases import Case, Question
-from verify.experiments.evaluate import Values, call, judge, name_of
+from verify.experiments.evaluate import call, judge, name_of
 from verify.experiments.numbers import ONE, ZERO, Number, rationals
+from verify.experiments.operations import Values
 from verify.experiments.truth import CERTAIN, metered
 from verify.experiments.values import Table, show
 from verify.logic import Claim, Evidence

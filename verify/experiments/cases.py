@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 from verify.errors import InputError
 from verify.experiments.draft import Draft, conjuncts
-from verify.experiments.evaluate import Values, evaluate, judge, name_of
+from verify.experiments.evaluate import evaluate, judge, name_of
 from verify.experiments.needles import is_polynomial, satisfying, violating
+from verify.experiments.operations import Values
 from verify.experiments.registry import MODEL
 from verify.experiments.sweep import Unsweepable, sweep
 from verify.experiments.truth import CERTAIN, Grade, Undecided, Unsupported

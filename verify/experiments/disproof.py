@@ -11,8 +11,9 @@ from contextlib import suppress
 from verify.claims.model import Claim
 from verify.errors import InputError, Rejected
 from verify.experiments.cases import Case
-from verify.experiments.evaluate import Values, evaluate, fresh, judge, name_of
+from verify.experiments.evaluate import evaluate, fresh, judge, name_of
 from verify.experiments.numbers import Number, is_exact, middle, to_fraction
+from verify.experiments.operations import Values
 from verify.experiments.quantifiers import Quantifier
 from verify.experiments.registry import MODEL
 from verify.experiments.sweep import Unsweepable

@@ -10,8 +10,9 @@ from typing import Any, TypeVar
 
 from flint import fmpq
 
-from verify.experiments.evaluate import Values, compiled, judge, name_of, once_per_term
+from verify.experiments.evaluate import compiled, judge, name_of, once_per_term
 from verify.experiments.numbers import Number, is_exact, rationals
+from verify.experiments.operations import Values
 from verify.experiments.piecewise import Piecewise
 from verify.experiments.registry import MODEL
 from verify.experiments.sweep import Span, Unsweepable, sweep

@@ -10,17 +10,17 @@ import functools
 import itertools
 import operator
 from collections.abc import Callable, Mapping
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeVar
 
 from flint import arb, fmpq
 
 from verify.experiments import numbers
+from verify.experiments.operations import Code, Values, operation, unknown_if_undecided
 from verify.experiments.registry import MODEL, Meaning
 from verify.experiments.sweep import Unsweepable, sweep
 from verify.experiments.truth import (
     CERTAIN,
     SAMPLED,
-    UNKNOWN,
     Grade,
     Undecided,
     Unsuitable,
@@ -36,25 +36,13 @@ from verify.kernel.terms import BINDERS, BOOL, REAL, Sort, Term, body_at, substi
 from verify.tactics.language import eq, forall
 
 _Result = TypeVar("_Result")
-Values: TypeAlias = dict[str, Any]  # by the variable's name
-Code: TypeAlias = Callable[[Values], Any]
 
-_ARITHMETIC: dict[str, Callable[..., Any]] = {
-    "+": operator.add,
-    "-": operator.sub,
-    "*": operator.mul,
-    "/": numbers.divide,
-    "neg": operator.neg,
-    "abs": abs,
-    "max": numbers.greater,
-    "min": numbers.lesser,
-}
+
 _BUILT_IN = {
     **{c: Meaning(numbers.ELEMENTARY[name], 1, False) for name, c in elementary.FUNCTIONS.items()},
     elementary.POWER: Meaning(numbers.power, 2, False),
     elementary.PI: Meaning(lambda: arb.pi(), 0, False),
 }
-_MOST_BITS = 2**16  # of an exact power
 _serial = itertools.count()
 
 
@@ -240,7 +228,7 @@ def compiled(term: Term) -> Code:
         return lambda values: Closure(term, name, inner, {key: values[key] for key in free})
     if op in ("apply", "constant"):
         code = _application(term)
-        return _guarded(code) if term.sort == BOOL else code
+        return unknown_if_undecided(code) if term.sort == BOOL else code
     if op == "variable":
         return operator.itemgetter(name_of(term))
     if op in ("number", "true", "false"):
@@ -248,87 +236,7 @@ def compiled(term: Term) -> Code:
         value = fmpq(number.numerator, number.denominator) if op == "number" else None
         fixed = grade_of(op == "true") if value is None else value
         return lambda _: fixed
-    return _operation(term, [compiled(arg) for arg in term.args])
-
-
-def _operation(term: Term, codes: list[Code]) -> Code:
-    op, first, last = term.op, codes[0], codes[-1]
-    if op in _ARITHMETIC:
-        function = _ARITHMETIC[op]
-        if len(codes) == 1:
-            return lambda values: function(first(values))
-        return lambda values: function(first(values), last(values))
-    if op == "^":
-        exponent = term.data
-        return lambda values: _raised(first(values), exponent)
-    if op == "if":
-
-        def branch(values: Values) -> Any:
-            return (codes[1] if _holds(first(values)) else last)(values)
-
-        return _guarded(branch) if term.sort == BOOL else branch
-    if op == "not":
-        return lambda values: -first(values)
-    if op == "implies":
-        return _connective([lambda values: -first(values), last], CERTAIN)
-    if op in ("and", "or"):
-        return _connective(codes, CERTAIN if op == "or" else -CERTAIN)
-    if term.args[0].sort == BOOL:
-        return lambda values: _equivalent(first(values), last(values))
-    if term.args[0].sort != REAL:
-        return _guarded(lambda values: grade_of(first(values) == last(values)))
-
-    def relation(values: Values) -> Grade:
-        meter.steps += 1
-        try:
-            return numbers.compare(op, first(values), last(values))
-        except Undecided:
-            return UNKNOWN
-
-    return relation
-
-
-def _raised(base: Any, exponent: int) -> Any:
-    if type(base) is fmpq and base.height_bits() * exponent > _MOST_BITS:
-        base = arb(base)
-    # Arb's power of a ball that holds 0 is not a number.
-    return (
-        functools.reduce(operator.mul, [base] * exponent) if type(base) is arb else base**exponent
-    )
-
-
-def _holds(condition: Grade) -> bool:
-    if not condition:
-        raise Undecided
-    meter.estimated |= abs(condition) < CERTAIN
-    return condition > 0
-
-
-def _equivalent(left: Grade, right: Grade) -> Grade:
-    return min(abs(left), abs(right)) * (1 if left * right > 0 else -1)
-
-
-def _connective(codes: list[Code], decisive: Grade) -> Code:
-    better = max if decisive > 0 else min
-
-    def code(values: Values) -> Grade:
-        grade = -decisive
-        for part in codes:
-            if (grade := better(grade, part(values))) == decisive:
-                break
-        return grade
-
-    return code
-
-
-def _guarded(code: Code) -> Code:
-    def guarded(values: Values) -> Any:
-        try:
-            return code(values)
-        except Undecided:
-            return UNKNOWN
-
-    return guarded
+    return operation(term, [compiled(arg) for arg in term.args])
 
 
 def _application(term: Term) -> Code:

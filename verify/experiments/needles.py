@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from flint import arb, fmpq
 
 from verify.errors import InputError, Rejected
-from verify.experiments.evaluate import Values, evaluate, name_of
+from verify.experiments.evaluate import evaluate, name_of
+from verify.experiments.operations import Values
 from verify.kernel import rules
 from verify.kernel.elementary import to_expr
 from verify.kernel.obligation import Obligation

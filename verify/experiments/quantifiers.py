@@ -9,16 +9,9 @@ from typing import Any
 from flint import fmpq
 
 from verify.experiments.draft import NEAR, NUMBERS, Draft, conjuncts, notable, within
-from verify.experiments.evaluate import (
-    Closure,
-    Code,
-    Values,
-    compiled,
-    fresh,
-    name_of,
-    once_per_term,
-)
+from verify.experiments.evaluate import Closure, compiled, fresh, name_of, once_per_term
 from verify.experiments.numbers import ZERO, is_exact
+from verify.experiments.operations import Code, Values
 from verify.experiments.registry import MODEL
 from verify.experiments.sweep import Germ, Opaque, Span, Unsweepable, sweep
 from verify.experiments.truth import CERTAIN, SAMPLED, UNKNOWN, Grade, Undecided, meter
