@@ -65,6 +65,7 @@ def test_spellings_agree(typed, meant):
         ("sqrt2*x >= x", "x > 0", r"write sqrt\(2\)"),
         ("tanhx <= x", "x > 0", r"or tanh\(x\)"),
         ("Log[2, x] <= x", "x > 1", r"or log\(x\)/log\(2\)"),
+        ("np.clip(x, 0, None) >= 0", (), "leave the bound out"),
         ("pi*x >= 5", "0 < pi < 1", "pi is a constant"),
         ("(1 + e)^2 >= 1 + 4e", "e > 0", "e is a constant"),
     ],

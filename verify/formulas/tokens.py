@@ -85,7 +85,7 @@ def _classify_names(tokens: list[Token]) -> Iterator[Token]:
             yield token.update("FUNCTION")
         elif token == "in":
             raise Misread(f"unexpected `in`: {RANGE_HINT}", token.start_pos)
-        elif name in ("inf", "oo", "infinity", "nan"):
+        elif name in ("inf", "oo", "infinity", "nan", "none"):
             raise Misread(f"`{token}` is not a real number: leave the bound out", token.start_pos)
         elif call and token not in variables and token not in ("pi", "π"):
             raise Misread(_unknown_function(token), token.start_pos)

@@ -9,6 +9,7 @@ zero, and any other form may or may not be.
 from __future__ import annotations
 
 import hashlib
+import itertools
 import math
 from collections.abc import Iterable
 from fractions import Fraction
@@ -28,6 +29,7 @@ from verify.reals.signs import NONZERO, POSITIVE, Signs
 KINDS = ("pi", "var", "root", "exp", "atan", "erf", "log")
 _UNIT: Polynomial = {(): fmpq(1)}
 _LARGEST_POWER_BITS = 200_000
+_SERIALS = itertools.count()
 
 Operand: TypeAlias = "Form | int | Fraction"
 
@@ -47,11 +49,12 @@ class Atom:
         self.variables = frozenset([self.name]) if kind == "var" else self.argument.variables
         height = max((atom.order[1] + 1 for atom in self.argument.atoms), default=0)
         label = self.name or self.argument.digest
-        self.order: tuple[bool, int, int, str] = (
+        self.order: tuple[bool, int, int, str, int] = (
             bool(self.variables),
             height,
             KINDS.index(kind),
             label,
+            next(_SERIALS),  # A monomial has one spelling even if two digests collide.
         )
 
     @classmethod
@@ -163,7 +166,7 @@ class Form:
     def digest(self) -> str:
         """A name that is the same in every run. It orders atoms, and decides nothing."""
         terms = [
-            sorted(f"{[(atom.order[2:], q) for atom, q in key]}{c}" for key, c in part.items())
+            sorted(f"{[(atom.order[2:4], q) for atom, q in key]}{c}" for key, c in part.items())
             for part in (self.top, self.bottom)
         ]
         return hashlib.blake2b(str(terms).encode(), digest_size=8).hexdigest()
