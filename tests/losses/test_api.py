@@ -1,7 +1,7 @@
 import math
 import time
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
 
 import pytest
 import sympy
@@ -14,6 +14,7 @@ from verify.formulas.parser import parse_loss, parse_term
 from verify.formulas.symbolic import to_sympy
 from verify.losses import api
 from verify.losses.check import examine
+from verify.losses.search.transform import find_h
 
 HINGE, LOGISTIC = "Max(0, 1 - x)", "log(1 + exp(-x))"
 WELSCH = "1 - exp(-2*(1 - x)**2)"
@@ -140,6 +141,12 @@ def test_the_ends_of_the_unit_interval():
     result = api.analyze_loss("exp(-x)", eta=[0, 1], theta=[0, 1], **PATIENT)
     assert [*result.H.values(), result.psi[0]] == [(0, 0)] * 3
     assert 1 - 1e-6 <= result.psi[1].low <= 1 <= result.psi[1].high
+
+
+def test_a_symmetric_loss_with_an_interior_optimum(session):
+    fact = session("1 - x*exp(-x**2)").establish("H", partial(find_h, eta=Fraction(3, 4)))
+    low, high = fact.value
+    assert low <= 1 - math.exp(-1 / 2) / math.sqrt(8) <= high <= low + 1e-6
 
 
 def test_the_mirrored_convention():

@@ -18,6 +18,7 @@ from verify.losses.search.shape import find_convexity, samples
         "log(1 + exp(-x))",
         "1 - tanh(x**3 - x)",
         "log(1 + exp(-x)) - log(1 + exp(-x - 2))",
+        "1 - x*exp(-x**2)",
         "sqrt(Max(0, 1 - x))",
         "Min(Max(0, 1 - x), log(1 + exp(-x)))",
         "(1 - x)**2*exp(x)",

@@ -158,7 +158,7 @@ class Cell:
         total = _level(self.curve, self.piece)
         if total is None:
             return None
-        right, left = self._floor(0), self._floor(1)
+        right, left = (max(self._floor(side), min(self._minorant(side))) for side in (0, 1))
         return [line(right, total - right), line(total - left, left)]
 
 
