@@ -85,13 +85,13 @@ def test_a_hang_is_stopped_and_what_it_blocks_is_never_run(command, claims_file,
 
 def test_a_killed_worker_leaves_the_old_reports(command, claims_file, tmp_path):
     command("all", "--from", claims_file(CHAIN))
-    before = {file: file.read_bytes() for file in (tmp_path / "reports").iterdir()}
+    before = {file: file.read_bytes() for file in (tmp_path / "reports").rglob("*.*")}
     dying = CHAIN.replace('print("noise")', "import os; os.kill(os.getpid(), 9)")
     run = command("all", "--from", claims_file(dying))
     assert run.code == 3
     assert "killed by SIGKILL" in run.out
     assert "reports is left as it was" in run.err
-    assert {file: file.read_bytes() for file in (tmp_path / "reports").iterdir()} == before
+    assert {file: file.read_bytes() for file in (tmp_path / "reports").rglob("*.*")} == before
 
 
 def test_a_citation_that_the_code_hides_is_still_followed(command, claims_file):
@@ -199,7 +199,7 @@ def test_the_same_bytes_whatever_the_number_of_jobs(command, claims_file, tmp_pa
     for jobs in (1, 3):
         out = tmp_path / f"out{jobs}"
         command("all", "--from", path, "--jobs", jobs, "--out", out, "--certificates", out)
-        written.append({file.name: file.read_bytes() for file in out.iterdir()})
+        written.append({str(f.relative_to(out)): f.read_bytes() for f in out.rglob("*.*")})
     assert written[0] == written[1]
     assert {"README.md", "my.md", "claims.json", "claim-my.apart.json"} <= set(written[0])
 
@@ -213,14 +213,14 @@ def test_check_sees_through_a_definition_and_writes_only_junit(command, claims_f
             proof.show(by=cost)
     """
     assert command("all", "--from", claims_file(text)).code == 0
-    before = {file: file.read_bytes() for file in (tmp_path / "reports").iterdir()}
+    before = {file: file.read_bytes() for file in (tmp_path / "reports").rglob("*.*")}
     assert command("all", "--check", "--from", claims_file(text), "--junit", "j.xml").code == 0
     edited = claims_file(text.replace("x * x", "x * x + 1"))
     run = command("all", "--check", "--from", edited, "--junit", "j.xml")
     assert run.code == 1
     assert "my.cost: restated\n    the definition cost has changed" in run.out
     assert "+ lambda x. x*x + 1" in run.out
-    assert {file: file.read_bytes() for file in (tmp_path / "reports").iterdir()} == before
+    assert {file: file.read_bytes() for file in (tmp_path / "reports").rglob("*.*")} == before
     failure = ElementTree.parse(tmp_path / "j.xml").find(".//testcase[@name='my.cost']/failure")
     assert failure.get("message") == "my.cost: restated"
 

@@ -38,22 +38,44 @@ def test_the_pages_say_what_was_found_and_every_link_leads_somewhere(
 ):
     assert command("all", "--from", claims_file(THEORY)).code == 0
     folder = tmp_path / "reports"
-    pages = {path.name: path.read_text(encoding="utf-8") for path in folder.glob("*.md")}
-    links = [link for text in pages.values() for link in re.findall(r"\]\(([^)]+)\)", text)]
-    assert "figures/signs.cube.plot.svg" in links
-    for link in links:
-        file, _, fragment = link.partition("#")
-        assert (folder / file).is_file()
-        assert not fragment or f'<a id="{fragment}">' in pages[file]
+    pages = {
+        path.relative_to(folder).as_posix(): path.read_text(encoding="utf-8")
+        for path in folder.rglob("*.md")
+    }
+    assert "](figures/signs.cube.plot.svg)" in pages["signs.md"]
+    for name, text in pages.items():
+        for file, fragment in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", text):
+            target = (folder / name).parent / file if file else folder / name
+            assert target.is_file()
+            assert not fragment or f'<a id="{fragment}">' in target.read_text(encoding="utf-8")
 
-    assert "| 🟡 conditional | 1 | 1 |" in pages["README.md"]
+    assert "| 🟡&nbsp;conditional | 1 | 0 | 1 |" in pages["README.md"]
     assert "signs.middle" not in pages["README.md"]
     assert "**(1)** The first half." in pages["signs.md"]
     assert "Simulation, not a proof" in pages["signs.md"]
     assert "**Only if these hold:** [`signs.base`]" in pages["signs.md"]
     assert "**What holds instead:** [`signs.cube`]" in pages["errata.md"]
-    assert "**Counterexample:** $`x = -1`$" in pages["hypotheses.md"]
+    assert "**Counterexample:** $`x = -1`$" in pages["errata.md"]
+    assert "| x ≥ 0 | [🟣 refuted](errata.md#errata.cube) |" in pages["hypotheses.md"]
     assert "an axiom, taken without proof" in pages["foundations.md"]
+
+
+def test_a_users_report_leads_with_their_claims(command, claims_file, tmp_path):
+    path = claims_file("""
+        from theorems.declare import is_calibrated
+        is_calibrated("losses.mine", "max(0, 1 - x, 1 - 2x)", expected="refuted")
+    """)
+    assert command("all", "--from", path).code == 0
+    index, page, ours = (
+        (tmp_path / "reports" / name).read_text(encoding="utf-8")
+        for name in ("README.md", "losses.md", "built-in.md")
+    )
+    assert "| 🟣&nbsp;refuted | 1 | 0 |" in index
+    assert "losses.mine" in index
+    assert "calibration" not in index
+    assert "Concrete losses" not in index + page
+    assert "](built-in.md#calibration.convex)" in page
+    assert '<a id="calibration.convex">' in ours
 
 
 def test_a_graph_draws_one_arrow_through_lemmas(command, claims_file):

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from verify.kernel.terms import BOOL, REAL, function, make
+from verify.kernel.terms import BOOL, REAL, function, make, substitute
 from verify.report import latex, outline
 from verify.report.symbols import name
 from verify.report.typesetting import rows, width
@@ -76,6 +76,7 @@ def plain(printed):
         (norm(a + b), r"\lVerta+b\rVert"),
         (root(a), "a^{1/2}"),
         (root(a + b), "(a+b)^{1/2}"),
+        (root(a / b + c), r"(\frac{a}{b}+c)^{1/2}"),
         (minus(a, b + c) * a, "(a-(b+c))a"),
         (ball(a + b, a + c), r"a+c\in(a+b)\cdotB"),
         (smooth(f, a + b), r"f\text{is}(a+b)\text{-smooth}"),
@@ -98,8 +99,15 @@ def plain(printed):
         (grows(e), r"\mathrm{test\_grows}(e)"),
         (forall(e, grows(e) > 0), r"\foralle^\prime.e^{e^\prime}\gt0"),
         (plain_g(a) + g(a), r"\mathrmg(a)+g(a)"),
+        (
+            exists(a, (a > 0) & (least(lam(a, a), f) < 1)),
+            r"\existsa\gt0.\inf_{a^\prime}a^\primef(a^\prime)\lt1",
+        ),
         (eps < epsilon, r"\varepsilon\lt\mathtt{epsilon}"),
-        (forall(eps, eps * 2 < epsilon), r"\forall\varepsilon^\prime.\varepsilon^\prime\cdot2\lt\varepsilon"),
+        (
+            forall(eps, eps * 2 < epsilon),
+            r"\forall\varepsilon^\prime.\varepsilon^\prime\cdot2\lt\varepsilon",
+        ),
         (forall(f, f(a) > g(a)), r"\forallf\colon\mathbbR\to\mathbbR.f(a)\gtg(a)"),
     ],
 )
@@ -113,15 +121,17 @@ def test_a_function_whose_later_entries_vary_is_no_list():
 
 
 def test_a_renamed_function_does_not_look_like_a_derivative():
-    from verify.kernel.terms import substitute
-
     term = substitute(forall(f, f(a) > g(a)), {g: f})
     assert plain(latex.formula(term)).endswith(r"f_1(a)\gtf(a)")
 
 
 @pytest.mark.parametrize(
     ("term", "printed"),
-    [(lam(a, a + 1), "h(a)=a+1"), (lam(a, a > 1), r"a\inh\iffa\gt1"), (some(a, TRUE), r"\text{any}h")],
+    [
+        (lam(a, a + 1), "h(a)=a+1"),
+        (lam(a, a > 1), r"a\inh\iffa\gt1"),
+        (some(a, TRUE), r"\text{any}h"),
+    ],
 )
 def test_a_value_of_a_counterexample(term, printed):
     assert plain(outline.value("h", term).latex) == printed
@@ -204,6 +214,6 @@ def test_breaking_lines_loses_nothing_and_leaves_each_line_whole():
 
 def test_a_long_chain_breaks_only_where_it_must():
     long = sum((f(a + n) for n in range(4)), b)
-    term = all_of(0 <= a, a <= long, long <= 2 * long)
+    term = all_of(a >= 0, a <= long, long <= 2 * long)
     lines = [plain(text) for _, text in rows(latex.Printer([term]).show(term))]
     assert [line[:9] for line in lines] == [r"0\lea\leb", r"\le2(b+f("]

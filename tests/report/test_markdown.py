@@ -1,3 +1,6 @@
+import re
+from xml.etree import ElementTree
+
 import pytest
 
 from verify.report import figures
@@ -41,3 +44,5 @@ def test_a_figure_is_the_same_bytes_each_time():
     first = draw()
     assert first == draw()
     assert b"nonsense" in first
+    assert ElementTree.fromstring(first).tag.endswith("svg")
+    assert not re.search(rb' d="[^"]*\.\d{3}', first)

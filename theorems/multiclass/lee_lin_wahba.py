@@ -207,7 +207,7 @@ def llw_gap(p: Proof) -> None:
 
 @lemma("multiclass.llw-calibrated", given=[natural(K), K >= 2], then=calibrated_set(K, _set))
 def llw_calibrated(p: Proof) -> None:
-    """So S is calibrated."""
+    """The set S of its loss vectors is calibrated."""
     p.obtain(pred, least_predictor())
     p.use(gap_calibrates(S=_set), by=llw_gap_on_set)
     p.show(witness=[pred])

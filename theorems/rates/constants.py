@@ -80,7 +80,8 @@ best_rate = define(
     [phi, c, s],
     has_rate(phi, c, s)
     & forall([d, t], (t > s) | (eq(t, s) & (d >= c)), where=[d > 0, t > 0, has_rate(phi, d, t)]),
-    "(c, s) is a rate. No rate has a smaller exponent, or that exponent and a smaller constant.",
+    "(c, s) is a rate: the hypothesis of the power bound holds with c and s."
+    " No rate has a smaller exponent, or that exponent and a smaller constant.",
     tex=r"(#2, #3) = \min \mathrm{Rates}_{#1}",
 )
 _calibrated = [loss(phi), convex(phi), calibrated(phi)]

@@ -204,7 +204,7 @@ def empirical_convexity(p: Proof) -> None:
     then=convex_over(lam(w, _finite(_predictor(w))), lam(w, _true_risk(_predictor(w)))),
 )
 def risk_convexity(p: Proof) -> None:
-    """So is the φ-risk under any distribution, as a function that may be +∞."""
+    """The φ-risk is convex in w under any distribution, as a function that may be +∞."""
     p.fix(u, v, t)
     p.use(affine_mixture())
     p.use(risk_convex(f=_between, U=_predictor(u), V=_predictor(v)))

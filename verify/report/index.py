@@ -2,10 +2,8 @@
 
 from collections.abc import Iterator
 
-from verify.claims.discovery import Library
 from verify.claims.results import Result, tally
 from verify.report import book, diagrams
-from verify.report.chapters import Chapter
 from verify.report.layout import (
     BUILT_IN,
     DEFINITIONS,
@@ -31,8 +29,8 @@ _MEANINGS = {
 }
 
 
-def index(layout: Layout, library: Library) -> book.Document:
-    ours = library.source is None
+def index(layout: Layout) -> book.Document:
+    ours = layout.in_chapters
     document = book.Document(
         "Surrogate losses in classification" if ours else "Claims and their verdicts"
     )
@@ -65,7 +63,7 @@ def _kind(layout: Layout, result: Result) -> str:
         return "built-in claims used"
     if claim.role != "result":
         return f"{claim.role}s"
-    main = claim.id in layout.numbers or not any(isinstance(t, Chapter) for t in layout.topics)
+    main = claim.id in layout.numbers or not layout.in_chapters
     return "results" if main else "further results"
 
 
@@ -93,12 +91,12 @@ def _contents(layout: Layout) -> Iterator[str]:
     titles = {t.name: layout.topic_title(t) for t in layout.topics}
     listed = {result.claim.id for results in pages.values() for result in results or ()}
     boxes = diagrams.of_claims(layout.results, lambda r: r.claim.id in listed, layout.roots)
-    in_order = any(isinstance(subject, Chapter) for subject in layout.topics)
-    graph = diagrams.of_topics(layout.results, boxes, titles if in_order else None)
+    graph = diagrams.of_topics(layout.results, boxes, titles if layout.in_chapters else None)
     yield "## Contents"
     if graph.edges and (drawn := diagrams.fenced(graph)):
         yield drawn
-        yield f"<sub>An arrow leads from a topic to {'a later ' * in_order}one that uses it.</sub>"
+        later = "a later " * layout.in_chapters
+        yield f"<sub>An arrow leads from a topic to {later}one that uses it.</sub>"
     for name, results in pages.items():
         if results:
             yield f"### {book.link(escape(titles[name]), topic_page(name))}"

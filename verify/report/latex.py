@@ -77,6 +77,7 @@ class Printer:
             printed = _symbol(text)
             clash = printed in self._spelling.values()
             self._spelling[text] = symbols.words(text, r"\mathtt") if clash else printed
+        self._in_scope = list(self._spelling.values())
 
     def show(self, term: Term, needs: int = BINDER) -> str:
         return _within(self.print(term), needs)
@@ -212,7 +213,10 @@ class Printer:
             guard, *rest = term.args
             if restriction := self.restriction(bound[0], guard):
                 declared, term = restriction, all_of(*rest)
-        return group([rf"{_QUANTIFIERS[op]} {declared}.\; ", self.show(term)]), BINDER
+        self._in_scope += map(self.show, bound)
+        body = self.show(term)
+        del self._in_scope[-len(bound) :]
+        return group([rf"{_QUANTIFIERS[op]} {declared}.\; ", body]), BINDER
 
     def restriction(self, var: Term, guard: Term) -> str | None:
         """The guard, if it can follow a quantifier: ∀ε > 0, ∃k ∈ [K]."""
@@ -312,8 +316,9 @@ class Printer:
         return self._spelling.get(text) or _symbol(text)
 
     def _fresh(self, hint: str, sort: Sort, within: Sequence[Term]) -> Term:
-        """A variable that looks like no constant, and like no variable that is free `within`."""
-        taken = {self._spelt(text) for term in within for text, _ in term.free} | self._letters
+        """A variable that looks like no constant, none in scope, and none that is free `within`."""
+        taken = {self._spelt(text) for term in within for text, _ in term.free}
+        taken.update(filter(None, self._letters), self._in_scope)
         names = _variants(hint.rstrip("·") if hint.rstrip("'·").isidentifier() else "x", sort)
         return variable(next(text for text in names if self._spelt(text) not in taken), sort)
 

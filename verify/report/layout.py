@@ -67,7 +67,8 @@ class Layout:
         self.results = results
         self.own = set(library.own)
         # Our chapters say nothing of a user's claims, even if they share a topic's name.
-        known = [t for t in library.topics.values() if not library.source or type(t) is Topic]
+        self.in_chapters = library.source is None
+        known = [t for t in library.topics.values() if self.in_chapters or type(t) is Topic]
         self.chapters = {t.name: t for t in library.topics.values() if isinstance(t, Chapter)}
         self.headings = {
             f"{chapter.name}.{rest}": heading
@@ -90,7 +91,7 @@ class Layout:
         )
         self.topics = [subject for subject in known if subject.name in present]
         self.topics += [Topic(n, n) for n in present if all(t.name != n for t in known)]
-        self.numbers = {} if library.source else dict(self._numbers())
+        self.numbers = dict(self._numbers()) if self.in_chapters else {}
         foundations = (r.claim.id for r in self.ordered if r.is_foundation)
         self.numbers |= {name: f"F{n}" for n, name in enumerate(foundations, 1)}
 
@@ -138,7 +139,7 @@ class Layout:
             return topic_page(subject)
         if claim.needed_by and not claim.corrected_by:
             return HYPOTHESES
-        is_chapter = any(isinstance(t, Chapter) and t.name == subject for t in self.topics)
+        is_chapter = self.in_chapters and subject in self.chapters
         return topic_page(subject, "further" * is_chapter)
 
     def root(self, name: str) -> str:

@@ -20,20 +20,23 @@ _ELEMENTARY = {*FUNCTIONS.values(), POWER, PI}
 STANDARD: set[str] = set()
 
 
+def stated(claims: Iterable[Claim]) -> list[Term]:
+    """The constants that these statements show, but for the elementary functions."""
+    shown = (visible(claim.statement) for claim in claims if not in_words_only(claim))
+    return list(dict.fromkeys(c for each in shown for c in each if c not in _ELEMENTARY))
+
+
 def used(claims: Iterable[Claim]) -> list[Term]:
-    """The constants that these statements show, and those that their brief definitions show."""
+    """Those that need introducing, each after any that its brief definition shows."""
     found: dict[Term, None] = {}
 
-    def visit(term: Term) -> None:
-        for constant in visible(term):
-            if constant not in found and constant not in _ELEMENTARY:
-                if _is_brief(constant) and constant.data[0] not in STANDARD:
-                    visit(constant.data[2])
+    def visit(constants: Iterable[Term]) -> None:
+        for constant in constants:
+            if not (constant in found or constant in _ELEMENTARY or constant.data[0] in STANDARD):
+                visit(visible(constant.data[2]) if _is_brief(constant) else ())
                 found[constant] = None
 
-    for claim in claims:
-        if not in_words_only(claim):
-            visit(claim.statement)
+    visit(stated(claims))
     return list(found)
 
 
@@ -43,7 +46,7 @@ def link(constant: Term) -> str:
 
 def glossary(layout: Layout, claim: Claim, known: set[Term]) -> str:
     """A table of the symbols in a statement that are not yet `known`, which they then become."""
-    constants = [c for c in used([claim]) if c not in known and c.data[0] not in STANDARD]
+    constants = [c for c in used([claim]) if c not in known]
     known.update(constants)
 
     def row(constant: Term) -> list[str]:

@@ -11,9 +11,14 @@ from verify.tactics.proof import Line
 
 def value(name: str, term: Term) -> Value:
     """One variable of a counterexample. A function is shown at its argument: φ(α) = …"""
-    if term.op == "choice" and term.args[0].op == "true":
-        return Value(name, str(term), rf"\text{{any }} {latex.formula(variable(name, term.sort))}")
     left, right = variable(name, term.sort), term
+    if term.op == "choice" and term.args[0].op == "true":
+        return Value(name, str(term), rf"\text{{any }} {latex.formula(left)}")
+    if term == left:
+        return Value(name, str(term), rf"{latex.formula(left)} \text{{ as in the disproof}}")
+    head, *args = term.args if term.op == "apply" else [term]
+    if term.sort.parts and head.op == "constant" and head.data[2] is not None:
+        right = head.data[2](*args)  # No statement on the page need have introduced it.
     while right.op == "lambda":
         var, body = open_binder(right)
         if any(text == var.data[0] for text, _ in left.free):

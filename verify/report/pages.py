@@ -22,6 +22,7 @@ from verify.report.layout import (
     INDEX,
     Layout,
     badge,
+    listing,
     proofs_page,
     topic_page,
 )
@@ -35,7 +36,7 @@ def report(library: Library, results: Results) -> dict[str, str | bytes]:
     """Every file of the reports, by name."""
     layout = Layout(library, results)
     documents = {
-        INDEX: index(layout, library),
+        INDEX: index(layout),
         FOUNDATIONS: _foundations(layout),
         DEFINITIONS: _definitions(layout),
     }
@@ -159,7 +160,9 @@ def _foundations(layout: Layout) -> Document:
         if members
         else "No claim here rests on more than logic and the arithmetic of real numbers."
     )
-    text.add([introduction])
+    primitives = (c for c in notation.stated(r.claim for r in members) if c.data[2] is None)
+    undefined = listing("They are all that is known of", map(notation.link, primitives))
+    text.add([f"{introduction} {undefined}".strip()])
     known: set[Term] = set()
     for result in sorted(members, key=lambda member: member.is_foundation):
         name = result.claim.id

@@ -48,12 +48,9 @@ def lemma(layout: Layout, result: Result) -> Iterator[str]:
         escape(claim.source),
         sections.rests_on(layout, result),
         *sections.evidence(layout, result),
-        listing("Definitions:", map(notation.link, notation.used([claim]))),
+        listing("Definitions:", map(notation.link, notation.stated([claim]))),
     ]
     yield f"<sub>{' '.join(filter(None, notes))}</sub>"
-    for sequel in layout.children.get(claim.id, ()):
-        if sequel.claim.role != "part":
-            yield from lemma(layout, sequel)
 
 
 def _outline(layout: Layout, result: Result) -> Iterator[str]:

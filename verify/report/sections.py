@@ -52,9 +52,12 @@ def section(
 ) -> Iterator[str]:
     """A result with its parts and sequels. It introduces, and adds to `known`, any other symbol."""
     claim, members = result.claim, list(labelled(layout, result))
-    yield f"{'#' * level} {book.anchor(anchor(claim.id))}{heading or layout.heading(claim.id)}"
-    named = code(claim.id) if heading or claim.id in layout.headings else ""
-    yield f"<sub>{_joined(status(result), named, escape(claim.source))}</sub>"
+    heading = heading or layout.heading(claim.id)
+    yield f"{'#' * level} {book.anchor(anchor(claim.id))}{heading}"
+    named = code(claim.id) * (code(claim.id) not in heading)
+    above = layout.results.get(layout.parent.get(claim.id, ""))
+    source = "" if above and above.claim.source == claim.source else escape(claim.source)
+    yield f"<sub>{_joined(status(result), named, source)}</sub>"
     yield layout.prose(claim.description)
     for label, member in members:
         yield part_heading(layout, member, label) if label else ""
@@ -98,6 +101,10 @@ def body(layout: Layout, result: Result) -> Iterator[str]:
         yield "\n\n".join(statement(claim))
     if values := result.finding.counterexample:
         yield f"**Counterexample:** {', '.join(math(value.latex) for value in values)}."
+    else:
+        # The kernel's report is one sentence, and then whatever the proof has noted.
+        reports = (i for i in result.finding.evidence if i.kind in ("proof", "counterexample"))
+        yield from (layout.line(item.summary.partition(". ")[2]) for item in reports)
     if result.verdict == "conditional":
         unproved = (n for n in sorted(result.rests_on) if not layout.results[n].is_foundation)
         yield listing("**Only if these hold:**", map(layout.link, unproved))
@@ -207,7 +214,7 @@ def _folded(layout: Layout, members: list[tuple[str, Result]]) -> str:
         or len(members) == 1
         or any(i.kind != "search" for i in member.finding.evidence[1:])
     ]
-    symbols = notation.used(member.claim for _, member in members if not member.claim.parts)
+    symbols = notation.stated(member.claim for _, member in members if not member.claim.parts)
     leaves = (member for _, member in members if not member.claim.parts)
     cases = sum(i.cases or 0 for r in leaves for i in r.finding.evidence if i.kind == "search")
     title = f"Evidence ({cases} case{'s' * (cases != 1)})" if cases else "Evidence"

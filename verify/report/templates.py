@@ -21,6 +21,7 @@ _AROUND_ARGUMENTS = re.compile(
     r"(?<!left)(?<!sqrt)(?<![bB]ig)(?<!igl)"
     r"([(\[]|\\\{)((?:[ ,:]*#(?:\d|\{[\w.]+\}))+ ?)([)\]]|\\\})"
 )
+_BRACKETED_BASE = re.compile(r"^\((#\d)\)\^")  # A base gets its brackets when it needs them.
 _BIG_OPERATOR = re.compile(r"\\(inf|sup|sum|prod|lim|int|min|max|arg)")
 _SYMBOL = re.compile(r"((?:\\[a-zA-Z]+|[a-zA-Z])(?:_\d)?)(?:\(|\^\{#\d\}$|$)")
 
@@ -45,7 +46,7 @@ class Template:
 @cache
 def grown(tex: str) -> str:
     """The template with brackets that grow with the arguments between them."""
-    return _AROUND_ARGUMENTS.sub(r"\\left\1\2\\right\3", tex)
+    return _AROUND_ARGUMENTS.sub(r"\\left\1\2\\right\3", _BRACKETED_BASE.sub(r"\1^", tex))
 
 
 @cache
@@ -54,7 +55,7 @@ def parse(tex: str, is_formula: bool) -> Template:
     tex = re.sub(r"\\operatorname\*?(\{[^{}]*\})", r"\\mathop{\\mathrm\1}", tex)
     tex = tex.replace(r"\|", r"\Vert ").replace("|", r"\vert ")
     tex = tex.replace("<", r"\lt ").replace(">", r"\gt ")
-    tex = re.sub(r"^\((#\d)\)\^", r"\1^", tex)  # A base gets its brackets when it needs them.
+    tex = _BRACKETED_BASE.sub(r"\1^", tex)
     tex = re.sub(r"([_^])(#\d)", r"\1{\2}", tex)
     tex = re.sub(r"(?<![\w}^_])\{(#\d)\}(?=['^_])", r"\1", tex)
     parts: list[str | Slot] = []

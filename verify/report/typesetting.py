@@ -88,7 +88,7 @@ def width(latex: str) -> float:
             levels.append([0.7 if previous in ("_", "^") else 1.0, 0.0, 0.0])
         elif (token == "}" or token.startswith(r"\end")) and levels[1:]:
             scale, widest, line = levels.pop()
-            inner = scale * max(widest, line)
+            inner = scale * max(widest, line) + 6 * (token != "}")
             above = numerators.pop(len(levels), None)
             if above == -1:
                 numerators[len(levels)] = inner
