@@ -1,7 +1,8 @@
 """Time limits that nest, and that work in any thread and on any platform.
 
 A watchdog thread raises an exception in the limited thread, which stops any Python code, SymPy
-included. Native code is stopped only when it returns, so pass `remaining()` to a solver.
+included. Native code is stopped only when it returns, so pass `remaining()` to a solver. An
+import is left to finish, since a library that is half imported stays broken for the whole process.
 """
 
 import ctypes
@@ -30,6 +31,11 @@ def remaining() -> float:
     return max(0.0, _deadline.get() - time.monotonic())
 
 
+def _imports_under_way(thread: int) -> int:
+    stack = traceback.walk_stack(sys._current_frames()[thread])
+    return sum(frame.f_code.co_name == "_find_and_load" for frame, _ in stack)
+
+
 @contextmanager
 def time_limit(seconds: float | None) -> Iterator[None]:
     """Abandon the block with `OutOfTime` after this long. None sets no limit."""
@@ -43,12 +49,13 @@ def time_limit(seconds: float | None) -> Iterator[None]:
         """Private to this limit, and no `Exception`, so that no handler inside takes it."""
 
     thread = ctypes.c_ulong(threading.get_ident())
+    imports_outside = _imports_under_way(thread.value)
     finished, fired, lock = threading.Event(), threading.Event(), threading.Lock()
 
     def watch(delay: float) -> None:
         while not finished.wait(delay):
             with lock:
-                if not finished.is_set():
+                if not finished.is_set() and _imports_under_way(thread.value) == imports_outside:
                     fired.set()
                     ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(Expired))
             delay = _REPEAT_SECONDS
