@@ -87,31 +87,37 @@ def exponential_divergence(p: Proof) -> None:
         exponential_calibrated,
         exponential_minimisers(eta=eta_hat, alpha=...),
     ]
-    value = p.use(bregman_value(phi=exponential), by=known)
-    inside, spread = [eta_hat > 0, eta_hat < 1], sqrt(eta_hat * (1 - eta_hat))
-    p.inequality(eq(exp(-(log(_odds) / 2)) * spread, 1 - eta_hat), where=inside)
-    p.inequality(eq(exp(log(_odds) / 2) * spread, eta_hat), where=inside)
-    plus = p.have(eq(exponential(t) * spread, 1 - eta_hat))
-    minus = p.have(eq(exponential(-t) * spread, eta_hat))
-    positive = p.inequality(spread > 0, where=inside)
+    p.use(bregman_value(phi=exponential), by=known)
     first, second, own = eta * (1 - eta_hat), eta_hat * (1 - eta), eta * (1 - eta)
-    roots = [
-        p.use(square_root(t=square)) for square in (first, second, own, eta_hat * (1 - eta_hat))
-    ]
-    cross = p.use(equal_products(a=sqrt(first), b=sqrt(second), c=sqrt(own), d=spread))
-    least = p.use(exponential_h())
-    gap = bregman(exponential, eta_hat, eta)
-    products = [
-        p.times(value, spread),
-        p.times(least, spread),
-        p.times(eta, plus),
-        p.times(1 - eta, minus),
-    ]
-    total = p.have(
-        eq(gap * spread, (sqrt(first) - sqrt(second)) ** 2),
-        by=[*products, value, least, plus, minus, cross, *roots[:2]],
-        only=True,
+    gap, spread = bregman(exponential, eta_hat, eta), sqrt(eta_hat * (1 - eta_hat))
+    risk = eta * exponential(t) + (1 - eta) * exponential(-t)
+    value = p.have(eq(gap, risk - 2 * sqrt(own)), by=exponential_h())
+    inside = [eta_hat > 0, eta_hat < 1]
+    scaled = []
+    for score, sign, weight in ((t, -1, 1 - eta_hat), (-t, 1, eta_hat)):
+        exponent = sign * log(_odds) / 2
+        same = p.have(eq(exponential(score), exp(exponent)))
+        known_value = p.inequality(eq(exp(exponent) * spread, weight), where=inside)
+        hints = [known_value, p.times(same, spread), same]
+        scaled.append(p.have(eq(exponential(score) * spread, weight), by=hints, only=True))
+    positive = p.inequality(spread > 0, where=inside)
+    squares = (first, second, own, eta_hat * (1 - eta_hat))
+    for square in squares:
+        p.use(square_root(t=square))
+    p.use(
+        equal_products(a=sqrt(first), b=sqrt(second), c=sqrt(own), d=spread),
+        by=[
+            p.times(eq(sqrt(square) ** 2, square), factor)
+            for square, factor in (
+                (first, sqrt(second) ** 2),
+                (second, first),
+                (own, spread**2),
+                (squares[3], own),
+            )
+        ],
     )
+    products = [p.times(value, spread), p.times(eta, scaled[0]), p.times(1 - eta, scaled[1])]
+    total = p.have(eq(gap * spread, (sqrt(first) - sqrt(second)) ** 2), by=products)
     p.show(by=[total, positive], only=True)
 
 

@@ -11,7 +11,7 @@ from typing import TypeAlias
 from verify.errors import Rejected
 from verify.kernel import rules
 from verify.kernel.rules import Theorem
-from verify.kernel.terms import BOOL, Term, TermLike, as_term, body_at, variable
+from verify.kernel.terms import BOOL, Term, TermLike, apply, as_term, body_at, variable
 from verify.tactics import derived
 from verify.tactics.auto import Prover
 from verify.tactics.hints import Citable, Fact, Hint, Instance, Source
@@ -205,8 +205,8 @@ class Proof:
             for n, (old, new) in enumerate(zip(left.args, right.args, strict=True)):
                 if old != new:
                     hole = variable("hole·", old.sort)
-                    first, *rest = [*right.args[:n], hole, *left.args[n + 1 :]]
-                    link = rules.congruence(lam(hole, first(*rest)), old, new)
+                    context = apply(*right.args[:n], hole, *left.args[n + 1 :])
+                    link = rules.congruence(lam(hole, context), old, new)
                     links.append(self._detach(link, by))
             return self._establish("have", rules.decide(eq(left, right), *links), by)
 
@@ -244,8 +244,8 @@ class Proof:
         """In a refutation, assume the statement at these values. A contradiction must follow."""
         with self._step():
             if self._refuted is None:
-                raise Rejected("only a refutation has a counterexample")
-            theorem, left = self._refuted, dict(values)
+                raise Rejected("only a refutation has a counterexample, and it has one")
+            theorem, left, self._refuted = self._refuted, dict(values), None
             while theorem.formula.op == "forall" and left:
                 name = theorem.formula.hint
                 if name not in left:
