@@ -36,7 +36,7 @@ bottoms_out = define(
     [phi],
     exists(alpha, subgradient(phi, alpha, 0)),
     "The loss attains its infimum, so α₀ is finite.",
-    tex=r"\alpha_0(#1) < \infty",
+    tex=r"\bar\alpha_0(#1) < \infty",
 )
 alpha0 = define(
     "alpha0",
@@ -49,16 +49,16 @@ below_alpha0 = define(
     "below_alpha0",
     [phi, t],
     implies(bottoms_out(phi), t < alpha0(phi)),
-    "t < α₀, where α₀ may be infinite.",
-    tex=r"#2 < \alpha_0(#1)",
+    "t < α₀, with α₀ read as ∞ if the loss never attains its infimum.",
+    tex=r"#2 < \bar\alpha_0(#1)",
     transparent=True,
 )
 up_to_alpha0 = define(
     "up_to_alpha0",
     [phi, t],
     implies(bottoms_out(phi), t <= alpha0(phi)),
-    "t ≤ α₀, where α₀ may be infinite.",
-    tex=r"#2 \leq \alpha_0(#1)",
+    "t ≤ α₀, with α₀ read as ∞ if the loss never attains its infimum.",
+    tex=r"#2 \leq \bar\alpha_0(#1)",
     transparent=True,
 )
 kink = define(
