@@ -39,7 +39,7 @@ def mutants(body, count):
 @pytest.mark.parametrize("kind", certificates.KINDS)
 def test_nothing_false_replays(stress, kind):
     code, report = stress("certificates", "--kind", kind, "--count", 20)
-    assert (code, report["faults"]) == (0, 0)
+    assert (code, report["faults"]) == (0, 0), report["trials"]
     assert report["outcomes"][kind][REJECTED] > 0
 
 

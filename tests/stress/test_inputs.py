@@ -15,7 +15,7 @@ from verify.stress.trials import FALSE, Trial
 @pytest.mark.parametrize(("kind", "count"), [("loss", 3), ("inequality", 25), ("multiclass", 2)])
 def test_no_verdict_is_contradicted(stress, kind, count):
     code, report = stress("inputs", "--kind", kind, "--count", count)
-    assert (code, report["faults"]) == (0, 0)
+    assert (code, report["faults"]) == (0, 0), report["trials"]
     assert any(trial["answers"].get("agreed") for trial in report["trials"])
 
 

@@ -74,6 +74,10 @@ def test_a_barely_uncalibrated_loss(loss):
     assert LossOracle(loss).calibrated(True) == DISAGREES
 
 
+def test_a_bound_with_an_irrational_constant_and_a_fractional_power():
+    assert LossOracle("Max(0, 1 - x)").risk_bound("sqrt(2)", "4/3") == AGREES
+
+
 def test_the_hinge_loss_recovers_no_probabilities():
     assert LossOracle("Max(0, 1 - x)").recovers_probabilities(True) == DISAGREES
 

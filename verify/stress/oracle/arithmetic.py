@@ -76,7 +76,7 @@ class Precise(Floats):
         def apply(left: Any, right: Any) -> Any:
             if isinstance(left, Fraction) and isinstance(right, Fraction):
                 return operation(left, right)
-            if operation is operator.mul and any(map(_is_zero, (left, right))):
+            if not cancels and (_is_zero(left) or _is_zero(right)):  # No divisor is zero.
                 return Fraction(0)
             left = self.rounded(left)
             result = operation(left, self.rounded(right))
