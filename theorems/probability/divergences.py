@@ -22,7 +22,7 @@ from theorems.losses.named import exponential, logistic, modified_huber, squared
 from theorems.losses.quadratic import Quadratic, of_huber, of_squared, of_squared_hinge
 from theorems.probability.bregman import bregman_value
 from theorems.probability.notions import SOURCE, bregman, eta_hat
-from theorems.symbols import a, b, c, d, eta, t
+from theorems.symbols import a, b, c, d, eta, m, t, u, v
 from verify.logic import Claim, Proof, Term, eq, exp, lemma, log, sqrt, strictly_between, together
 
 _given = [strictly_between(0, eta_hat, 1), unit(eta)]
@@ -90,35 +90,53 @@ def exponential_divergence(p: Proof) -> None:
     p.use(bregman_value(phi=exponential), by=known)
     first, second, own = eta * (1 - eta_hat), eta_hat * (1 - eta), eta * (1 - eta)
     gap, spread = bregman(exponential, eta_hat, eta), sqrt(eta_hat * (1 - eta_hat))
-    risk = eta * exponential(t) + (1 - eta) * exponential(-t)
-    value = p.have(eq(gap, risk - 2 * sqrt(own)), by=exponential_h())
+    plus, minus = exp(-(log(_odds) / 2)), exp(log(_odds) / 2)
+    value = p.have(eq(gap, eta * plus + (1 - eta) * minus - 2 * sqrt(own)), by=exponential_h())
     inside = [eta_hat > 0, eta_hat < 1]
-    scaled = []
-    for score, sign, weight in ((t, -1, 1 - eta_hat), (-t, 1, eta_hat)):
-        exponent = sign * log(_odds) / 2
-        same = p.have(eq(exponential(score), exp(exponent)))
-        known_value = p.inequality(eq(exp(exponent) * spread, weight), where=inside)
-        hints = [known_value, p.times(same, spread), same]
-        scaled.append(p.have(eq(exponential(score) * spread, weight), by=hints, only=True))
-    positive = p.inequality(spread > 0, where=inside)
-    squares = (first, second, own, eta_hat * (1 - eta_hat))
-    for square in squares:
-        p.use(square_root(t=square))
-    p.use(
-        equal_products(a=sqrt(first), b=sqrt(second), c=sqrt(own), d=spread),
-        by=[
-            p.times(eq(sqrt(square) ** 2, square), factor)
-            for square, factor in (
-                (first, sqrt(second) ** 2),
-                (second, first),
-                (own, spread**2),
-                (squares[3], own),
+    facts = [
+        p.inequality(eq(plus * spread, 1 - eta_hat), where=inside),
+        p.inequality(eq(minus * spread, eta_hat), where=inside),
+        p.inequality(spread > 0, where=inside),
+    ]
+    for square in (first, second, own, eta_hat * (1 - eta_hat)):
+        facts.append(
+            p.have(
+                (sqrt(square) >= 0) & eq(sqrt(square) ** 2, square),
+                by=[square_root(t=square), *_given],
+                only=True,
             )
-        ],
-    )
-    products = [p.times(value, spread), p.times(eta, scaled[0]), p.times(1 - eta, scaled[1])]
-    total = p.have(eq(gap * spread, (sqrt(first) - sqrt(second)) ** 2), by=products)
-    p.show(by=[total, positive], only=True)
+        )
+    roots = {"a": sqrt(first), "b": sqrt(second), "c": sqrt(own), "d": spread}
+    p.show(by=[completed_square(**roots, u=plus, v=minus, m=gap), value, *facts], only=True)
+
+
+@lemma(
+    "probability.completed-square",
+    given=[
+        *(root >= 0 for root in (a, b, c)),
+        d > 0,
+        eq(a**2, eta * (1 - eta_hat)),
+        eq(b**2, eta_hat * (1 - eta)),
+        eq(c**2, eta * (1 - eta)),
+        eq(d**2, eta_hat * (1 - eta_hat)),
+        eq(u * d, 1 - eta_hat),
+        eq(v * d, eta_hat),
+        eq(m, eta * u + (1 - eta) * v - 2 * c),
+    ],
+    then=eq(m, (a - b) ** 2 / d),
+)
+def completed_square(p: Proof) -> None:
+    """The algebra behind the exponential loss's divergence, with names for the four roots."""
+    *_, of_a, of_b, of_c, of_d, of_u, of_v, of_m = completed_square.hypotheses
+    both = eta * (1 - eta) * eta_hat * (1 - eta_hat)
+    left = p.have(eq(a**2 * b**2, both), by=[of_a, of_b], only=True)
+    right = p.have(eq(c**2 * d**2, both), by=[of_c, of_d], only=True)
+    signs = [a >= 0, b >= 0, c >= 0, d > 0]
+    cross = p.have(eq(a * b, c * d), by=[equal_products(), left, right, *signs], only=True)
+    total = eta * (1 - eta_hat) + (1 - eta) * eta_hat - 2 * c * d
+    scaled = p.have(eq(m * d, total), by=[of_u, of_v, of_m], only=True)
+    square = p.have(eq(m * d, (a - b) ** 2), by=[scaled, cross, of_a, of_b], only=True)
+    p.show(by=[square, d > 0], only=True)
 
 
 @lemma(

@@ -1,7 +1,7 @@
 """Prove one step: find the few instances that it needs, and have the kernel decide it."""
 
 from collections.abc import Collection, Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 from verify.errors import Rejected
 from verify.kernel import rules
@@ -12,7 +12,12 @@ from verify.kernel.terms import BINDERS, REAL, Term
 from verify.tactics.instances import Instances, Premise
 
 _ROUNDS = (2, 2)  # of instantiation, before each attempt
-_LINEAR_BUDGET, _NONLINEAR_BUDGET = 2_000_000, 200_000
+# Settings of z3's `smt`, each with its budget. With `arith.nl` off, its default arithmetic still
+# reasons about products, and only the older one takes them as plain unknowns.
+_Effort: TypeAlias = tuple[dict[str, object], int]
+_USUAL: _Effort = {"arith.nl": False}, 2_000_000
+_LINEAR: _Effort = {"arith.solver": 2, "arith.nl": False}, 2_000_000
+_NONLINEAR: _Effort = {"arith.nl": True}, 200_000
 _MOST_VALUES = 30
 
 
@@ -99,10 +104,10 @@ class Prover:
     def _attempt(self, goal: Term, premises: list[Premise]) -> tuple[Theorem | None, str]:
         """Nonlinear facts that have nothing to do with the goal are what slows a solver down."""
         near = [p for p in premises if p.hinted or _is_linear(p.formula)]
-        ladder = [(premises, False), (near, True), (premises, True)]
-        answer = "unknown"
-        for chosen, nonlinear in ladder[: 2 + (len(near) < len(premises))]:
-            answer, core, _ = self._search(goal, chosen, nonlinear)
+        ladder = [(premises, _USUAL), (premises, _LINEAR), (near, _NONLINEAR)]
+        ladder += [(premises, _NONLINEAR)] if len(near) < len(premises) else []
+        for chosen, effort in ladder:
+            answer, core, _ = self._search(goal, chosen, effort)
             if answer == "unsat" and (proved := _decide(goal, core)):
                 return proved, answer
             if answer == "sat" and len(chosen) == len(premises):
@@ -111,7 +116,7 @@ class Prover:
         return _decide(goal, [p for p in near if p.formula.free <= mentioned]), "unknown"
 
     def _search(
-        self, goal: Term, premises: Sequence[Premise], nonlinear: bool, watch: Sequence[Term] = ()
+        self, goal: Term, premises: Sequence[Premise], effort: _Effort, watch: Sequence[Term] = ()
     ) -> tuple[str, list[Premise], Any]:
         import z3
 
@@ -124,9 +129,9 @@ class Prover:
             sketch.commands.append(f"(declare-const w{number} Real)")
             sketch.require(f"(= w{number} {sketch.write(term)})")
         expand = z3.With(z3.Tactic("simplify", context), som=True, ctx=context)
-        core = z3.With(z3.Tactic("smt", context), ctx=context, **{"arith.nl": nonlinear})
+        options, budget = effort
+        core = z3.With(z3.Tactic("smt", context), ctx=context, **options)
         solver = z3.Then(expand, core, ctx=context).solver()
-        budget = _NONLINEAR_BUDGET if nonlinear else _LINEAR_BUDGET
         solver.set(rlimit=budget, unsat_core=True, ctrl_c=False)
         solver.from_string("\n".join(sketch.commands))
         switches = [z3.Bool(f"p{number}", context) for number in range(len(premises))]
@@ -148,7 +153,7 @@ class Prover:
         }
         watch = [t for t in shown if all(part.op != "choice" for part in subterms(t))]
         watch = watch[:_MOST_VALUES]
-        answer, _, solver = self._search(goal, premises, True, watch)
+        answer, _, solver = self._search(goal, premises, _NONLINEAR, watch)
         if answer != "sat":
             return "  (not recovered)"
         values = [
