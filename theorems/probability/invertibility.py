@@ -43,6 +43,7 @@ from theorems.probability.optimality import (
 from theorems.symbols import HALF, b, eta, phi, s, t
 from verify.logic import (
     Proof,
+    Q,
     all_of,
     eq,
     exists,
@@ -98,7 +99,7 @@ def beta_range(p: Proof) -> None:
         p.show(by=[beta, on_plateau, beta_lower])
     with p.case(_gamma > 0):
         p.use(bottom())
-        ends = [1 - _gamma, 1]
+        ends = [1 - _gamma, Q(1)]
         for end in ends:
             p.use(range_of_bottom(eta=end))
         p.have(plateau(phi, _alpha0), witness=ends)
