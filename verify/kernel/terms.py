@@ -286,7 +286,7 @@ def substitute(term: Term, values: Mapping[Term, Term]) -> Term:
 
 
 def _escapes(term: Term, depth: int) -> bool:
-    return bool(term.loose) and any(index >= depth for index, _ in term.loose)
+    return bool(term.loose) and max(term.loose)[0] >= depth
 
 
 def _shift(term: Term, by: int) -> Term:
