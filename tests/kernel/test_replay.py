@@ -5,7 +5,7 @@ import pytest
 from theorems.analysis.convexity import slope_is_derivative
 from verify.errors import Rejected
 from verify.kernel.replay import dump_term, dump_theorem, fingerprint, load_term, load_theorem
-from verify.logic import define, forall, variables
+from verify.logic import define, exp, forall, ne, variables
 from verify.tactics.proof import run
 
 x, y = variables("x y")
@@ -69,3 +69,10 @@ def test_a_fingerprint_covers_definitions_but_not_bound_names():
     assert fingerprint(forall(x, one(x) > x)) == fingerprint(forall(y, one(y) > y))
     assert fingerprint(forall(x, one(x) > x)) != fingerprint(forall(x, two(x) > x))
     assert load_term(dump_term(one(y))) == one(y)
+
+
+def test_an_inequality_replays_whatever_its_variables_are_called():
+    (t,) = variables("t")
+    statement = forall(t, exp(t) > 1 + t, where=ne(t, 0))
+    proved = run(statement, lambda p: p.inequality(exp(t) > 1 + t, where=ne(t, 0))).theorem
+    assert load_theorem(dump_theorem(proved)).formula == statement

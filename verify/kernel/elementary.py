@@ -4,13 +4,13 @@ The checker's functions are partial and the kernel's are total. The checker acce
 only if it is defined throughout its domain, so it is true however the gaps are filled.
 """
 
+import itertools
 import json
 
 from verify.errors import InputError, Rejected
 from verify.formulas import expr
 from verify.formulas.expr import Expr
-from verify.kernel.printing import open_binder
-from verify.kernel.terms import BOOL, REAL, Term, constant, function
+from verify.kernel.terms import BOOL, REAL, Term, body_at, constant, function, variable
 
 FUNCTIONS = {
     name: constant(name, function(REAL, REAL))
@@ -51,9 +51,15 @@ def to_expr(term: Term) -> Expr:
 
 
 def question(statement: Term) -> tuple[Expr, list[Expr]]:
-    """`∀x …. conditions → relation`, as the checker takes it."""
+    """`∀x …. conditions → relation`, as the checker takes it.
+
+    A certificate names the variables, and equal terms may not, so they are numbered.
+    """
+    if statement.free:
+        raise Rejected(f"{statement} has free variables")
+    numbers = itertools.count()
     while statement.op == "forall":
-        _, statement = open_binder(statement)
+        statement = body_at(statement, variable(f"v{next(numbers)}", statement.data))
     if statement.op != "implies":
         return to_expr(statement), []
     premise, conclusion = statement.args
