@@ -18,6 +18,7 @@ from theorems.analysis.sums import (
 )
 from theorems.calibration.optimal_risk import h_greatest, h_minus_lower
 from theorems.definitions import H, H_minus, calibrated, conditional_risk, loss
+from theorems.losses.named import squared
 from theorems.multiclass.definitions import (
     argmax_calibrated,
     f,
@@ -51,7 +52,7 @@ from theorems.multiclass.families_separable import (
 from theorems.multiclass.loss_sets import scores_lower
 from theorems.multiclass.simplex import likeliest_exists, simplex_entry, simplex_size, simplex_small
 from theorems.symbols import a, b, c, epsilon, eta, h, j, k, m, phi, s, t, w
-from verify.kernel.terms import as_term
+from verify.kernel.terms import as_term, substitute
 from verify.logic import (
     Proof,
     between,
@@ -86,7 +87,8 @@ _threshold = forall(
 def link(p: Proof) -> None:
     """A one-versus-all loss, convex or not, is calibrated if the good scores for any two
     probabilities lie on the two sides of a threshold, as they do when scores estimate
-    probabilities through an increasing link.
+    probabilities through an increasing link. Least squares meets the condition, as the next claim
+    shows.
     """
     threshold = p.have(_threshold)
     p.fix(q, b)
@@ -99,6 +101,30 @@ def link(p: Proof) -> None:
         p.use(separable_move(C=unconstrained, t=f(b)))
         p.use(separable_move(C=unconstrained, s=f(a)))
         p.show(by=sides)
+
+
+_squares = {u: squared, h: lam(t, squared(-t))}
+
+
+@claim(
+    "multiclass.one-versus-all-squares",
+    then=substitute(link.conclusion, _squares),
+    source=SOURCE,
+)
+def least_squares(p: Proof) -> None:
+    """One-versus-all least squares is calibrated: its best score for a probability α is 2α − 1."""
+    with p.proving(substitute(_threshold, _squares)):
+        middle, gap = alpha + beta - 1, (alpha - beta) ** 2
+        sides = []
+        for weight, side in ((alpha, w <= middle), (beta, w >= middle)):
+            excess = substitute(cost(weight, w) >= cost(weight, 2 * weight - 1) + gap, _squares)
+            with p.proving(forall(w, excess, where=side)) as costs_more:
+                product = p.times(w - middle, w + middle - 2 * (2 * weight - 1))
+                p.show(by=[product, side, beta < alpha], only=True)
+            sides.append(costs_more)
+        positive = p.have(gap > 0, by=beta < alpha, only=True)
+        p.show(by=[*sides, positive], witness=[middle, 2 * alpha - 1, 2 * beta - 1, gap], only=True)
+    p.use(link(u=_squares[u], h=_squares[h]))
 
 
 _mirrored = lam(t, phi(-t))
