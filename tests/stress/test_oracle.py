@@ -78,6 +78,12 @@ def test_a_bound_with_an_irrational_constant_and_a_fractional_power():
     assert LossOracle("Max(0, 1 - x)").risk_bound("sqrt(2)", "4/3") == AGREES
 
 
+def test_a_steep_link():
+    loss = LossOracle("log(1 + exp(-x)) + (1/2 - 1e-6)*Max(0, x + 1)")
+    assert loss.link([("(500001*exp(x) - 499999)/(2*(exp(x) + 1))", "0", "")]) == AGREES
+    assert loss.link([("(500000*exp(x) - 499999)/(2*(exp(x) + 1))", "0", "")]) == DISAGREES
+
+
 def test_the_hinge_loss_recovers_no_probabilities():
     assert LossOracle("Max(0, 1 - x)").recovers_probabilities(True) == DISAGREES
 

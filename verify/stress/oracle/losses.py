@@ -127,10 +127,14 @@ class LossOracle:
             score = self._curve.optimum(theta)[1]
             for formula, low, high in pieces:
                 if _fraction(low) + _NEAR < score and (not high or score < _fraction(high) - _NEAR):
-                    eta = _value(formula, self._curve.name, score)
-                    if not _close(2 * eta - 1, float(theta), 1e-3):
+                    # The score is only near the best for θ, and a link can be steep.
+                    said = Fraction(str(2 * _value(formula, self._curve.name, score) - 1))
+                    if not (0 < said < 1 and self._is_optimal(said, score)):
                         return Opinion.DISAGREES
         return Opinion.AGREES
+
+    def _is_optimal(self, theta: Fraction, score: Fraction) -> bool:
+        return _close(self._curve.optimum(theta)[0], self._curve.risk(theta, score), _NO_GAP)
 
     def breaks(self, kinks: Sequence[str], jumps: Sequence[str]) -> Opinion:
         """These are all the kinks and all the jumps."""
