@@ -164,4 +164,4 @@ def test_a_variable_with_no_name_is_not_taken_for_pi(command, tmp_path):
     steps = [["inequality", {"term": 2}, evident], ["generalise", {"term": 0}, {"step": 0}]]
     run = replayed(command, tmp_path, certificate("a", False, {"terms": terms, "steps": steps}, []))
     assert run.code == 1
-    assert "needs a name" in run.out
+    assert "free variables" in run.out
