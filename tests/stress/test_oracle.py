@@ -78,6 +78,11 @@ def test_a_bound_with_an_irrational_constant_and_a_fractional_power():
     assert LossOracle("Max(0, 1 - x)").risk_bound("sqrt(2)", "4/3") == AGREES
 
 
+def test_a_steep_slope_is_no_kink_and_an_infinite_one_is():
+    assert LossOracle("1/(1 + tanh(x))**2").breaks([], []) == AGREES
+    assert LossOracle("sqrt(Abs(1 - x))").breaks([], []) == DISAGREES
+
+
 def test_a_steep_link():
     loss = LossOracle("log(1 + exp(-x)) + (1/2 - 1e-6)*Max(0, x + 1)")
     assert loss.link([("(500001*exp(x) - 499999)/(2*(exp(x) + 1))", "0", "")]) == AGREES

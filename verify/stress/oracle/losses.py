@@ -150,7 +150,7 @@ class LossOracle:
         if not (_close(below, at, 1e-14) and _close(above, at, 1e-14)):
             return "jump"
         left, right = [rise / PRECISE.rounded(_STEP) for rise in (at - below, above - at)]
-        return None if _close(left, right, 1e-13) and abs(left) < 1e12 else "kink"
+        return None if _close(left, right, 1e-13) and abs(left) < 1e12 * (1 + abs(at)) else "kink"
 
     def least_constant(self, order: int, low: float, high: float) -> Opinion:
         """The least Lipschitz constant of φ (order 1) or of φ′ (order 2)."""
