@@ -113,6 +113,7 @@ def test_quantifiers_are_not_exchanged():
     [
         (lambda p: p.have(y > y - 1), "not introduced here: y"),
         (lambda p: p.use(h_lower(etta=1)), "no variable etta.*it has phi, eta, alpha"),
+        (lambda p: p.use(h_lower(1, 2, 3, 4, phi=lam(x, x), eta=1, alpha=0)), "go by keyword"),
         (lambda p: p.show(by="h_lower"), "is not a fact"),
         (lambda p: p.show(witness=[1]), "cannot be put into"),
         (lambda p: p.take(1), "no ∃"),

@@ -134,4 +134,11 @@ class Scope:
         if strangers := sorted(instance.named.keys() - set(names)):
             known = f"it has {', '.join(names)}" if names else "give values by position"
             raise Rejected(f"no variable {strangers[0]} in {theorem.formula}: {known}")
-        return derived.at_values(derived.at_names(theorem, names, values), instance.values)
+        theorem = derived.at_names(theorem, names, values)
+        try:
+            return derived.at_values(theorem, instance.values)
+        except Rejected as error:
+            advice = (
+                f"; a claim's own variables ({', '.join(names)}) go by keyword" if names else ""
+            )
+            raise Rejected(f"{error}{advice}") from None
