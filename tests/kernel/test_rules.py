@@ -1,5 +1,6 @@
 import json
 import operator
+from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 
 import pytest
@@ -117,6 +118,19 @@ def test_unknown_is_not_a_proof(monkeypatch):
 def test_a_solver_error_is_not_a_proof():
     assert not solver.unsatisfiable("(assert (< undeclared 0.0))")
     assert not solver.unsatisfiable('(echo "unsat")')
+
+
+def test_a_problem_inherits_nothing_from_the_one_before():
+    contradiction = "(declare-const a Real) (define-fun d () Bool (< a a)) (assert d)"
+    for later in ("(assert d)", "(assert (< a a))", "(declare-const d Bool) (assert d)", ""):
+        assert solver.unsatisfiable(contradiction)
+        assert not solver.unsatisfiable(later)
+
+
+def test_threads_get_their_own_answers():
+    problems = [f"(declare-const a Real) (assert (< {n % 2}.0 a 1.0))" for n in range(200)]
+    with ThreadPoolExecutor(4) as threads:
+        assert list(threads.map(solver.unsatisfiable, problems)) == [False, True] * 100
 
 
 def test_the_second_solver_must_agree(monkeypatch):

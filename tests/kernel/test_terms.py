@@ -141,3 +141,16 @@ def test_terms_are_immutable_and_survive_pickling():
 )
 def test_printing_keeps_the_brackets_that_matter(term, printed):
     assert text(term) == printed
+
+
+def test_equal_terms_keep_their_own_names_however_often_they_are_built():
+    a, b, c = variables("a b c")
+    for name, var in (("b", b), ("c", c), ("b", b)):
+        assert text(body_at(forall(a, exists(var, a < var)), a)) == f"exists {name}. a < {name}"
+
+
+def test_instances_stay_right_when_the_tables_overflow(monkeypatch):
+    monkeypatch.setattr("verify.kernel.terms._MOST_REMEMBERED", 3)
+    a, b = variables("a b")
+    for n in range(300):
+        assert text(body_at(forall(a, a < b + n), b + (n + 1))) == f"b + {n + 1} < b + {n}"

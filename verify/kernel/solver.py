@@ -4,9 +4,13 @@ A problem is SMT-LIB text that declares, defines and asserts, over Real and Bool
 Effort is bounded by the solver's own resource count, so a busy machine gives the same answers.
 """
 
+import re
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import cache, partial
+from typing import Any
 
 from verify.errors import InputError
 from verify.reals.deadline import remaining
@@ -20,6 +24,7 @@ _Z3_ATTEMPTS = (
     (("simplify", "smt"), 10),
 )
 _Z3_UNIT = 100_000
+_PRODUCT = re.compile(r"\(\* (?!\(/ \d)")  # whose first factor is not a number
 _CVC5_ATTEMPTS: tuple[tuple[dict[str, str], int], ...] = (
     ({}, 1),
     ({"nl-cov": "false", "nl-ext": "full", "nl-ext-tplanes": "true"}, 2),
@@ -55,9 +60,13 @@ def confirmed_by_cvc5() -> Iterator[None]:
 def _z3_refutes(problem: str, effort: int) -> bool:
     import z3
 
-    for names, units in _Z3_ATTEMPTS:
-        # A fresh context, so that the answer does not depend on what was solved before.
-        context = z3.Context()
+    # A fresh context keeps an answer from depending on what was solved before, but costs more than
+    # a typical linear problem does. Those are easy in any context, so they first try a used one.
+    attempts = [(z3.Context, attempt) for attempt in _Z3_ATTEMPTS]
+    if not _PRODUCT.search(problem):
+        attempts.insert(0, (partial(_used_context, threading.get_ident()), _Z3_ATTEMPTS[0]))
+    for get_context, (names, units) in attempts:
+        context = get_context()
         expand = z3.With(z3.Tactic("simplify", context), som=True, ctx=context)
         steps = [expand if name == "simplify" else z3.Tactic(name, context) for name in names]
         solver = z3.Then(*steps, ctx=context).solver()
@@ -72,6 +81,14 @@ def _z3_refutes(problem: str, effort: int) -> bool:
         if answer != z3.unknown:
             return bool(answer == z3.unsat)
     return False
+
+
+@cache
+def _used_context(thread: int) -> Any:
+    """One for each thread, since z3 does not lock a context."""
+    import z3
+
+    return z3.Context()
 
 
 def _cvc5_refutes(problem: str, effort: int) -> bool:

@@ -45,6 +45,11 @@ LARGEST_EXPONENT = 64
 
 _keys: dict[tuple[object, ...], int] = {}
 _next_key = itertools.count()
+# A proof builds the same terms over and over. These tables go by `id`, since equal terms may print
+# differently. Each entry keeps alive the objects that its key names, so no id is reused.
+_recent: dict[tuple[object, ...], Term] = {}
+_instances: dict[tuple[int, int], tuple[Term, Term, Term]] = {}
+_MOST_REMEMBERED = 50_000
 _NOTHING: frozenset[Any] = frozenset()
 
 
@@ -84,6 +89,9 @@ class Term:
         cls, op: str, args: tuple[Term, ...] = (), data: Any = None, hint: str = ""
     ) -> Term:
         sort = _sort_of(op, args, data)
+        recipe = (op, id(data) if op == "constant" else data, hint, *map(id, args))
+        if (made := _recent.get(recipe)) is not None:
+            return made
         free = frozenset([data]) if op == "variable" else _NOTHING
         loose = frozenset([data]) if op == "bound" else _NOTHING
         for arg in args:
@@ -99,6 +107,7 @@ class Term:
             cls.__slots__, (args, data, free, hint, key, loose, op, sort), strict=True
         ):
             object.__setattr__(term, slot, value)
+        _remember(_recent, recipe, term)
         return term
 
     def __setattr__(self, name: str, value: object) -> None:
@@ -185,6 +194,12 @@ class Term:
 TermLike: TypeAlias = Term | int | Fraction
 
 
+def _remember(table: dict[Any, Any], key: object, value: object) -> None:
+    if len(table) >= _MOST_REMEMBERED:
+        table.clear()
+    table[key] = value
+
+
 def _sort_of(op: str, args: tuple[Term, ...], data: Any) -> Sort:
     sorts = [arg.sort for arg in args]
     if op in _OPERATORS and data is None:
@@ -265,7 +280,10 @@ def body_at(binder: Term, value: Term) -> Term:
         index, sort = term.data
         return _shift(value, depth) if index == depth else Term("bound", (), (index - 1, sort))
 
-    return _replace(binder.args[0], _escapes, leaf)
+    if (known := _instances.get((id(binder), id(value)))) is None:
+        known = binder, value, _replace(binder.args[0], _escapes, leaf)
+        _remember(_instances, (id(binder), id(value)), known)
+    return known[-1]
 
 
 def apply(head: Term, *args: Term) -> Term:
