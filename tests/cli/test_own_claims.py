@@ -225,6 +225,28 @@ def test_check_sees_through_a_definition_and_writes_only_junit(command, claims_f
     assert failure.get("message") == "my.cost: restated"
 
 
+def test_a_built_in_claim_that_is_no_longer_needed_is_not_gone(command, claims_file):
+    text = """
+        from theorems.declare import theorem
+
+        @claim("my.positive", then=exp(0) > 0)
+        def positive(proof):
+            proof.show(by=theorem("analysis.exp-positive")(t=0))
+
+        @claim("my.other", then=x <= x)
+        def other(proof):
+            pass
+    """
+    assert "analysis.exp-positive" in command("all", "--from", claims_file(text), "--json").verdicts
+    shorter = text.replace('exp-positive")(t=0)', 'exp-zero")')
+    run = command("all", "--check", "--from", claims_file(shorter), "--json")
+    assert run.code == 0
+    assert "analysis.exp-positive" not in run.verdicts
+    run = command("all", "--check", "--from", claims_file(shorter.replace("my.other", "my.new")))
+    assert run.code == 1
+    assert [line for line in run.out.splitlines() if "gone" in line] == ["my.other: gone"]
+
+
 @pytest.mark.parametrize(
     ("option", "cause"), [("--junit", "not generated"), ("--out", "is not a folder")]
 )

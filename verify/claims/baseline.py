@@ -1,7 +1,7 @@
 """Comparison of a run with a committed `claims.json`."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -51,14 +51,19 @@ def read(folder: Path) -> Document:
     return dict(document)
 
 
-def compare(old: Document, new: Document) -> list[Regression]:
-    """What was lost between two runs. New claims and stronger verdicts are no loss."""
+def compare(old: Document, new: Document, on_loan: Container[str] = ()) -> list[Regression]:
+    """What was lost between two runs. New claims and stronger verdicts are no loss.
+
+    A claim `on_loan` that the new run lacks still exists: it was only not needed.
+    """
     current = {claim["id"]: claim for claim in new["claims"]}
     found = []
     for was in old["claims"]:
         now = current.get(was["id"])
         if now is None:
-            found.append(Regression(was["id"], "gone", f"was {was['verdict']}: {was['statement']}"))
+            if was["id"] not in on_loan:
+                detail = f"was {was['verdict']}: {was['statement']}"
+                found.append(Regression(was["id"], "gone", detail))
             continue
         details = {
             "restated": _restatement(was, now, old, new),

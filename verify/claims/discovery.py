@@ -29,6 +29,8 @@ class Library:
     mentions: dict[str, list[str]] = field(default_factory=dict)
     # What `all` checks: everything built in or, given a source, all that the user declared.
     own: list[str] = field(default_factory=list)
+    # Given a source, the built-in claims: they are checked only as far as the user's own use them.
+    on_loan: set[str] = field(default_factory=set)
     # Built-in foundations. One that a user declares is an axiom like any other.
     foundations: set[str] = field(default_factory=set)
     topics: dict[str, Topic] = field(default_factory=dict)
@@ -90,6 +92,7 @@ def discover(source: Path | None = None) -> Library:
         library.topics.update({topic.name: topic for topic in _held(module, Topic)})
     library.add(declared)
     library.own = list(dict.fromkeys(claim.id for claim in declared))
+    library.on_loan = built_in.keys() - set(library.own)
     if all(map(library.is_axiom, library.own)):
         raise InputError(f"{source} declares no claims")
     return library

@@ -55,7 +55,7 @@ def run(options: argparse.Namespace) -> int:
     results = claims.check(library, names, settings, options.quiet)
 
     current = document(results)
-    regressions = baseline.compare(committed, current) if committed else []
+    regressions = baseline.compare(committed, current, library.on_loan) if committed else []
     if not options.json:
         print(terminal.summary(results), flush=True)
     if options.junit:
