@@ -127,6 +127,25 @@ def test_a_problem_inherits_nothing_from_the_one_before():
         assert not solver.unsatisfiable(later)
 
 
+@pytest.mark.parametrize(
+    ("term", "linear"),
+    [
+        ("(* (/ 1.0 2.0) a)", True),
+        ("(* (/ 1.0 2.0) (+ a b))", True),
+        ("(* a b)", False),
+        ("(* (/ 1 2) a b)", False),
+        ("(* (/ 1 2) (* a a) b)", False),
+    ],
+)
+def test_only_a_linear_problem_gets_a_used_context(monkeypatch, term, linear):
+    asked, used = [], solver._used_context
+    monkeypatch.setattr(solver, "_used_context", lambda thread: asked.append(1) or used(thread))
+    assert solver.unsatisfiable(
+        f"(declare-const a Real) (declare-const b Real) (assert (< {term} {term}))"
+    )
+    assert bool(asked) == linear
+
+
 def test_threads_get_their_own_answers():
     problems = [f"(declare-const a Real) (assert (< {n % 2}.0 a 1.0))" for n in range(200)]
     with ThreadPoolExecutor(4) as threads:

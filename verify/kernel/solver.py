@@ -24,7 +24,8 @@ _Z3_ATTEMPTS = (
     (("simplify", "smt"), 10),
 )
 _Z3_UNIT = 100_000
-_PRODUCT = re.compile(r"\(\* (?!\(/ \d)")  # whose first factor is not a number
+# Any product but that of a fraction and one more factor. A miss costs only time or repeatability.
+_PRODUCT = re.compile(r"\(\* (?!\(/ [\d. ]+\) (\w+\)|\())")
 _CVC5_ATTEMPTS: tuple[tuple[dict[str, str], int], ...] = (
     ({}, 1),
     ({"nl-cov": "false", "nl-ext": "full", "nl-ext-tplanes": "true"}, 2),
