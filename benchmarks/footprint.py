@@ -6,6 +6,7 @@ import sys
 import time
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,14 @@ class Footprint:
 COLUMNS = "wall s | CPU s | peak MiB"
 
 
+def wait_for(process: subprocess.Popen[Any], started: float) -> Footprint:
+    _, status, usage = os.wait4(process.pid, 0)
+    wall = time.perf_counter() - started
+    process.returncode = os.waitstatus_to_exitcode(status)
+    unit = 2**20 if sys.platform == "darwin" else 2**10
+    return Footprint(wall, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / unit)
+
+
 def measure(*arguments: str | Path, folder: Path) -> Footprint:
     """Run Python with these arguments in `folder`. A run that fails measures nothing."""
     log = folder / "output.log"
@@ -29,10 +38,7 @@ def measure(*arguments: str | Path, folder: Path) -> Footprint:
         process = subprocess.Popen(
             [sys.executable, *arguments], cwd=folder, stdout=output, stderr=output
         )
-        _, status, usage = os.wait4(process.pid, 0)
-    wall = time.perf_counter() - started
-    process.returncode = os.waitstatus_to_exitcode(status)
+        cost = wait_for(process, started)
     if process.returncode:
         sys.exit(f"{log.read_text(errors='replace')[-3000:]}\nexit code {process.returncode}")
-    unit = 2**20 if sys.platform == "darwin" else 2**10
-    return Footprint(wall, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / unit)
+    return cost

@@ -7,17 +7,19 @@ Prints a Markdown table, and on standard error the rows that `prove` missed.
 
 import argparse
 import json
-import os
 import statistics
 import subprocess
 import sys
 import time
 from pathlib import Path
+from typing import Any
 
-from footprint import Footprint
+from footprint import Footprint, wait_for
 
 HERE = Path(__file__).parent
 BASELINE = "import sympy, cvxpy"
+HEADER = """| | right | undecided | wrong | median s | slowest s | median CPU s | peak MiB |
+|---|--:|--:|--:|--:|--:|--:|--:|"""
 Run = tuple[str, Footprint]
 
 
@@ -28,11 +30,7 @@ def run(*arguments: str | Path) -> Run:
         [sys.executable, *arguments], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
     ) as process:
         output = process.stdout.read() if process.stdout else ""
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = os.waitstatus_to_exitcode(status)
-    unit = 2**20 if sys.platform == "darwin" else 2**10
-    cpu = usage.ru_utime + usage.ru_stime
-    return output, Footprint(time.perf_counter() - started, cpu, usage.ru_maxrss / unit)
+        return output, wait_for(process, started)
 
 
 def outcome(output: str, truth: bool) -> str:
@@ -54,18 +52,21 @@ def line(name: str, runs: list[Run], truths: list[bool]) -> str:
     return f"| {' | '.join([name, *counts, *costs])} |"
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    default = HERE.parent / "tests" / "data" / "inequalities.jsonl"
+def read_corpus(description: str, name: str) -> tuple[argparse.Namespace, list[Any]]:
+    parser = argparse.ArgumentParser(description=description)
+    default = HERE.parent / "tests" / "data" / name
     parser.add_argument("corpus", nargs="?", type=Path, default=default)
     parser.add_argument("--peer-seconds", default="3", help="CPU seconds for each row (default 3)")
     parser.add_argument("--no-peers", action="store_true")
     options = parser.parse_args()
-    rows = [json.loads(text) for text in options.corpus.read_text("utf-8").splitlines()]
+    return options, [json.loads(text) for text in options.corpus.read_text("utf-8").splitlines()]
+
+
+def main() -> None:
+    options, rows = read_corpus(__doc__, "inequalities.jsonl")
     truths = [row["true"] for row in rows]
 
-    print("| | right | undecided | wrong | median s | slowest s | median CPU s | peak MiB |")
-    print("|---|--:|--:|--:|--:|--:|--:|--:|")
+    print(HEADER)
     runs = []
     for row in rows:
         where = [f"--where={condition}" for condition in row["where"]]

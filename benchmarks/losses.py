@@ -6,12 +6,10 @@ Prints a Markdown table of the verdicts on calibration, and on standard error th
 missed. `loss` does its whole analysis; the peers are asked about calibration alone.
 """
 
-import argparse
 import json
 import sys
-from pathlib import Path
 
-from inequalities import BASELINE, HERE, Run, line, outcome, run
+from inequalities import BASELINE, HEADER, HERE, Run, line, outcome, read_corpus, run
 
 
 def analyse(formula: str) -> Run:
@@ -21,18 +19,11 @@ def analyse(formula: str) -> Run:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    default = HERE.parent / "tests" / "data" / "binary.jsonl"
-    parser.add_argument("corpus", nargs="?", type=Path, default=default)
-    parser.add_argument("--peer-seconds", default="3", help="CPU seconds for each row (default 3)")
-    parser.add_argument("--no-peers", action="store_true")
-    options = parser.parse_args()
-    rows = [json.loads(text) for text in options.corpus.read_text("utf-8").splitlines()]
+    options, rows = read_corpus(__doc__, "binary.jsonl")
     rows = [row for row in rows if row["valid"]]
     truths = [row["calibrated"] for row in rows]
 
-    print("| | right | undecided | wrong | median s | slowest s | median CPU s | peak MiB |")
-    print("|---|--:|--:|--:|--:|--:|--:|--:|")
+    print(HEADER)
     runs = [analyse(row["formula"]) for row in rows]
     for row, (output, _) in zip(rows, runs, strict=True):
         if (result := outcome(output, row["calibrated"])) != "right":
