@@ -1,6 +1,7 @@
 """Infima, limits and slopes: exact for what can be swept, and otherwise estimated."""
 
 from collections.abc import Callable, Iterator
+from functools import reduce
 from itertools import pairwise
 
 from flint import fmpq
@@ -51,10 +52,7 @@ def infimum(domain: Callable[[Number], Grade], function: RealFunction) -> Number
 def least(values: list[Number]) -> Number:
     if not values:
         raise Undecided
-    best = values[0]
-    for value in values[1:]:
-        best = lesser(best, value)
-    return best
+    return reduce(lesser, values)
 
 
 def belongs(domain: Callable[[Number], Grade], t: Number) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, reduce
 from itertools import product
 from typing import Any
 
@@ -82,10 +82,7 @@ def tops(entries: Sequence[Number]) -> set[int]:
 def greatest(entries: Sequence[Number]) -> Number:
     if not entries:
         raise Undecided
-    best = entries[0]
-    for entry in entries[1:]:
-        best = greater(best, entry)
-    return best
+    return reduce(greater, entries)
 
 
 @cache
