@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any, TypeVar
 
-from verify.errors import Rejected
+from verify.errors import MALFORMED, Rejected
 from verify.kernel.rules import RULES, Theorem
 from verify.kernel.terms import BINDERS, Sort, Term, function
 
@@ -73,9 +73,6 @@ def _load_terms(rows: Any) -> list[Term]:
     return terms
 
 
-_MALFORMED = (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError)
-
-
 def dump_term(term: Term) -> list[list[Any]]:
     table = _TermTable()
     table.add(term)
@@ -85,7 +82,7 @@ def dump_term(term: Term) -> list[list[Any]]:
 def load_term(rows: Any) -> Term:
     try:
         return _load_terms(rows)[-1]
-    except _MALFORMED as error:
+    except MALFORMED as error:
         raise Rejected(f"malformed term: {error}") from None
 
 
@@ -133,5 +130,5 @@ def load_theorem(record: Any) -> Theorem:
         for rule, *inputs in record["steps"]:
             theorems.append(RULES[rule](*map(resolve, inputs)))
         return theorems[-1]
-    except _MALFORMED as error:
+    except MALFORMED as error:
         raise Rejected(f"malformed proof: {error!r}") from None

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from verify.errors import Rejected
+from verify.errors import MALFORMED, Rejected
 from verify.formulas.expr import from_json, to_json
 from verify.multiclass import families
 from verify.multiclass.bounds import check_bound
@@ -45,8 +45,6 @@ THEOREMS = (
     *(theorem for _, theorem in (*_FAMILIES.values(), *_OPTIMAL_AT_ZERO.values())),
 )
 """The ids of the claims that the checker applies."""
-
-_MALFORMED = (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError)
 
 
 @dataclass(frozen=True)
@@ -175,7 +173,7 @@ def examine(body: Any) -> Findings:
         findings = Findings(surrogate, Lemmas(body["lemmas"]))
         for step in body["steps"]:
             findings.accept(step)
-    except _MALFORMED as error:
+    except MALFORMED as error:
         raise Rejected(f"malformed certificate: {type(error).__name__}: {error}") from None
     return findings
 

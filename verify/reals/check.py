@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from verify.errors import Rejected
+from verify.errors import MALFORMED, Rejected
 from verify.formulas.expr import RELATIONS, Expr, all_of, from_json, to_json
 from verify.reals.constants import constant_form
 from verify.reals.elementary import Evaluation, Undefined, constant_signs
@@ -14,7 +14,6 @@ from verify.reals.region import Region
 from verify.reals.rules import RULES, Goal, Statement
 
 _PRECISIONS = (128, 1024)
-_MALFORMED = (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError)
 
 
 def implication(statement: Expr, conditions: Sequence[Expr]) -> Expr:
@@ -31,7 +30,7 @@ def check_proof(statement: Expr, conditions: Sequence[Expr], proof: Any) -> None
         goals: list[Goal] = [Statement(Region(), implication(statement, conditions))]
         for rule, arguments in decode(proof):
             goals += reversed(RULES[rule](goals.pop(), **arguments))
-    except _MALFORMED as error:
+    except MALFORMED as error:
         raise Rejected(f"malformed proof: {type(error).__name__}: {error}") from None
     if goals:
         raise Rejected("the proof leaves a goal open")
@@ -99,7 +98,7 @@ def replay(body: Any) -> list[str]:
         formula = implication(statement, conditions)
         if point.keys() != formula.variables or truth_at(formula, point) is not False:
             raise Rejected("the witness is not a counterexample")
-    except _MALFORMED as error:
+    except MALFORMED as error:
         raise Rejected(f"malformed certificate: {type(error).__name__}: {error}") from None
     at = ", ".join(f"{name} = {value}" for name, value in sorted(point.items()))
     return [f"refuted: {claim}" + (f"; false at {at}" if at else "")]

@@ -8,7 +8,7 @@ loss and the finding's hints, so a certificate has no place for a conclusion to 
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from verify.errors import InputError, Rejected
+from verify.errors import MALFORMED, Rejected
 from verify.formulas.expr import from_json
 from verify.losses.check import calibration, forms, probability, rates, shape, transform
 from verify.losses.check.curve import Curve
@@ -60,7 +60,7 @@ def examine(body: Any) -> tuple[Curve, list[tuple[str, Fact[Any]]]]:
             raise Rejected(f"this release reads loss certificates of version {VERSION} only")
         ledger = Ledger(Curve(from_json(body["loss"]), body["pieces"], Lemmas(body["lemmas"])))
         return ledger.curve, [(item["kind"], accept(ledger, item)) for item in body["findings"]]
-    except (InputError, LookupError, TypeError, ValueError, ZeroDivisionError) as error:
+    except MALFORMED as error:
         raise Rejected(f"malformed loss certificate: {error}") from None
 
 
