@@ -27,7 +27,7 @@ together("t0.whole", "All of them.", [{parts}]).expected = "conditional"
 """
 LOOP = """
 import generated
-from verify.tactics.proof import run
+from verify.search.tactics.proof import run
 for claim in generated.__claims__[1:]:
     run(claim.statement, claim.proof)
 """

@@ -10,9 +10,9 @@ import sys
 from fractions import Fraction
 from functools import reduce
 
-from verify.formulas.expr import Expr, all_of, rational_value
-from verify.formulas.parser import parse_condition
-from verify.formulas.symbolic import to_sympy
+from verify.read.parser import parse_condition
+from verify.read.symbolic import to_sympy
+from verify.trusted.expr import Expr, all_of, rational_value
 
 _TEMPLATES = {
     **{"add": "(+ {} {})", "sub": "(- {} {})", "mul": "(* {} {})", "div": "(/ {} {})"},

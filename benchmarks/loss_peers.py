@@ -10,9 +10,9 @@ import sys
 
 from inequality_peers import Script
 
-from verify.formulas.expr import Expr, var
-from verify.formulas.parser import parse_loss
-from verify.formulas.symbolic import to_sympy
+from verify.read.parser import parse_loss
+from verify.read.symbolic import to_sympy
+from verify.trusted.expr import Expr, var
 
 
 class CaseScript(Script):

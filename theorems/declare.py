@@ -11,19 +11,19 @@ from theorems.definitions import calibrated, loss, psi_at_least
 from verify.claims.declare import state
 from verify.claims.discovery import built_in
 from verify.claims.sources import place
-from verify.errors import InputError, Rejected
-from verify.formulas.expr import Expr
-from verify.formulas.symbolic import read_condition, read_loss, read_term
-from verify.kernel import rules
-from verify.kernel.elementary import to_expr
-from verify.kernel.terms import variable
 from verify.logic import Claim, Fact, Proof, StepFailed, Term, lam
-from verify.reals.check import implication
-from verify.tactics.elementary import to_term
+from verify.read.symbolic import read_condition, read_loss, read_term
+from verify.search.tactics.elementary import to_term
+from verify.trusted.errors import InputError, Rejected
+from verify.trusted.expr import Expr
+from verify.trusted.kernel import rules
+from verify.trusted.kernel.elementary import to_expr
+from verify.trusted.kernel.terms import variable
+from verify.trusted.reals.check import implication
 
 if TYPE_CHECKING:
-    from verify.losses.api import Decision
-    from verify.reals.api import Inequality
+    from verify.analysis.inequalities import Inequality
+    from verify.analysis.losses.api import Decision
 
 __all__ = ["as_loss", "holds", "is_calibrated", "psi_is_at_least", "theorem"]
 
@@ -58,7 +58,7 @@ def is_calibrated(
     phi = as_loss(formula)
 
     def decide() -> "Decision":
-        from verify.losses.api import decide_calibration
+        from verify.analysis.losses.api import decide_calibration
 
         return decide_calibration(_formula(phi), timeout=_SECONDS)
 
@@ -82,7 +82,7 @@ def psi_is_at_least(
     g = _function(least)
 
     def decide() -> "Decision":
-        from verify.losses.api import decide_psi_bound
+        from verify.analysis.losses.api import decide_psi_bound
 
         return decide_psi_bound(_formula(phi), _formula(g), timeout=_SECONDS)
 
@@ -108,7 +108,7 @@ def holds(
 
     @functools.cache
     def decide() -> "Inequality":
-        from verify.reals.api import prove
+        from verify.analysis.inequalities import prove
 
         return prove(relation, where=conditions, timeout=_SECONDS)
 

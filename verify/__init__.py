@@ -8,18 +8,18 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from verify.errors import InputError
-    from verify.losses.api import analyze_loss
-    from verify.multiclass.api import analyze_multiclass
-    from verify.reals.api import prove
+    from verify.analysis.inequalities import prove
+    from verify.analysis.losses.api import analyze_loss
+    from verify.analysis.multiclass.api import analyze_multiclass
+    from verify.trusted.errors import InputError
 
 __all__ = ["InputError", "analyze_loss", "analyze_multiclass", "prove"]
 
 _MODULES = {
-    "InputError": "verify.errors",
-    "analyze_loss": "verify.losses.api",
-    "analyze_multiclass": "verify.multiclass.api",
-    "prove": "verify.reals.api",
+    "InputError": "verify.trusted.errors",
+    "analyze_loss": "verify.analysis.losses.api",
+    "analyze_multiclass": "verify.analysis.multiclass.api",
+    "prove": "verify.analysis.inequalities",
 }
 
 

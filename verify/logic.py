@@ -2,10 +2,9 @@
 
 from verify.claims.declare import axiom, cited, claim, conjecture, lemma, refutation, together
 from verify.claims.model import Claim, Evidence, Figure
-from verify.kernel.terms import BOOL, REAL, Sort, Term, function
-from verify.tactics.elementary import atan, cosh, erf, exp, log, pi, power, sinh, sqrt, tanh
-from verify.tactics.hints import Fact
-from verify.tactics.language import (
+from verify.search.tactics.elementary import atan, cosh, erf, exp, log, pi, power, sinh, sqrt, tanh
+from verify.search.tactics.hints import Fact
+from verify.search.tactics.language import (
     FALSE,
     TRUE,
     Q,
@@ -29,7 +28,8 @@ from verify.tactics.language import (
     strictly_between,
     variables,
 )
-from verify.tactics.proof import Proof, StepFailed
+from verify.search.tactics.proof import Proof, StepFailed
+from verify.trusted.kernel.terms import BOOL, REAL, Sort, Term, function
 
 __all__ = [
     "BOOL", "FALSE", "REAL", "TRUE", "Claim", "Evidence", "Fact", "Figure", "Proof", "Q", "Sort",

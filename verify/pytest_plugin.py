@@ -38,6 +38,6 @@ def pytest_pycollect_makeitem(
     # The attribute in which `verify.claims.registry` keeps what a module declared.
     if name != "__claims__" or not isinstance(obj, list):
         return None
-    from verify.claims.pytest_items import items
+    from verify.runner.pytest_items import items
 
     return items(collector, obj)

@@ -4,7 +4,7 @@ import json
 import pytest
 
 from verify.claims import baseline
-from verify.errors import InputError
+from verify.trusted.errors import InputError
 
 CLAIM = {
     "id": "a",

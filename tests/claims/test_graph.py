@@ -1,7 +1,7 @@
 import pytest
 
 from verify.claims.graph import in_order, select
-from verify.errors import InputError
+from verify.trusted.errors import InputError
 
 IDS = ["psi.pointwise", "psi.excess-risk-bound", "oracle.ratio"]
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from verify.claims import pool
+from verify.runner import pool
 
 TRUE_AND_FALSE = """
 @claim("my.square", then=x * x >= 0)

@@ -6,14 +6,14 @@ import sys
 
 import pytest
 
-from verify.certificates import shipped
-from verify.certificates.claims import certificate
-from verify.certificates.store import Certificate, save
 from verify.claims import fingerprints
-from verify.kernel import rules
-from verify.kernel.replay import dump_theorem
-from verify.kernel.terms import BOOL, constant, variable
-from verify.tactics.language import FALSE, TRUE, Q
+from verify.search.tactics.language import FALSE, TRUE, Q
+from verify.trusted.certificates import shipped
+from verify.trusted.certificates.claims import certificate
+from verify.trusted.certificates.store import Certificate, save
+from verify.trusted.kernel import rules
+from verify.trusted.kernel.steps import dump_theorem
+from verify.trusted.kernel.terms import BOOL, constant, variable
 
 x = variable("x")
 
@@ -51,8 +51,15 @@ def test_a_real_proof_replays_under_both_solvers_with_the_checkers_alone(
     assert "proved my.use\n    forall" in run.stdout
     assert "built-in foundations used: reals.completeness" in run.stdout
     imported = [line.rpartition("|")[2].strip() for line in run.stderr.splitlines()]
-    assert "verify.kernel.rules" in imported
-    banned = ("theorems", "sympy", "cvxpy", "hypothesis", "verify.tactics", "verify.claims.model")
+    assert "verify.trusted.kernel.rules" in imported
+    banned = (
+        "theorems",
+        "sympy",
+        "cvxpy",
+        "hypothesis",
+        "verify.search.tactics",
+        "verify.claims.model",
+    )
     assert not [name for name in imported if name.startswith(banned)]
 
     lost = tmp_path / "proofs" / "claim-analysis.archimedean.json"

@@ -12,7 +12,7 @@ from theorems.symbols import P, a, alpha, b, d, eta, eta_X, f, phi, t, theta
 from verify.claims.declare import foundation
 from verify.claims.discovery import discover
 from verify.experiments import search
-from verify.experiments.hunt import Effort
+from verify.experiments.generation import Effort
 from verify.logic import TRUE, Claim, conjecture, eq, lam
 
 QUICK = Effort(cases=25, steps=30_000, aim=True, shrink=False)

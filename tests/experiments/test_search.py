@@ -27,7 +27,6 @@ from theorems.oracle.selection import ratio, ratio_guarantee
 from theorems.psi.bound import excess_risk_bound
 from theorems.symbols import P, U, a, b, c, d, eta, eta_X, f, g, n, phi, theta, x
 from verify.claims.discovery import discover
-from verify.claims.examination import Settings, examine
 from verify.experiments import search
 from verify.experiments.cases import Case
 from verify.experiments.disproof import disprove
@@ -52,7 +51,8 @@ from verify.logic import (
     together,
     variables,
 )
-from verify.tactics.proof import run
+from verify.runner.examination import Settings, examine
+from verify.search.tactics.proof import run
 
 EXCESS, EXCESS_PHI = excess_risk(P, eta_X, f), excess_phi_risk(phi, P, eta_X, f)
 

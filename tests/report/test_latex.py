@@ -5,11 +5,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from verify.kernel.terms import BOOL, REAL, function, make, substitute
 from verify.report import latex, outline
 from verify.report.symbols import name
 from verify.report.typesetting import rows, width
-from verify.tactics.language import (
+from verify.search.tactics.language import (
     TRUE,
     Q,
     all_of,
@@ -25,6 +24,7 @@ from verify.tactics.language import (
     some,
     variables,
 )
+from verify.trusted.kernel.terms import BOOL, REAL, function, make, substitute
 
 a, b, c, e, eps, epsilon = variables("a b c e eps epsilon")
 p, q, r = variables("p q r", BOOL)

@@ -13,7 +13,7 @@ from verify.report.chapters import Chapter
 from verify.report.document import document
 from verify.report.notation import STANDARD
 from verify.report.statements import statement
-from verify.tactics.language import DEFINITIONS
+from verify.search.tactics.language import DEFINITIONS
 
 REFUSED_BY_GITHUB = r"operatorname|phantom|mathchoice|unicode|colorbox|newcommand|[<>|]"
 

@@ -3,23 +3,23 @@ from random import Random
 
 import pytest
 
-from verify.certificates import claims
+from verify.analysis.inequalities import prove
+from verify.analysis.losses.api import analyze_loss
+from verify.analysis.multiclass.api import analyze_multiclass
 from verify.claims.declare import claim
 from verify.claims.discovery import Library
-from verify.kernel import solver
-from verify.kernel.replay import dump_theorem
-from verify.losses.api import analyze_loss
-from verify.losses.check import shape
-from verify.multiclass import check as multiclass
-from verify.multiclass.api import analyze_multiclass
-from verify.reals import check as reals
-from verify.reals.api import prove
+from verify.search.tactics.language import variables
+from verify.search.tactics.proof import run
 from verify.stress import certificates, forgery
 from verify.stress.certificates import OTHER, REJECTED, replayed
 from verify.stress.edits import edited
 from verify.stress.trials import CRASHED, FALSE, Trial
-from verify.tactics.language import variables
-from verify.tactics.proof import run
+from verify.trusted import solver
+from verify.trusted.certificates import claims
+from verify.trusted.kernel.steps import dump_theorem
+from verify.trusted.losses import shape
+from verify.trusted.multiclass import check as multiclass
+from verify.trusted.reals import check as reals
 
 
 def rewritten(body, old, new):

@@ -2,13 +2,14 @@ import pytest
 
 from verify.claims.declare import claim
 from verify.claims.discovery import Library
-from verify.experiments.hunt import Effort
-from verify.kernel import rules, solver
+from verify.experiments.generation import Effort
+from verify.search.tactics.auto import StepProver
+from verify.search.tactics.language import between, variables
 from verify.stress import claims
 from verify.stress.claims import KINDS, STILL_PROVED, Claims
 from verify.stress.trials import FALSE
-from verify.tactics.auto import Prover
-from verify.tactics.language import between, variables
+from verify.trusted import solver
+from verify.trusted.kernel import rules
 
 x, y = variables("x y")
 
@@ -41,7 +42,7 @@ def test_false_mutants_fail_and_true_ones_go_through(library):
 
 
 def test_a_solver_that_agrees_to_anything_is_caught(library, monkeypatch):
-    monkeypatch.setattr(Prover, "prove", lambda _, goal, *__: rules.decide(goal))
+    monkeypatch.setattr(StepProver, "prove", lambda _, goal, *__: rules.decide(goal))
     assert FALSE not in outcomes(library).values()  # Careless tactics alone do no harm.
     monkeypatch.setattr(solver, "unsatisfiable", lambda *_: True)
     found = outcomes(library)

@@ -3,13 +3,13 @@ from dataclasses import replace
 
 import pytest
 
-from verify.formulas.expr import num
-from verify.losses.api import analyze_loss
-from verify.losses.check.calibration import Failure
-from verify.losses.results import Enclosure
-from verify.reals.api import read_question
+from verify.analysis.inequalities import read_question
+from verify.analysis.losses.api import analyze_loss
+from verify.analysis.losses.results import Enclosure
 from verify.stress import inputs
 from verify.stress.trials import FALSE, Trial
+from verify.trusted.expr import num
+from verify.trusted.losses.calibration import Failure
 
 
 @pytest.mark.parametrize(("kind", "count"), [("loss", 3), ("inequality", 25), ("multiclass", 2)])

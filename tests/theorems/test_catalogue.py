@@ -6,11 +6,11 @@ from pathlib import Path
 import pytest
 
 from theorems.analysis import notions
-from verify.certificates.shipped import misleading_names
 from verify.claims.discovery import discover
-from verify.kernel.elementary import FUNCTIONS, PI, POWER
-from verify.kernel.printing import constants
 from verify.logic import Term
+from verify.trusted.certificates.shipped import misleading_names
+from verify.trusted.kernel.elementary import FUNCTIONS, PI, POWER
+from verify.trusted.kernel.printing import constants
 
 CATALOGUE = json.loads((Path(__file__).parents[1] / "data" / "catalogue.json").read_bytes())
 MEASURE_THEORY = {notions.measurable, notions.integrable, notions.expectation}

@@ -15,7 +15,7 @@ from theorems.losses.quadratic import squared_loss
 from theorems.rates.constants import exponential_rate, hinge_rate
 from theorems.symbols import HALF, alpha, eta, theta
 from verify.logic import Q, StepFailed, all_of, eq, forall, iff, sqrt
-from verify.tactics import derived, proof
+from verify.search.tactics import derived, proof
 
 SQUARED = next(example for example in EXAMPLES if example.loss == squared)
 

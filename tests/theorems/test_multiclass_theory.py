@@ -11,20 +11,20 @@ from theorems.experiments.meanings.polytopes import Polytope
 from theorems.experiments.meanings.vectors import Vector
 from theorems.losses.named import hinge
 from theorems.multiclass import definitions
-from theorems.multiclass.admissibility import bounded_iff
-from theorems.multiclass.crammer_singer import convex_not_calibrated, hinge_optimum
 from theorems.multiclass.definitions import S, admissible, calibrated_set, llw, q, symmetric, ww
-from theorems.multiclass.exchange import swap_order
-from theorems.multiclass.lee_lin_wahba import llw_optimum, llw_risk_bound
-from theorems.multiclass.projections import projections
-from theorems.multiclass.weston_watkins import ww_not_calibrated
+from theorems.multiclass.examples.crammer_singer import convex_not_calibrated, hinge_optimum
+from theorems.multiclass.examples.lee_lin_wahba import llw_optimum, llw_risk_bound
+from theorems.multiclass.examples.weston_watkins import ww_not_calibrated
+from theorems.multiclass.geometry.admissibility import bounded_iff
+from theorems.multiclass.geometry.exchange import swap_order
+from theorems.multiclass.geometry.projections import projections
 from theorems.symbols import a, b
 from verify.experiments.evaluate import call, evaluate
-from verify.experiments.hunt import Effort
+from verify.experiments.generation import Effort
 from verify.experiments.search import counterexample, generated
 from verify.experiments.truth import CERTAIN, metered
 from verify.logic import StepFailed, conjecture, eq, forall, iff, minimum
-from verify.tactics.proof import run
+from verify.search.tactics.proof import run
 
 THREE = fmpq(3)
 

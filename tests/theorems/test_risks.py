@@ -17,7 +17,7 @@ from theorems.symbols import P, U, V, eta_X, f, g, m, phi, x
 from verify.experiments.evaluate import judge
 from verify.experiments.truth import metered
 from verify.logic import StepFailed, eq, exp, forall, if_else, lam, maximum
-from verify.tactics.proof import run
+from verify.search.tactics.proof import run
 
 
 def attempt(given, then, script):

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from theorems.experiments import boosting, halfspaces, majority, sieves
-from theorems.experiments.learning_curves import POINTS, Problem, simulate, wave
+from theorems.experiments.learning_curves import POINTS, LearningTask, simulate, wave
 from theorems.losses.exponential import exponential_loss
 from theorems.losses.hinge import hinge_loss
 from theorems.losses.named import exponential, hinge
@@ -19,7 +19,7 @@ STUMPS = np.array([[1 if point >= j else -1 for j in range(POINTS)] for point in
 
 
 def test_excess_risks_of_known_scores():
-    problem = Problem(np.full(POINTS, 0.75), "η = 3/4", hinge, hinge_loss)
+    problem = LearningTask(np.full(POINTS, 0.75), "η = 3/4", hinge, hinge_loss)
     assert problem.bayes_risk == pytest.approx(0.25)
     assert problem.excesses(np.ones(POINTS)) == pytest.approx((0, 0))
     assert problem.excesses(np.zeros(POINTS)) == pytest.approx((0.5, 0.5))
@@ -27,7 +27,7 @@ def test_excess_risks_of_known_scores():
 
 
 def test_a_simulation_disagrees_with_a_wrong_transform():
-    class Overconfident(Problem):
+    class Overconfident(LearningTask):
         def obeys_psi(self, error, surrogate):
             return super().obeys_psi(error, surrogate / 2)
 
@@ -54,7 +54,7 @@ def test_the_hull_is_that_of_the_stumps_and_their_negatives():
     mixture = cp.Variable(2 * POINTS, nonneg=True)
     scores = 1.5 * np.hstack([STUMPS, -STUMPS]) @ mixture
     risk = shares[0] @ cp.exp(-scores) + shares[1] @ cp.exp(scores)
-    direct = cp.Problem(cp.Minimize(risk), [cp.sum(mixture) == 1]).solve("CLARABEL")
+    direct = cp.LearningTask(cp.Minimize(risk), [cp.sum(mixture) == 1]).solve("CLARABEL")
     assert boosting.hull_minimiser(shares, 1.5)[0] == pytest.approx(direct, abs=1e-6)
 
 

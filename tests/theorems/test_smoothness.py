@@ -13,8 +13,8 @@ from theorems.smoothness.moreau import envelope_gap
 from theorems.smoothness.notions import D, F, L, beta, closed_function, lambda_, smooth
 from theorems.symbols import b, d
 from verify.logic import StepFailed, eq, forall, iff
-from verify.tactics.derived import replace
-from verify.tactics.proof import run
+from verify.search.tactics.derived import replace
+from verify.search.tactics.proof import run
 
 NORMS = squared_norm(d, u) + squared_norm(d, v)
 WHOLE = natural(d)

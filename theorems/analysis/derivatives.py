@@ -17,7 +17,7 @@ from verify.logic import (
     minimum,
     variables,
 )
-from verify.tactics.hints import Hint
+from verify.search.tactics.hints import Hint
 
 (F,) = functions("F")
 e1, e2, r1, r2 = variables("epsilon1 epsilon2 delta1 delta2")

@@ -20,7 +20,7 @@ from theorems.analysis.notions import natural
 from theorems.analysis.sums import each, small_naturals, sum_below, sum_step, sum_term
 from theorems.symbols import a, b, c, d, delta, epsilon, k, n, r
 from verify.logic import Proof, Term, all_of, eq, exists, forall, lam, lemma, minimum
-from verify.tactics.hints import Hint
+from verify.search.tactics.hints import Hint
 
 
 @lemma(

@@ -6,7 +6,6 @@ from theorems.analysis.elementary import square_root
 from theorems.analysis.notions import natural
 from theorems.analysis.sums import VECTOR, each, sum_constant, sum_linear, sum_nonnegative, total
 from theorems.symbols import a, b, c, d, k, t
-from verify.errors import Rejected
 from verify.logic import (
     Fact,
     Proof,
@@ -20,7 +19,8 @@ from verify.logic import (
     sqrt,
     variables,
 )
-from verify.tactics.hints import Hint
+from verify.search.tactics.hints import Hint
+from verify.trusted.errors import Rejected
 
 u, v, w, z = variables("u v w z", VECTOR)
 (xi,) = variables("xi", VECTOR)  # a slope: a gradient, or the argument of a conjugate

@@ -13,12 +13,12 @@ from theorems.foundations import (
     monotonicity,
 )
 from theorems.symbols import RANDOM, P, U, V, c, x
-from verify.errors import Rejected
-from verify.kernel.terms import Term, TermLike, as_term
 from verify.logic import REAL, Fact, Proof, Q, eq, forall, if_else, lam, lemma, variables
-from verify.tactics.hints import Hint
-from verify.tactics.language import DEFINITIONS
-from verify.tactics.proof import Hints
+from verify.search.tactics.hints import Hint
+from verify.search.tactics.language import DEFINITIONS
+from verify.search.tactics.proof import Hints
+from verify.trusted.errors import Rejected
+from verify.trusted.kernel.terms import Term, TermLike, as_term
 
 (W,) = variables("W", RANDOM)
 _WEIGHTS, _TERMS = variables("a1 a2 a3 a4"), variables("U1 U2 U3 U4", RANDOM)

@@ -23,7 +23,7 @@ from verify.logic import (
     pi,
     sqrt,
 )
-from verify.tactics.hints import Hint
+from verify.search.tactics.hints import Hint
 
 (A,) = functions("A")
 ROOT = sqrt(2 * pi)

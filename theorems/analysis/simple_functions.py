@@ -24,7 +24,6 @@ from theorems.analysis.sums import (
 )
 from theorems.foundations import linearity, monotone_convergence
 from theorems.symbols import POINT, RANDOM, P, U, V, delta, epsilon, i, j, k, m, n, s, t, x
-from verify.kernel.terms import TermLike
 from verify.logic import (
     REAL,
     Proof,
@@ -42,6 +41,7 @@ from verify.logic import (
     lemma,
     variables,
 )
+from verify.trusted.kernel.terms import TermLike
 
 FIELD = function(POINT, VECTOR)  # a vector at each point
 (F,) = variables("F", function(REAL, RANDOM))

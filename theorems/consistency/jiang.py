@@ -31,7 +31,7 @@ from verify.logic import (
     sqrt,
     variables,
 )
-from verify.tactics.hints import Hint
+from verify.search.tactics.hints import Hint
 
 SOURCE = dhillon("§3.2, process consistency")
 q, posteriors, f, f_next = functions("q eta f f1")

@@ -37,7 +37,7 @@ from verify.logic import (
     together,
     variables,
 )
-from verify.tactics.hints import Hint
+from verify.search.tactics.hints import Hint
 
 SOURCE = dhillon("§3.2, (17)–(19)")
 kappa, C = variables("kappa C")

@@ -10,7 +10,7 @@ from theorems.consistency.jiang import jiang, population_adaboost
 from theorems.consistency.lugosi_vayatis import lugosi_vayatis
 from theorems.experiments.learning_curves import (
     POINTS,
-    Problem,
+    LearningTask,
     empirical_risk,
     log_axes,
     simulate,
@@ -30,7 +30,7 @@ _KAPPA = 0.4
 _ROUNDS = (1, 10, 100, 1000)
 
 
-def _problem() -> Problem:
+def _problem() -> LearningTask:
     return wave(exponential, exponential_loss)
 
 
@@ -50,7 +50,7 @@ def _hull() -> tuple[Any, Any]:
     scores = cp.Variable(POINTS)
     size = (cp.abs(scores[0] + scores[-1]) + cp.norm1(cp.diff(scores))) / 2
     risk = empirical_risk(lambda margin: cp.exp(-margin), scores)
-    return cp.Problem(cp.Minimize(risk), [size <= cp.Parameter(name="radius")]), scores
+    return cp.LearningTask(cp.Minimize(risk), [size <= cp.Parameter(name="radius")]), scores
 
 
 def hull_minimiser(shares: Any, radius: float) -> tuple[float, Any]:

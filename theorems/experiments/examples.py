@@ -5,12 +5,12 @@ from theorems.consistency.jiang import population_adaboost
 from theorems.consistency.lugosi_vayatis import growth_exponential, growth_logistic
 from theorems.losses.named import hinge, ramp, squared, squared_hinge
 from theorems.multiclass.definitions import unconstrained, ww
-from theorems.multiclass.exponential import exp_normals
-from theorems.multiclass.families_convex import one_versus_all, zero_sum
-from theorems.multiclass.families_mixture import mixture
-from theorems.multiclass.families_nonconvex import saturating
-from theorems.multiclass.families_regular import regular_calibrated
-from theorems.multiclass.families_softmax import softmax_family
+from theorems.multiclass.examples.exponential import exp_normals
+from theorems.multiclass.families.convex import one_versus_all, zero_sum
+from theorems.multiclass.families.mixture import mixture
+from theorems.multiclass.families.nonconvex import saturating
+from theorems.multiclass.families.regular import regular_calibrated
+from theorems.multiclass.families.softmax import softmax_family
 from theorems.oracle.boosting import boosting_variance
 from theorems.probability.examples import exponential_link
 from theorems.probability.invertibility import first_plateau

@@ -28,7 +28,7 @@ def grid() -> Any:
 
 
 @dataclass(frozen=True)
-class Problem:
+class LearningTask:
     """A posterior on the grid, and a loss with the claim that states its H and its ψ."""
 
     posterior: Any
@@ -78,11 +78,11 @@ class Problem:
         return np.interp(surrogate, self._curves[2](gaps), gaps)
 
 
-def wave(loss: Term, entry: Claim) -> Problem:
+def wave(loss: Term, entry: Claim) -> LearningTask:
     """A posterior that crosses ½ twice, so that no single threshold is the Bayes rule."""
     import numpy as np
 
-    return Problem(0.5 + 0.4 * np.sin(9 * grid()), "η(x) = 0.5 + 0.4·sin(9x)", loss, entry)
+    return LearningTask(0.5 + 0.4 * np.sin(9 * grid()), "η(x) = 0.5 + 0.4·sin(9x)", loss, entry)
 
 
 def solve(program: Any, **values: Any) -> None:
@@ -108,7 +108,7 @@ def log_axes(panel: Any, name: str, ticks: Sequence[float]) -> None:
     panel.yaxis.set_major_formatter("{x:g}")
 
 
-def draw_excesses(panel: Any, problem: Problem, along: Sequence[float], runs: Any) -> None:
+def draw_excesses(panel: Any, problem: LearningTask, along: Sequence[float], runs: Any) -> None:
     """`runs` has the two excess risks for each place along the axis and each sample."""
     error, surrogate = runs[..., 0], runs[..., 1]
     bound = problem.psi_inverse(surrogate).mean(axis=1)
@@ -120,7 +120,7 @@ def draw_excesses(panel: Any, problem: Problem, along: Sequence[float], runs: An
 
 def simulate(
     seed: int,
-    problem: Problem,
+    problem: LearningTask,
     estimator: Estimator,
     title: str,
     method: str,

@@ -10,9 +10,9 @@ from theorems.linear.instances import (
 )
 from theorems.losses.named import exponential, hinge, mirrored, squared
 from theorems.symbols import w
-from verify.kernel.terms import body_at
 from verify.logic import Evidence, Figure
 from verify.report.figures import COLOURS, new_figure, render
+from verify.trusted.kernel.terms import body_at
 
 _SIZE, _TOLERANCE = 10, 1e-4
 _INSTANCES = {

@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from theorems.calibration.kink import kink_example, kinked
-from theorems.calibration.lin import bump, lin_not_calibrated
 from theorems.definitions import psi, psi_tilde
 from theorems.experiments.stated import curve, formula, stated
 from theorems.losses.exponential import exponential_loss
 from theorems.losses.hinge import hinge_loss
+from theorems.losses.kink import kink_example, kinked
+from theorems.losses.lin import bump, lin_not_calibrated
 from theorems.losses.logistic import logistic_loss
 from theorems.losses.named import (
     exponential,

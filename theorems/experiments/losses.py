@@ -34,10 +34,10 @@ from theorems.losses.quadratic import (
 )
 from theorems.losses.ramp import ramp_loss
 from theorems.symbols import HALF, alpha, b, eta, m, theta
-from verify.formulas.expr import Expr, apply
-from verify.formulas.printing import to_latex
 from verify.logic import Claim, Evidence, Figure, Q, Term
+from verify.read.printing import to_latex
 from verify.report.figures import COLOURS, new_figure, render
+from verify.trusted.expr import Expr, apply
 
 _ETAS = [Fraction(k, 20) for k in range(11, 20)]
 _SYMBOLS = {"α*": r"\alpha^{\ast}(\eta)", "H": r"H(\eta)", "ψ": r"\psi(\theta)"}
@@ -70,8 +70,8 @@ class Example:
 
 def derivation(example: Example) -> Evidence:
     """Have the analyser derive the closed forms from the loss alone, and compare them exactly."""
-    from verify.losses.api import closed_forms
-    from verify.reals.search import find_proof
+    from verify.analysis.losses.api import closed_forms
+    from verify.search.reals import find_proof
 
     forms = closed_forms(example.at(example.loss(alpha)))
     derived = {} if forms is None else {"α*": forms.minimiser, "H": forms.H, "ψ": forms.psi}

@@ -7,9 +7,9 @@ from theorems.experiments.learning_curves import log_axes
 from theorems.experiments.stated import curve, formula
 from theorems.rates.majority import majority_vote, vote_exponential, vote_lower, vote_upper
 from theorems.symbols import eta, n
-from verify.kernel.terms import body_at
 from verify.logic import Evidence, Figure, Q
 from verify.report.figures import COLOURS, new_figure, render
+from verify.trusted.kernel.terms import body_at
 
 _SIZES = (1, 3, 9, 27, 81, 243)
 _STEPS = 50  # η runs through the multiples of 1/50

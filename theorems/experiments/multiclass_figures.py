@@ -1,9 +1,9 @@
 """The geometry of the multiclass examples, beside the analyser's verdict on each."""
 
-from theorems.multiclass.crammer_singer import cs_claim
-from theorems.multiclass.exponential_inconsistent import exp_inconsistent
-from theorems.multiclass.lee_lin_wahba import llw_claim
-from theorems.multiclass.weston_watkins import ww_claim
+from theorems.multiclass.examples.crammer_singer import cs_claim
+from theorems.multiclass.examples.exponential_inconsistent import exp_inconsistent
+from theorems.multiclass.examples.lee_lin_wahba import llw_claim
+from theorems.multiclass.examples.weston_watkins import ww_claim
 from verify.claims.model import Claim
 from verify.logic import Evidence, Figure
 
@@ -13,8 +13,8 @@ def _illustrate(claim: Claim, formula: str, *, sum_to_zero: bool, calibrated: bo
 
     @claim.attach
     def geometry(_: int) -> list[Evidence]:
-        from verify.multiclass.api import analyze_multiclass
-        from verify.multiclass.plots import CAPTION
+        from verify.analysis.multiclass.api import analyze_multiclass
+        from verify.analysis.multiclass.plots import CAPTION
         from verify.report.figures import render
 
         analysis = analyze_multiclass(formula, 3, sum_to_zero=sum_to_zero)

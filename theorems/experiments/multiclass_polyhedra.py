@@ -12,7 +12,7 @@ from functools import cache
 from itertools import permutations
 from typing import Any
 
-from theorems.multiclass.projections import projections
+from theorems.multiclass.geometry.projections import projections
 from verify.logic import Evidence
 
 Point = tuple[int, ...]
@@ -44,7 +44,7 @@ def is_admissible(polyhedron: Polyhedron, size: int) -> bool:
     A point is optimal for p when all the generators that it is made of are. By symmetry, the
     unlikely label may be taken to be the second, and a likelier one the first.
     """
-    from verify.kernel.solver import unsatisfiable
+    from verify.trusted.solver import unsatisfiable
 
     points, directions = (_orbit(part, size) for part in (polyhedron.points, polyhedron.directions))
     p = [f"p{k}" for k in range(size)]
@@ -92,7 +92,7 @@ def least_margin(polyhedron: Polyhedron) -> float:
     """
     import numpy as np
 
-    from verify.multiclass.polyhedral import Chamber
+    from verify.trusted.multiclass.polyhedral import Chamber
 
     classes = polyhedron.classes
     first, *others = (tuple(map(Fraction, sorted(point))) for point in polyhedron.points)

@@ -9,12 +9,12 @@ from flint import fmpq
 from theorems.analysis.sums import K
 from theorems.experiments.stated import stated
 from theorems.losses.named import hinge
-from theorems.multiclass.crammer_singer import cs_claim
 from theorems.multiclass.definitions import least_risk, q
-from theorems.multiclass.exponential import exp_normals, exp_set
-from theorems.multiclass.lee_lin_wahba import llw_claim
-from theorems.multiclass.methods import cs_set, llw_set, ww_set
-from theorems.multiclass.weston_watkins import RIVALS, ww_claim
+from theorems.multiclass.examples.crammer_singer import cs_claim
+from theorems.multiclass.examples.exponential import exp_normals, exp_set
+from theorems.multiclass.examples.lee_lin_wahba import llw_claim
+from theorems.multiclass.examples.weston_watkins import RIVALS, ww_claim
+from theorems.multiclass.surrogates.methods import cs_set, llw_set, ww_set
 from verify.logic import Evidence, Term
 
 _TOLERANCE = 1e-6

@@ -12,7 +12,7 @@ from theorems.rates.noise import low_noise, low_noise_quadratic
 from theorems.symbols import P, a, alpha, c, eta, eta_X, f, k, m, phi, theta, u
 from verify.logic import Evidence, Figure, Q, Term
 from verify.report.figures import COLOURS, new_figure, render
-from verify.tactics.derived import replace
+from verify.search.tactics.derived import replace
 
 _DISTRIBUTIONS = 250
 _ROUNDING = 1e-12

@@ -11,7 +11,7 @@ from theorems.smoothness.notions import beta
 from theorems.symbols import alpha
 from verify.logic import Evidence, Figure, Q
 from verify.report.figures import COLOURS, new_figure, render
-from verify.tactics.derived import replace
+from verify.search.tactics.derived import replace
 
 _TOLERANCE = 1e-6
 

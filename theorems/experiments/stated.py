@@ -3,14 +3,14 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from verify.formulas.expr import Expr
-from verify.formulas.symbolic import to_sympy
-from verify.kernel import rules
-from verify.kernel.elementary import to_expr
-from verify.kernel.printing import subterms
-from verify.kernel.terms import substitute
 from verify.logic import Claim, Term
-from verify.tactics.derived import is_defined
+from verify.read.symbolic import to_sympy
+from verify.search.tactics.derived import is_defined
+from verify.trusted.expr import Expr
+from verify.trusted.kernel import rules
+from verify.trusted.kernel.elementary import to_expr
+from verify.trusted.kernel.printing import subterms
+from verify.trusted.kernel.terms import substitute
 
 
 def right_side(within: Claim | Term, left: Term) -> Term | None:

@@ -1,10 +1,10 @@
 """The fooled predictor for three losses, with n = c = 10."""
 
 from theorems.analysis.elementary import exp_log, exp_sum, log_tangent
-from theorems.calibration.lin import lin, lin_conditions, lin_examples
 from theorems.definitions import loss
 from theorems.linear.construction import best_weight, ell, linear_error, linear_risk
 from theorems.losses.exponential import exponential_tangents
+from theorems.losses.lin import lin, lin_conditions, lin_examples
 from theorems.losses.named import exponential, hinge, mirrored, squared
 from theorems.sources import kim, lecture, several
 from theorems.symbols import c, n, phi, u, v, w

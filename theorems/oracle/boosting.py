@@ -39,7 +39,7 @@ from verify.logic import (
     log,
     together,
 )
-from verify.tactics.hints import Hint
+from verify.search.tactics.hints import Hint
 
 SOURCE = bartlett("Ratio Inequalities Suffice")
 dilated = define(

@@ -22,7 +22,6 @@ from theorems.oracle.selection import (
 )
 from theorems.sources import bartlett
 from theorems.symbols import c, f, j, k, x
-from verify.kernel.terms import TermLike, substitute
 from verify.logic import (
     TRUE,
     Proof,
@@ -39,6 +38,7 @@ from verify.logic import (
     some,
     together,
 )
+from verify.trusted.kernel.terms import TermLike, substitute
 
 _Risks = Sequence[tuple[TermLike, TermLike]]
 _SETTING = [I, F, R, R_hat, f_hat, f_star, eps, k_hat]

@@ -48,7 +48,6 @@ from theorems.psi.transform import psi_between
 from theorems.rates.power import power_bound
 from theorems.sources import lecture
 from theorems.symbols import HALF, P, b, c, d, eta, eta_X, f, m, phi, r, s, t, theta, u
-from verify.kernel.terms import TermLike
 from verify.logic import (
     Proof,
     Q,
@@ -67,6 +66,7 @@ from verify.logic import (
     sqrt,
     together,
 )
+from verify.trusted.kernel.terms import TermLike
 
 has_rate = define(
     "has_rate",

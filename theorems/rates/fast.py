@@ -9,7 +9,7 @@ from theorems.rates.majority import SOURCE, majority_vote
 from theorems.rates.noise import disagrees, low_noise_quadratic
 from theorems.symbols import P, a, c, eta_X, f, k, n, phi, s, t, theta, x
 from verify.logic import Proof, cited, claim, eq, forall, lam, lemma, log, power, variables
-from verify.tactics.hints import Hint
+from verify.search.tactics.hints import Hint
 
 (C,) = variables("C")
 _excess, _surrogate = excess_risk(P, eta_X, f), excess_phi_risk(phi, P, eta_X, f)

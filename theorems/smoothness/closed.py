@@ -36,7 +36,7 @@ from verify.logic import (
     maximum,
     some,
 )
-from verify.tactics.hints import Hint
+from verify.search.tactics.hints import Hint
 
 _strong = strongly_convex_over(d, D, F, lambda_)
 _setting = [natural(d), lambda_ > 0, closed_function(d, D, F), _strong]

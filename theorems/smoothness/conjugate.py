@@ -33,7 +33,7 @@ from theorems.smoothness.tilting import supports, tilted_minimum
 from theorems.sources import lecture
 from theorems.symbols import c, d, delta, epsilon, k
 from verify.logic import Proof, Term, claim, eq, exists, forall, lam, lemma, some
-from verify.tactics.hints import Hint
+from verify.search.tactics.hints import Hint
 
 _second_order = forall(u, abs(remainder(d, F, w, xi, u)) <= c * squared_distance(d, u, w))
 

@@ -42,7 +42,7 @@ from verify.logic import (
     together,
     variables,
 )
-from verify.tactics.hints import Hint
+from verify.search.tactics.hints import Hint
 
 (sigma,) = variables("sigma")
 _scaled = lam(alpha, (1 - alpha) / sigma)

@@ -58,7 +58,7 @@ from verify.logic import (
     some,
     together,
 )
-from verify.tactics.hints import Hint
+from verify.search.tactics.hints import Hint
 
 _envelope, _convolution = moreau_envelope(d, D, F, beta), infimal_convolution(d, D, F, beta)
 _regularised = lam(xi, conjugate(d, D, F, xi) + squared_norm(d, xi) / (2 * beta))

@@ -30,7 +30,7 @@ from verify.logic import (
     minimum,
     variables,
 )
-from verify.tactics.hints import Hint
+from verify.search.tactics.hints import Hint
 
 F1, F2 = variables("F1 F2", F.sort)
 G1, G2 = variables("G1 G2", G.sort)

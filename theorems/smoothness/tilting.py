@@ -25,7 +25,7 @@ from theorems.smoothness.notions import (
 )
 from theorems.symbols import a, c, d, delta, epsilon, k, t
 from verify.logic import Proof, Term, eq, exists, forall, lam, lemma, minimum
-from verify.tactics.hints import Hint
+from verify.search.tactics.hints import Hint
 
 _added = lam(u, a / 2 * squared_norm(d, u) - dot(d, u, xi))
 _tilted = lam(u, F(u) + _added(u))

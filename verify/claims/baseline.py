@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from verify.errors import InputError
+from verify.trusted.errors import InputError
 
 SCHEMA = 1
 FILE = "claims.json"

@@ -5,11 +5,11 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from verify.claims.model import Claim, Role, Verdict
-from verify.errors import InputError
-from verify.kernel.printing import subterms
-from verify.kernel.terms import BOOL, Term, as_term, constant
-from verify.tactics.language import all_of, forall, listed
-from verify.tactics.proof import Proof, caller
+from verify.search.tactics.language import all_of, forall, listed
+from verify.search.tactics.proof import Proof, caller
+from verify.trusted.errors import InputError
+from verify.trusted.kernel.printing import subterms
+from verify.trusted.kernel.terms import BOOL, Term, as_term, constant
 
 Script = Callable[[Proof], None]
 Given = Term | Sequence[Term]

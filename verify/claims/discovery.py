@@ -11,9 +11,10 @@ from typing import Any, TypeVar
 from verify.claims.mentions import mentions
 from verify.claims.model import Claim
 from verify.claims.notes import Misprint, Topic
-from verify.claims.registry import ATTRIBUTE
-from verify.claims.sources import THEOREMS, import_built_in, import_own, place, python_files
-from verify.errors import InputError
+from verify.claims.sources import import_built_in, import_own, place, python_files
+from verify.search.theory import ATTRIBUTE, THEOREMS
+from verify.trusted.errors import InputError
+from verify.trusted.kernel.terms import Term
 
 _Found = TypeVar("_Found")
 _ID = re.compile(r"\w[^\s*?\[\]]{0,199}")
@@ -55,6 +56,9 @@ class Library:
             self.mentions[claim.id] = sorted({str(other.id) for other in named} - {claim.id})
             waiting += [*named, *claim.consequences, *claim.corrected_by]
             waiting += claim.needed_by[:1] if claim.needed_by else ()
+
+    def stated(self, name: str) -> Term | None:
+        return self.claims[name].statement if name in self.claims else None
 
     def is_axiom(self, name: str) -> bool:
         """Whether `name` is taken without proof, as a foundation or as a user's axiom."""

@@ -3,13 +3,13 @@
 import json
 from typing import Any
 
-from theorems.definitions import psi_at_least
-from verify.certificates.shipped import FILE
 from verify.claims.discovery import discover
-from verify.errors import InputError
-from verify.kernel.elementary import FUNCTIONS
-from verify.kernel.printing import constants
-from verify.kernel.replay import fingerprint
+from verify.search.theory import definition
+from verify.trusted.certificates.shipped import FILE
+from verify.trusted.errors import InputError
+from verify.trusted.kernel.elementary import FUNCTIONS
+from verify.trusted.kernel.printing import constants
+from verify.trusted.kernel.steps import fingerprint
 
 
 def current() -> dict[str, Any]:
@@ -18,7 +18,11 @@ def current() -> dict[str, Any]:
     if library.faults:
         raise InputError(library.faults[0])
     definitions: dict[str, list[str]] = {}
-    terms = [psi_at_least, *FUNCTIONS.values(), *(c.statement for c in library.claims.values())]
+    terms = [
+        definition("psi_at_least"),
+        *FUNCTIONS.values(),
+        *(c.statement for c in library.claims.values()),
+    ]
     for constant in {c for term in terms for c in constants(term)}:
         if constant.data[0].isidentifier():
             definitions.setdefault(constant.data[0], []).append(fingerprint(constant))

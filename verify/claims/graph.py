@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Mapping
 
 import networkx as nx
 
-from verify.errors import InputError
+from verify.trusted.errors import InputError
 
 _LONGEST_CYCLE_SHOWN = 12
 

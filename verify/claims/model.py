@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from verify.claims.registry import record
-from verify.kernel.terms import Term, TermLike
-from verify.tactics.hints import Citable
+from verify.search.tactics.hints import Citable
+from verify.trusted.kernel.terms import Term, TermLike
 
 if TYPE_CHECKING:
-    from verify.tactics.proof import Proof
+    from verify.search.tactics.proof import Proof
 
 Verdict: TypeAlias = Literal[
     "proved", "conditional", "refuted", "tested", "cited", "unknown", "blocked"

@@ -7,7 +7,7 @@ Python name is used again further down.
 import sys
 from types import FrameType
 
-ATTRIBUTE = "__claims__"
+from verify.search.theory import ATTRIBUTE
 
 
 def record(claim: object) -> None:

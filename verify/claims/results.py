@@ -12,7 +12,7 @@ VERDICTS: tuple[Verdict, ...] = (
 
 
 @dataclass(frozen=True)
-class Step:
+class OutlineStep:
     """A line of a proof's outline, printed both ways."""
 
     depth: int
@@ -42,7 +42,7 @@ class Finding:
     killed: bool = False  # Its worker was, so this says nothing about the claim.
     cites: tuple[str, ...] | None = None  # None where there is no Theorem to read them from
     evidence: tuple[Evidence, ...] = ()
-    outline: tuple[Step, ...] = ()
+    outline: tuple[OutlineStep, ...] = ()
     counterexample: tuple[Value, ...] = ()
     proof: Any = None  # the Theorem's steps as JSON, when certificates are wanted
     seconds: float = 0.0  # of CPU

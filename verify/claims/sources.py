@@ -11,11 +11,11 @@ from contextlib import contextmanager, redirect_stdout, suppress
 from pathlib import Path
 from types import ModuleType
 
-from verify.errors import InputError, Rejected
-from verify.report.files import file_stem
+from verify.files import file_stem
+from verify.search.theory import THEOREMS
+from verify.trusted.errors import InputError, Rejected
 
 _TOOLKIT = Path(__file__).resolve().parent.parent
-THEOREMS = _TOOLKIT.parent / "theorems"
 _NOT_CLAIM_FILES = {"setup.py", "conftest.py", "noxfile.py", "__main__.py"}
 _NOT_CLAIM_FOLDERS = {"__pycache__", "build", "node_modules", "site-packages"}
 

@@ -6,17 +6,17 @@ import textwrap
 from dataclasses import asdict
 from pathlib import Path
 
-from verify.certificates import store
-from verify.certificates.claims import certificate
 from verify.claims import baseline
-from verify.claims.examination import Settings
 from verify.claims.results import Results
 from verify.cli import claims
 from verify.cli.common import FAILS, add_worker_options, path, print_json
+from verify.files import publish, read_manifest, require_writable
 from verify.report import junit, pages, terminal
 from verify.report.document import document
-from verify.report.files import publish, read_manifest, require_writable
 from verify.report.layout import INDEX
+from verify.runner.examination import Settings
+from verify.trusted.certificates import store
+from verify.trusted.certificates.claims import certificate
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -3,12 +3,12 @@
 import argparse
 import sys
 
-from verify.claims.examination import Settings
 from verify.cli import claims
 from verify.cli.common import add_solver_option, add_worker_options, print_json
-from verify.kernel.solver import confirmed_by_cvc5
 from verify.report import terminal
 from verify.report.document import document
+from verify.runner.examination import Settings
+from verify.trusted.solver import confirmed_by_cvc5
 
 _SLOWEST_SHOWN = 20
 

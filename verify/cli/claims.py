@@ -5,13 +5,13 @@ import sys
 from collections.abc import Iterable
 
 from verify.claims.discovery import Library, discover
-from verify.claims.examination import Settings
 from verify.claims.graph import select
-from verify.claims.progress import Progress
 from verify.claims.results import Results
-from verify.claims.runner import Runner
 from verify.cli.common import FAILS, HOLDS, UNDECIDED, path
-from verify.errors import InputError
+from verify.runner.examination import Settings
+from verify.runner.progress import Progress
+from verify.runner.scheduler import Runner
+from verify.trusted.errors import InputError
 
 
 def add_source_option(parser: argparse.ArgumentParser) -> None:

@@ -18,6 +18,11 @@ SCHEMA = 1
 _MOST_JOBS = 60  # Windows can wait on no more pipes than 63.
 
 
+def exit_code(*answers: bool | None) -> int:
+    """It fails if any answer is no, and holds only if all are yes."""
+    return FAILS if False in answers else UNDECIDED if None in answers else HOLDS
+
+
 def print_json(fields: Mapping[str, object]) -> None:
     """Print the command's one JSON object. `schema` is added; NaN and infinity are not JSON."""
     print(json.dumps({"schema": SCHEMA, **fields}, indent=2, allow_nan=False))

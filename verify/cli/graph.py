@@ -2,10 +2,10 @@
 
 import argparse
 
-from verify.claims.examination import Settings
 from verify.cli import claims
 from verify.cli.common import add_worker_options, print_json
 from verify.report import diagrams
+from verify.runner.examination import Settings
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

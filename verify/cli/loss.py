@@ -2,12 +2,12 @@
 
 import argparse
 
-from verify.certificates.store import Certificate, save
+from verify.analysis.losses.api import analyze_loss
+from verify.analysis.losses.summary import as_text
 from verify.cli.common import FAILS, HOLDS, UNDECIDED, add_analysis_options, path, print_json
-from verify.formulas.parser import parse_loss
-from verify.losses.api import analyze_loss
-from verify.losses.summary import as_text
-from verify.report.files import publish, require_writable
+from verify.files import publish, require_writable
+from verify.read.parser import parse_loss
+from verify.trusted.certificates.store import Certificate, save
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -55,7 +55,7 @@ def run(options: argparse.Namespace) -> int:
             [Certificate("loss", str(a.loss), a.certificate) for a in certified],
         )
     if options.out is not None:
-        from verify.losses.report import PAGE, report_files
+        from verify.analysis.losses.report import PAGE, report_files
 
         publish(options.out, report_files(analyses), "loss")
     if not options.json:

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from typing import Any, NoReturn
 
 from verify.cli.common import BAD_INPUT, HOLDS, INTERRUPTED, UNDECIDED, print_json
-from verify.errors import InputError
+from verify.trusted.errors import InputError
 
 COMMANDS = {
     "all": "check every claim in dependency order and write the reports",

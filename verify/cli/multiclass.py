@@ -2,11 +2,11 @@
 
 import argparse
 
-from verify.certificates.store import Certificate, save
+from verify.analysis.multiclass.api import analyze_multiclass, read_surrogate
 from verify.cli.common import FAILS, HOLDS, UNDECIDED, add_analysis_options, path, print_json
-from verify.multiclass.api import analyze_multiclass, read_surrogate
-from verify.multiclass.surrogate import MOST_CLASSES
-from verify.report.files import publish, require_writable
+from verify.files import publish, require_writable
+from verify.trusted.certificates.store import Certificate, save
+from verify.trusted.multiclass.surrogate import MOST_CLASSES
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -42,7 +42,7 @@ def run(options: argparse.Namespace) -> int:
             options.certificates, [Certificate("multiclass", str(surrogate), analysis.certificate)]
         )
     if options.out is not None:
-        from verify.multiclass.report import PAGE, report_files
+        from verify.analysis.multiclass.report import PAGE, report_files
 
         publish(options.out, report_files(analysis), "multiclass")
     if options.json:

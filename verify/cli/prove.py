@@ -4,12 +4,12 @@ import argparse
 from dataclasses import replace
 from functools import partial
 
-from verify.certificates.store import Certificate, save
-from verify.claims.pool import Lost, Pool
+from verify.analysis.inequalities import Inequality, answer, out_of_time, read_question
 from verify.cli.common import FAILS, HOLDS, UNDECIDED, add_analysis_options, print_json
-from verify.errors import InputError
-from verify.reals.api import Inequality, answer, out_of_time, read_question
-from verify.report.files import require_writable
+from verify.files import require_writable
+from verify.runner.pool import Lost, Pool
+from verify.trusted.certificates.store import Certificate, save
+from verify.trusted.errors import InputError
 
 _EXIT_CODES = {"proved": HOLDS, "refuted": FAILS, "unknown": UNDECIDED}
 _GRACE_SECONDS = 0.5

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import asdict
 
-from verify.certificates.replay import Outcome, replay
 from verify.cli.common import (
     FAILS,
     HOLDS,
@@ -15,6 +14,7 @@ from verify.cli.common import (
     path,
     print_json,
 )
+from verify.trusted.certificates.replay import Outcome, replay
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -3,12 +3,12 @@
 import argparse
 from dataclasses import asdict
 
-from verify.claims.examination import Settings
 from verify.cli import claims
 from verify.cli.common import add_worker_options, print_json
-from verify.errors import InputError
 from verify.report import latex, terminal
 from verify.report.document import entry
+from verify.runner.examination import Settings
+from verify.trusted.errors import InputError
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from importlib import import_module
 
 from verify.cli.common import FAILS, HOLDS, UNDECIDED, add_worker_options, print_json
-from verify.errors import InputError
 from verify.stress.trials import TIMED_OUT, Campaign, Trial, run_trials
+from verify.trusted.errors import InputError
 
 _MOST_TRIALS = 1_000_000
 

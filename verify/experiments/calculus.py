@@ -17,13 +17,13 @@ from verify.experiments.numbers import (
     rationals,
     sign,
 )
-from verify.experiments.piecewise import Piece, Piecewise, RealFunction, tabulate
+from verify.experiments.piecewise import Piecewise, RationalPiece, RealFunction, tabulate
 from verify.experiments.sweep import (
-    Cell,
     Germ,
     Opaque,
-    Span,
+    SweepCell,
     Unsweepable,
+    ValueRange,
     just_after,
     real_roots,
     sweep,
@@ -63,7 +63,7 @@ def belongs(domain: Callable[[Number], Grade], t: Number) -> bool:
     return grade > 0
 
 
-def _lows(span: Span) -> list[Number]:
+def _lows(span: ValueRange) -> list[Number]:
     """Values and limits of a span, among which is its infimum."""
     if span.skipped or span.value is False:
         return []
@@ -72,15 +72,15 @@ def _lows(span: Span) -> list[Number]:
     sliver = any(end is not None and end.q >= 2**48 for end in span[:2])
     if type(span.value) is not Germ:
         return [estimate(span.value) if sliver else span.value]
-    piece, lows = Piece.of(span.value), []
+    piece, lows = RationalPiece.of(span.value), []
     slope = piece.derivative()
     turns = [
         (start, end)
         for start, end in (real_roots(slope.top) if slope.top.degree() > 0 else ())
         if (span.low is None or span.low < start) and (span.high is None or end < span.high)
     ]
-    first = Span(span.low, turns[0][0] if turns else span.high, None).inside()
-    last = Span(turns[-1][1] if turns else span.low, span.high, None).inside()
+    first = ValueRange(span.low, turns[0][0] if turns else span.high, None).inside()
+    last = ValueRange(turns[-1][1] if turns else span.low, span.high, None).inside()
     for end, falls in ((span.low, slope(first) > 0), (span.high, slope(last) < 0)):
         if falls:
             if (limit := piece.limit(end)) is None:
@@ -143,10 +143,10 @@ def one_sided(function: RealFunction, t: Number, side: int) -> tuple[Number | No
             if not is_exact(t):
                 return piece(t), piece.derivative()(t)
             return piece.limit(t), piece.derivative().limit(t)
-        found = just_after(lambda h: function(t + side * h), Cell(ZERO, None))
+        found = just_after(lambda h: function(t + side * h), SweepCell(ZERO, None))
         if found is None:
             raise Undecided
-        piece = Piece.of(found)
+        piece = RationalPiece.of(found)
         slope = piece.derivative().limit(ZERO)
         return piece.limit(ZERO), None if slope is None else side * slope
     except Unsweepable:
@@ -160,10 +160,10 @@ def one_sided(function: RealFunction, t: Number, side: int) -> tuple[Number | No
 def limit_at(function: RealFunction, side: int) -> Number | None:
     """The limit at +∞, or for side = −1 at −∞. It is None if it is infinite."""
     try:
-        found = just_after(lambda t: function(-side * t), Cell(None, None))
+        found = just_after(lambda t: function(-side * t), SweepCell(None, None))
         if found is None:
             raise Undecided
-        return Piece.of(found).limit(None)
+        return RationalPiece.of(found).limit(None)
     except Unsweepable:
         meter.estimated = True
         for distance in (_FAR, _FAR**8):
@@ -176,7 +176,7 @@ def limit_at(function: RealFunction, side: int) -> Number | None:
         raise Undecided from None
 
 
-def signs(piece: Piece, low: Number | None, high: Number | None) -> set[int]:
+def signs(piece: RationalPiece, low: Number | None, high: Number | None) -> set[int]:
     """The signs that a piece takes on the intervals into which its zeros cut (low, high)."""
     if piece.top.degree() < 1 and piece.bottom.degree() < 1:
         return {sign(piece(ZERO))}

@@ -4,17 +4,17 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 
-from verify.errors import InputError
-from verify.experiments.draft import Draft, conjuncts
+from verify.experiments.construction import ValueBuilder, conjuncts
 from verify.experiments.evaluate import evaluate, judge, name_of
-from verify.experiments.needles import is_polynomial, satisfying, violating
 from verify.experiments.operations import Values
 from verify.experiments.registry import MODEL
+from verify.experiments.solved_cases import is_polynomial, satisfying, violating
 from verify.experiments.sweep import Unsweepable, sweep
 from verify.experiments.truth import CERTAIN, Grade, Undecided, Unsupported
 from verify.experiments.values import show
-from verify.kernel.terms import BOOL, REAL, Term, TermLike, as_term, body_at, variable
-from verify.tactics.language import all_of, implies
+from verify.search.tactics.language import all_of, implies
+from verify.trusted.errors import InputError
+from verify.trusted.kernel.terms import BOOL, REAL, Term, TermLike, as_term, body_at, variable
 
 _TRIES = 6  # values for one variable, before the case is given up
 
@@ -53,10 +53,12 @@ class Question:
         self._aim = aim
 
     def build(self, choose: Callable[[int], int], *, plain: bool = False) -> Case:
-        draft = Draft(choose, self.formula, self.hypotheses, {}, plain=plain, wide=self._aim)
+        builder = ValueBuilder(
+            choose, self.formula, self.hypotheses, {}, plain=plain, wide=self._aim
+        )
         for scene in MODEL.scenes:
-            scene(draft)
-        return self._complete(draft)
+            scene(builder)
+        return self._complete(builder)
 
     def example(self, given: Mapping[str, TermLike]) -> Case:
         """The case with an author's values. A variable that has none gets a simple one."""
@@ -70,9 +72,11 @@ class Question:
         return self.extend(values)
 
     def extend(self, values: Values) -> Case:
-        return self._complete(Draft(lambda _: 0, self.formula, self.hypotheses, dict(values)))
+        return self._complete(
+            ValueBuilder(lambda _: 0, self.formula, self.hypotheses, dict(values))
+        )
 
-    def needle(self, *, failing: bool) -> Case | None:
+    def solved_case(self, *, failing: bool) -> Case | None:
         """A case from a solver: it meets the simple hypotheses and, if asked, fails."""
         wanted = [hypothesis for hypothesis in self.hypotheses if is_polynomial(hypothesis)]
         wanted += [~self.conclusion] * failing
@@ -84,8 +88,8 @@ class Question:
             values = None
         return None if values is None else self.extend(values)
 
-    def _complete(self, draft: Draft) -> Case:
-        values, met = draft.values, CERTAIN
+    def _complete(self, builder: ValueBuilder) -> Case:
+        values, met = builder.values, CERTAIN
         for hypothesis in self.hypotheses:
             if all(name in values for name, _ in hypothesis.free):
                 met = min(met, judge(hypothesis, values))
@@ -93,21 +97,21 @@ class Question:
         for var in missing:
             if met <= 0:
                 break
-            met = min(met, self._assign(draft.about(var)))
+            met = min(met, self._assign(builder.about(var)))
         if met > 0 and self._aim and missing and missing[-1].sort == REAL:
             met = self._aimed(name_of(missing[-1]), values) or met
         known = (name for name in map(name_of, self.variables) if name in values)
         return Case({name: values[name] for name in known}, met)
 
-    def _assign(self, draft: Draft) -> Grade:
-        conditions, best = draft.conditions(), -CERTAIN
+    def _assign(self, builder: ValueBuilder) -> Grade:
+        conditions, best = builder.conditions(), -CERTAIN
         for _ in range(_TRIES):
             try:
-                value = draft.generate()
+                value = builder.generate()
             except Undecided:
                 return -CERTAIN
-            if (best := max(best, draft.grade(conditions, value))) > 0:
-                draft.values[name_of(draft.variable)] = value
+            if (best := max(best, builder.grade(conditions, value))) > 0:
+                builder.values[name_of(builder.variable)] = value
                 break
         return best
 

@@ -9,24 +9,24 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from verify.claims.model import Claim
-from verify.errors import InputError, Rejected
 from verify.experiments.cases import Case
 from verify.experiments.evaluate import evaluate, fresh, judge, name_of
 from verify.experiments.numbers import Number, is_exact, middle, to_fraction
 from verify.experiments.operations import Values
-from verify.experiments.quantifiers import Quantifier
+from verify.experiments.quantifiers import QuantifiedFormula
 from verify.experiments.registry import MODEL
 from verify.experiments.sweep import Unsweepable
 from verify.experiments.truth import Exhausted, Undecided, Unsupported, metered
 from verify.experiments.values import to_term
-from verify.kernel import elementary, rules
-from verify.kernel.printing import constants, subterms
-from verify.kernel.rules import Theorem
-from verify.kernel.terms import BOOL, REAL, Term, as_term, body_at, variable
-from verify.tactics import derived
-from verify.tactics.hints import Fact, Hint
-from verify.tactics.language import Q, between, eq, forall, lam
-from verify.tactics.proof import Finished, Proof, run
+from verify.search.tactics import derived
+from verify.search.tactics.hints import Fact, Hint
+from verify.search.tactics.language import Q, between, eq, forall, lam
+from verify.search.tactics.proof import Finished, Proof, run
+from verify.trusted.errors import InputError, Rejected
+from verify.trusted.kernel import elementary, rules
+from verify.trusted.kernel.printing import constants, subterms
+from verify.trusted.kernel.rules import Theorem
+from verify.trusted.kernel.terms import BOOL, REAL, Term, as_term, body_at, variable
 
 _STEPS = 400_000
 _INEQUALITY_EFFORT = 2_000
@@ -91,7 +91,7 @@ class Disproof:
                 known = to_term(self._case.values[quantified.hint], quantified.data)
                 if known is not None and wanted * self.value(body_at(quantified, known)) > 0:
                     return known
-        grade, found = Quantifier(quantified).search(self._free)
+        grade, found = QuantifiedFormula(quantified).search(self._free)
         return to_term(found, quantified.data) if grade < 0 else None
 
     def settle(self, formula: Term, holds: bool = True) -> Fact:
@@ -213,7 +213,7 @@ def _is_elementary(formula: Term) -> bool:
 
 
 def _by_inequality(statement: Term) -> Fact:
-    from verify.reals.search import find_proof
+    from verify.search.reals import find_proof
 
     found = find_proof(*elementary.question(statement), effort=_INEQUALITY_EFFORT)
     if found is None:

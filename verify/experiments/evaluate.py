@@ -30,10 +30,19 @@ from verify.experiments.truth import (
     meter,
 )
 from verify.experiments.values import to_term
-from verify.kernel import elementary
-from verify.kernel.printing import subterms
-from verify.kernel.terms import BINDERS, BOOL, REAL, Sort, Term, body_at, substitute, variable
-from verify.tactics.language import eq, forall
+from verify.search.tactics.language import eq, forall
+from verify.trusted.kernel import elementary
+from verify.trusted.kernel.printing import subterms
+from verify.trusted.kernel.terms import (
+    BINDERS,
+    BOOL,
+    REAL,
+    Sort,
+    Term,
+    body_at,
+    substitute,
+    variable,
+)
 
 _Result = TypeVar("_Result")
 

@@ -9,7 +9,7 @@ from flint import arb, fmpq
 
 from verify.experiments import numbers
 from verify.experiments.truth import CERTAIN, UNKNOWN, Grade, Undecided, grade_of, meter
-from verify.kernel.terms import BOOL, REAL, Term
+from verify.trusted.kernel.terms import BOOL, REAL, Term
 
 Values: TypeAlias = dict[str, Any]  # by the variable's name
 Code: TypeAlias = Callable[[Values], Any]

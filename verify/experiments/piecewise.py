@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 from flint import fmpq, fmpq_poly
 
 from verify.experiments.numbers import ZERO, Number, is_ball, is_exact, sign, to_fraction
-from verify.experiments.sweep import UNIT, Germ, Span, Unsweepable, sweep
+from verify.experiments.sweep import UNIT, Germ, Unsweepable, ValueRange, sweep
 from verify.experiments.truth import Undecided, meter
-from verify.kernel.terms import Term, as_term, variable
-from verify.tactics.language import eq, if_else, lam
+from verify.search.tactics.language import eq, if_else, lam
+from verify.trusted.kernel.terms import Term, as_term, variable
 
 RealFunction = Callable[[Number], Number]
 
@@ -41,20 +41,20 @@ def _polynomial_term(polynomial: Any, t: Term) -> Term:
     return as_term(0) if total is None else total
 
 
-class Piece(NamedTuple):
+class RationalPiece(NamedTuple):
     """A quotient of polynomials."""
 
     top: Any
     bottom: Any = UNIT
 
     @staticmethod
-    def of(value: Number) -> Piece:
+    def of(value: Number) -> RationalPiece:
         """The piece that a sweep found on an interval."""
         if type(value) is Germ:
-            return Piece(value.top, value.bottom)
+            return RationalPiece(value.top, value.bottom)
         if not is_exact(value):
             raise Unsweepable
-        return Piece(fmpq_poly([value]))
+        return RationalPiece(fmpq_poly([value]))
 
     def __call__(self, t: Number) -> Number:
         if self.bottom is UNIT:
@@ -63,11 +63,11 @@ class Piece(NamedTuple):
             raise Undecided
         return _horner(self.top, t) / bottom
 
-    def derivative(self) -> Piece:
+    def derivative(self) -> RationalPiece:
         top, bottom = self
         if bottom is UNIT:
-            return Piece(top.derivative())
-        return Piece(top.derivative() * bottom - top * bottom.derivative(), bottom**2)
+            return RationalPiece(top.derivative())
+        return RationalPiece(top.derivative() * bottom - top * bottom.derivative(), bottom**2)
 
     def limit(self, t: Number | None) -> Number | None:
         """The limit at t, or at either infinity for None. It is None if it is infinite."""
@@ -82,16 +82,16 @@ class Piece(NamedTuple):
         return top if self.bottom is UNIT else top / _polynomial_term(self.bottom, t)
 
 
-def polynomial(*coefficients: Number) -> Piece:
+def polynomial(*coefficients: Number) -> RationalPiece:
     """The polynomial with these coefficients, the constant first."""
-    return Piece(fmpq_poly(list(coefficients)))
+    return RationalPiece(fmpq_poly(list(coefficients)))
 
 
 class Piecewise:
     """A value at each break, and a piece before, between and after them."""
 
     def __init__(
-        self, breaks: Sequence[Number], values: Sequence[Number], pieces: Sequence[Piece]
+        self, breaks: Sequence[Number], values: Sequence[Number], pieces: Sequence[RationalPiece]
     ) -> None:
         self.breaks, self.values, self.pieces = tuple(breaks), tuple(values), tuple(pieces)
 
@@ -108,13 +108,13 @@ class Piecewise:
         index, on_break = self.locate(t)
         return self.values[index] if on_break else self.pieces[index](t)
 
-    def beside(self, t: Number, side: int) -> Piece:
+    def beside(self, t: Number, side: int) -> RationalPiece:
         """The piece just left of t, or for side = 1 just right of it."""
         index, on_break = self.locate(t)
         return self.pieces[index + (on_break and side > 0)]
 
-    def intervals(self) -> Iterator[Span]:
-        return map(Span, (None, *self.breaks), (*self.breaks, None), self.pieces)
+    def intervals(self) -> Iterator[ValueRange]:
+        return map(ValueRange, (None, *self.breaks), (*self.breaks, None), self.pieces)
 
     def term(self) -> Term:
         t = variable("t")
@@ -144,7 +144,7 @@ def tabulate(function: RealFunction, low: Number = None, high: Number = None) ->
             breaks.append(span.low)
             values.append(span.value)
             continue
-        piece = Piece.of(span.value)
+        piece = RationalPiece.of(span.value)
         meter.spend()
         idle = breaks and pieces[-1] == piece and piece.limit(breaks[-1]) == values[-1]
         if idle and span.low is not low:

@@ -8,17 +8,17 @@ from typing import Any
 
 from flint import fmpq
 
-from verify.experiments.draft import NEAR, NUMBERS, Draft, conjuncts, notable, within
+from verify.experiments.construction import NEAR, NUMBERS, ValueBuilder, conjuncts, notable, within
 from verify.experiments.evaluate import Closure, compiled, fresh, name_of, once_per_term
 from verify.experiments.numbers import ZERO, is_exact
 from verify.experiments.operations import Code, Values
 from verify.experiments.registry import MODEL
-from verify.experiments.sweep import Germ, Opaque, Span, Unsweepable, sweep
+from verify.experiments.sweep import Germ, Opaque, Unsweepable, ValueRange, sweep
 from verify.experiments.truth import CERTAIN, SAMPLED, UNKNOWN, Grade, Undecided, meter
 from verify.experiments.values import Collection, Naturals
-from verify.kernel.printing import subterms
-from verify.kernel.terms import BOOL, REAL, Term, body_at
-from verify.tactics.language import FALSE, all_of, exists, forall, implies
+from verify.search.tactics.language import FALSE, all_of, exists, forall, implies
+from verify.trusted.kernel.printing import subterms
+from verify.trusted.kernel.terms import BOOL, REAL, Term, body_at
 
 # An ∃ is tried closer to the ends than a ∀, so that a δ can be found for each ε that is tried.
 _VERY_NEAR = fmpq(1, 2**40)
@@ -39,7 +39,7 @@ def open_block(term: Term) -> tuple[list[Term], list[Term], Term]:
 
 
 def quantified(term: Term) -> Code:
-    quantifier = Quantifier(term)
+    quantifier = QuantifiedFormula(term)
     if term.op == "forall":
         return lambda values: quantifier.search(values)[0]
     return lambda values: -quantifier.search(values)[0]
@@ -49,7 +49,7 @@ def superset(domain: Any) -> Collection | None:
     """A set with listed members that holds the domain: itself, or a conjunct of its condition."""
     if isinstance(domain, Closure):
         var, body = _opened(domain.source)
-        found = Draft(_Dice(), body, conjuncts(body), domain.captured, var).collections()
+        found = ValueBuilder(_Dice(), body, conjuncts(body), domain.captured, var).collections()
         return found[0][1] if found else None
     return domain if isinstance(domain, Collection) else None
 
@@ -60,7 +60,7 @@ def _opened(binder: Term) -> tuple[Term, Term]:
     return var, body_at(binder, var)
 
 
-class Quantifier:
+class QuantifiedFormula:
     """The first variable of a ∀, or of the ∀ that an ∃ denies."""
 
     def __init__(self, term: Term) -> None:
@@ -85,17 +85,17 @@ class Quantifier:
         sort = self.var.sort
         if sort == BOOL or sort in MODEL.elements:
             return self._through(MODEL.elements.get(sort, (CERTAIN, -CERTAIN)), values, CERTAIN)
-        draft = Draft(_Dice(), self.body, self.guards, values, self.var)
-        for guard, listed in draft.collections()[:1]:
+        builder = ValueBuilder(_Dice(), self.body, self.guards, values, self.var)
+        for guard, listed in builder.collections()[:1]:
             if isinstance(listed, Naturals):
                 with suppress(Unsweepable):
                     return self._swept_naturals(guard, values)
             return self._through(listed.members, values, CERTAIN if listed.complete else SAMPLED)
         if sort != REAL:
-            return self._through(self._generated(draft), values, SAMPLED)
+            return self._through(self._generated(builder), values, SAMPLED)
         with suppress(Unsweepable):
             return self._swept(values)
-        samples, complete = self._numbers(draft)
+        samples, complete = self._numbers(builder)
         return self._through(samples, values, CERTAIN if complete else SAMPLED)
 
     def _through(self, candidates: Any, values: Values, best: Grade) -> tuple[Grade, Any]:
@@ -129,14 +129,14 @@ class Quantifier:
                     break
         return best, witness
 
-    def _numbers(self, draft: Draft) -> tuple[list[Any], bool]:
+    def _numbers(self, builder: ValueBuilder) -> tuple[list[Any], bool]:
         """Reals that meet the guards, and whether they are all that do."""
-        usual = [t for t in (*draft.landmarks(), *NUMBERS[:9]) if type(t) is not Germ]
+        usual = [t for t in (*builder.landmarks(), *NUMBERS[:9]) if type(t) is not Germ]
         try:
-            found = list(sweep(lambda t: self.plain_guards({**draft.values, self.name: t})))
+            found = list(sweep(lambda t: self.plain_guards({**builder.values, self.name: t})))
             spans = [span for span in found if span.value != -CERTAIN]
         except Unsweepable:
-            spans = [Span(None, None, None)]
+            spans = [ValueRange(None, None, None)]
         if all(span.is_point for span in spans):
             return [span.low for span in spans], True
         near = NEAR if self.universal else _VERY_NEAR
@@ -145,12 +145,12 @@ class Quantifier:
         distinct = [t for n, t in enumerate(usual) if not is_exact(t) or t not in usual[:n]]
         return distinct[:_MOST_NUMBERS] + [t for t in ends if t not in distinct], False
 
-    def _generated(self, draft: Draft) -> Iterator[Any]:
-        for value in draft.values.values():
+    def _generated(self, builder: ValueBuilder) -> Iterator[Any]:
+        for value in builder.values.values():
             if type(value) is Germ:
                 raise Opaque(value.cell)
-        yield from (draft.values[name] for name, sort in self.free if sort == self.var.sort)
-        for maker in (replace(draft, choose=lambda _: 0), *[draft] * self.most_values):
+        yield from (builder.values[name] for name, sort in self.free if sort == self.var.sort)
+        for maker in (replace(builder, choose=lambda _: 0), *[builder] * self.most_values):
             with suppress(Undecided):
                 yield maker.generate()
 

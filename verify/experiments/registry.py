@@ -7,14 +7,14 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypeVar
 
-from verify.kernel.terms import Sort, Term
-from verify.tactics.hints import Hint
+from verify.search.tactics.hints import Hint
+from verify.trusted.kernel.terms import Sort, Term
 
 if TYPE_CHECKING:
-    from verify.experiments.draft import Draft
+    from verify.experiments.construction import ValueBuilder
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
-Generator: TypeAlias = "Callable[[Draft], Any]"
+Generator: TypeAlias = "Callable[[ValueBuilder], Any]"
 
 
 class Meaning(NamedTuple):
@@ -30,7 +30,7 @@ class Model:
     meanings: dict[Term, Meaning] = field(default_factory=dict)
     elements: dict[Sort, Sequence[Any]] = field(default_factory=dict)  # of each finite sort
     generators: dict[Sort, list[tuple[int, Generator]]] = field(default_factory=dict)
-    scenes: list[Callable[[Draft], None]] = field(default_factory=list)
+    scenes: list[Callable[[ValueBuilder], None]] = field(default_factory=list)
     confirmations: dict[Term, Callable[..., Iterable[Hint]]] = field(default_factory=dict)
 
 
@@ -64,7 +64,7 @@ def generator(sort: Sort, *, priority: int = 0) -> Callable[[Generator], Generat
     return register
 
 
-def scene(function: Callable[[Draft], None]) -> Callable[[Draft], None]:
+def scene(function: Callable[[ValueBuilder], None]) -> Callable[[ValueBuilder], None]:
     """Decorate a function that may `assign` several variables together, before all the others."""
     MODEL.scenes.append(function)
     MODEL.scenes.sort(key=lambda known: (known.__module__, known.__name__))

@@ -7,9 +7,8 @@ from importlib import import_module
 
 from verify.claims.model import Claim, Evidence
 from verify.claims.sources import describe
-from verify.errors import InputError
 from verify.experiments.cases import Case, Question
-from verify.experiments.hunt import Effort, Tally, conclude, hunt
+from verify.experiments.generation import Effort, Tally, conclude, generate_cases
 from verify.experiments.truth import (
     CERTAIN,
     SAMPLED,
@@ -20,8 +19,9 @@ from verify.experiments.truth import (
     meter,
     metered,
 )
-from verify.kernel.terms import Term
-from verify.tactics.proof import Finished
+from verify.search.tactics.proof import Finished
+from verify.trusted.errors import InputError
+from verify.trusted.kernel.terms import Term
 
 THOROUGH = Effort(cases=300, steps=300_000, aim=True, solve=True)  # for a claim with no proof
 _RESULT = Effort(cases=20, steps=5_000, patience=40)
@@ -82,9 +82,9 @@ def _search(claim: Claim, seed: int, effort: Effort, examples: list[Evidence]) -
             question = Question(claim.statement, aim=effort.aim)
             examples += _examples(claim, question, tally, effort)
             if not tally.failure:
-                hunt(question, tally, effort, f"{seed} {claim.id}")
+                generate_cases(question, tally, effort, f"{seed} {claim.id}")
             if not tally.failure and (effort.solve or not tally.met):
-                _add_needles(question, tally, effort)
+                _add_solved_cases(question, tally, effort)
         except Unsupported:
             raise
         except RecursionError:
@@ -94,12 +94,12 @@ def _search(claim: Claim, seed: int, effort: Effort, examples: list[Evidence]) -
     return tally
 
 
-def _add_needles(question: Question, tally: Tally, effort: Effort) -> None:
+def _add_solved_cases(question: Question, tally: Tally, effort: Effort) -> None:
     meter.limit = meter.steps + effort.steps
     for failing in (True, False):
         if effort.solve if failing else not tally.met:
             with suppress(Exhausted, Undecided):
-                if case := question.needle(failing=failing):
+                if case := question.solved_case(failing=failing):
                     tally.add(case, conclude(question, case, effort.steps, tally))
 
 

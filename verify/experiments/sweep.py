@@ -22,7 +22,7 @@ _GRID = 2**64  # an irrational root is enclosed between neighbouring multiples o
 class Opaque(Exception):
     """The function of this cell's sweep is not rational piece by piece."""
 
-    def __init__(self, cell: Cell) -> None:
+    def __init__(self, cell: SweepCell) -> None:
         self.cell = cell
 
 
@@ -51,7 +51,7 @@ def real_roots(polynomial: Any) -> list[tuple[Any, Any]]:
     return sorted(roots)
 
 
-class Cell:
+class SweepCell:
     """The open interval on which every comparison so far has had one answer. None is infinite."""
 
     __slots__ = ("high", "low", "resume")
@@ -77,7 +77,7 @@ class Cell:
         return 1 if value.p > 0 else -1
 
 
-def _germ(top: Any, bottom: Any, cell: Cell) -> Any:
+def _germ(top: Any, bottom: Any, cell: SweepCell) -> Any:
     if bottom is not UNIT:
         meter.spend()
         common = top.gcd(bottom)
@@ -95,7 +95,7 @@ class Germ:
 
     __slots__ = ("bottom", "cell", "top")
 
-    def __init__(self, top: Any, bottom: Any, cell: Cell) -> None:
+    def __init__(self, top: Any, bottom: Any, cell: SweepCell) -> None:
         self.top, self.bottom, self.cell = top, bottom, cell
 
     def sign(self) -> int:
@@ -174,7 +174,7 @@ class Germ:
     __hash__ = None  # type: ignore[assignment]
 
 
-class Span(NamedTuple):
+class ValueRange(NamedTuple):
     """An open interval, or the point low = high, with the function's value there."""
 
     low: Any
@@ -201,7 +201,7 @@ class Span(NamedTuple):
         return found
 
 
-_open_cells: list[Cell] = []
+_open_cells: list[SweepCell] = []
 
 
 def _value(function: Callable[[Any], Any], argument: Any) -> Any:
@@ -215,7 +215,7 @@ def _value(function: Callable[[Any], Any], argument: Any) -> Any:
     return value
 
 
-def just_after(function: Callable[[Any], Any], cell: Cell) -> Any:
+def just_after(function: Callable[[Any], Any], cell: SweepCell) -> Any:
     """The function on a cell, which shrinks to fit."""
     _open_cells.append(cell)
     try:
@@ -228,7 +228,9 @@ def just_after(function: Callable[[Any], Any], cell: Cell) -> Any:
         _open_cells.pop()
 
 
-def sweep(function: Callable[[Any], Any], low: Any = None, high: Any = None) -> Iterator[Span]:
+def sweep(
+    function: Callable[[Any], Any], low: Any = None, high: Any = None
+) -> Iterator[ValueRange]:
     """The spans of [low, high] from left to right, points and intervals by turns."""
     for end in (low, high):
         if type(end) is Germ:
@@ -236,16 +238,16 @@ def sweep(function: Callable[[Any], Any], low: Any = None, high: Any = None) -> 
         if end is not None and type(end) is not fmpq:
             raise Unsweepable
     if low is not None:
-        yield Span(low, low, _value(function, low))
+        yield ValueRange(low, low, _value(function, low))
     while low is None or high is None or low < high:
-        cell = Cell(low, high)
+        cell = SweepCell(low, high)
         value = just_after(function, cell)
-        yield Span(low, cell.high, value)
+        yield ValueRange(low, cell.high, value)
         if cell.high is None:
             return
         low = cell.high
-        yield Span(low, low, _value(function, low))
+        yield ValueRange(low, low, _value(function, low))
         if cell.resume > low:
-            yield Span(low, cell.resume, None, skipped=True)
+            yield ValueRange(low, cell.resume, None, skipped=True)
             low = cell.resume
-            yield Span(low, low, _value(function, low))
+            yield ValueRange(low, low, _value(function, low))

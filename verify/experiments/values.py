@@ -9,8 +9,8 @@ from flint import arb, fmpq
 from verify.experiments.numbers import rationals, to_fraction
 from verify.experiments.sweep import Germ, Opaque
 from verify.experiments.truth import CERTAIN, Grade, Undecided, grade_of
-from verify.kernel.terms import BOOL, REAL, Sort, Term, as_term, variable
-from verify.tactics.language import FALSE, TRUE, lam
+from verify.search.tactics.language import FALSE, TRUE, lam
+from verify.trusted.kernel.terms import BOOL, REAL, Sort, Term, as_term, variable
 
 
 class Collection:
@@ -40,7 +40,7 @@ class Collection:
         return "{" + ", ".join(map(show, self.members)) + ("}" if self.complete else ", …}")
 
 
-class Curve(Collection):
+class ParametricSet(Collection):
     """The values of `path` where `allowed` holds. An infimum over them is one over the reals."""
 
     def __init__(

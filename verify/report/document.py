@@ -8,9 +8,9 @@ from typing import Any
 from verify.claims.baseline import SCHEMA
 from verify.claims.model import Claim, Evidence
 from verify.claims.results import Result, Results
-from verify.kernel.printing import constants, subterms
-from verify.kernel.replay import fingerprint
-from verify.kernel.terms import Term
+from verify.trusted.kernel.printing import constants, subterms
+from verify.trusted.kernel.steps import fingerprint
+from verify.trusted.kernel.terms import Term
 
 
 def document(results: Results) -> dict[str, Any]:

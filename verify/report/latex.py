@@ -5,9 +5,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import count, groupby
 
-from verify.kernel.printing import subterms
-from verify.kernel.terms import BOOL, REAL, Sort, Term, variable
-from verify.kernel.terms import body_at as at
 from verify.report import symbols, templates
 from verify.report.templates import (
     AND,
@@ -27,7 +24,10 @@ from verify.report.templates import (
     Slot,
 )
 from verify.report.typesetting import bracket, group, is_tall, one_line, unmarked, width
-from verify.tactics.language import DEFINITIONS, all_of, eq
+from verify.search.tactics.language import DEFINITIONS, all_of, eq
+from verify.trusted.kernel.printing import subterms
+from verify.trusted.kernel.terms import BOOL, REAL, Sort, Term, variable
+from verify.trusted.kernel.terms import body_at as at
 
 _RELATIONS = {"<": r"\lt", "<=": r"\le", ">": r"\gt", ">=": r"\ge", "=": "="}
 _QUANTIFIERS = {"forall": r"\forall", "exists": r"\exists"}

@@ -9,9 +9,9 @@ from verify.claims.discovery import Library
 from verify.claims.graph import topic
 from verify.claims.notes import Topic
 from verify.claims.results import Result, Results
+from verify.files import file_stem
 from verify.report import book
 from verify.report.chapters import Chapter
-from verify.report.files import file_stem
 from verify.report.markdown import code, escape
 
 INDEX = "README.md"

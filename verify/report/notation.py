@@ -4,15 +4,15 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 
 from verify.claims.model import Claim
-from verify.kernel.elementary import FUNCTIONS, PI, POWER
-from verify.kernel.terms import BOOL, Term
 from verify.report import book
 from verify.report.latex import Printer, visible
 from verify.report.layout import Layout, anchor
 from verify.report.markdown import code, math, table
 from verify.report.statements import display, in_words_only
 from verify.report.typesetting import group, rows, width
-from verify.tactics.language import DEFINITIONS
+from verify.search.tactics.language import DEFINITIONS
+from verify.trusted.kernel.elementary import FUNCTIONS, PI, POWER
+from verify.trusted.kernel.terms import BOOL, Term
 
 _LONGEST_IN_A_TABLE, _COLUMN = 84, 50
 _ELEMENTARY = {*FUNCTIONS.values(), POWER, PI}

@@ -1,12 +1,12 @@
 """The lines of a proof's outline as text and as LaTeX."""
 
-from verify.claims.results import Step, Value
-from verify.kernel.printing import open_binder
-from verify.kernel.terms import Term, variable
+from verify.claims.results import OutlineStep, Value
 from verify.report import latex
 from verify.report.typesetting import WIDTH, one_line, rows
-from verify.tactics.language import eq
-from verify.tactics.proof import Line
+from verify.search.tactics.language import eq
+from verify.search.tactics.proof import ProofLine
+from verify.trusted.kernel.printing import open_binder
+from verify.trusted.kernel.terms import Term, variable
 
 
 def value(name: str, term: Term) -> Value:
@@ -27,7 +27,7 @@ def value(name: str, term: Term) -> Value:
     return Value(name, str(term), latex.formula(eq(left, right)))
 
 
-def step(line: Line) -> Step:
+def step(line: ProofLine) -> OutlineStep:
     """A line's LaTeX comes in pieces, one a row, between which a page may wrap."""
     terms = () if line.verb == "counterexample" else line.terms
     printer = latex.Printer(terms if line.formula is None else [*terms, line.formula])
@@ -39,4 +39,4 @@ def step(line: Line) -> Step:
             pieces[0] += r"\text{ with}"
         texts.append(str(line.formula))
         pieces += [text for _, text in rows(printer.show(line.formula), WIDTH - 8)]
-    return Step(line.depth, line.verb, " ".join(texts), "\n".join(pieces), line.cites)
+    return OutlineStep(line.depth, line.verb, " ".join(texts), "\n".join(pieces), line.cites)

@@ -7,8 +7,6 @@ from verify.claims.discovery import Library
 from verify.claims.graph import topic
 from verify.claims.notes import Misprint, Topic
 from verify.claims.results import Result, Results, tally_text
-from verify.kernel.printing import constants, subterms
-from verify.kernel.terms import Term
 from verify.report import book, diagrams, notation, proofs, sections, symbols
 from verify.report.book import Document
 from verify.report.chapters import Chapter
@@ -28,6 +26,8 @@ from verify.report.layout import (
 )
 from verify.report.markdown import code, escape, math, table
 from verify.report.statements import in_words_only
+from verify.trusted.kernel.printing import constants, subterms
+from verify.trusted.kernel.terms import Term
 
 _BACK = book.link("Contents", INDEX)
 

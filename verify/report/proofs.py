@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from verify.claims.results import Result, Step
+from verify.claims.results import OutlineStep, Result
 from verify.report import book, notation, sections
 from verify.report.layout import Layout, anchor, listing
 from verify.report.markdown import code, escape, math
@@ -74,7 +74,7 @@ def _outline(layout: Layout, result: Result) -> Iterator[str]:
     yield listing("It also uses" if steps else "It uses", map(layout.short_link, unnamed))
 
 
-def _step(layout: Layout, step: Step, goal: str | None) -> str:
+def _step(layout: Layout, step: OutlineStep, goal: str | None) -> str:
     if step.verb == "show" and step.text == "false":
         words = "This is a contradiction"
     elif step.verb == "show" and step.text == goal:

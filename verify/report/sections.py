@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator
 
 from verify.claims.model import Claim, Evidence, Figure
 from verify.claims.results import Result
-from verify.kernel.terms import Term
+from verify.files import file_stem
 from verify.report import book, notation
-from verify.report.files import file_stem
 from verify.report.layout import Layout, anchor, badge, listing
 from verify.report.markdown import block, code, escape, math, table
 from verify.report.statements import display, in_words_only, statement
 from verify.report.typesetting import group
+from verify.trusted.kernel.terms import Term
 
 _EVIDENCE = {
     "derivation": "Derivation",

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from verify.claims.model import Claim
-from verify.kernel.terms import REAL, Term
 from verify.report.latex import Printer
 from verify.report.markdown import block, math
 from verify.report.templates import RELATION
 from verify.report.typesetting import WIDTH, aligned, rows, unmarked, width
+from verify.trusted.kernel.terms import REAL, Term
 
 _LONGEST_IN_A_SENTENCE = 50
 

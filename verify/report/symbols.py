@@ -2,7 +2,7 @@
 
 import re
 
-from verify.kernel.terms import BOOL, REAL, Sort
+from verify.trusted.kernel.terms import BOOL, REAL, Sort
 
 # How a sort is printed, and what it stands for. Any other is printed by its name.
 SORTS: dict[Sort, tuple[str, str]] = {}

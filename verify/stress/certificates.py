@@ -9,24 +9,24 @@ from importlib import import_module
 from random import Random
 from typing import Any
 
-from verify.certificates import claims
+from verify.analysis.inequalities import prove
+from verify.analysis.losses.api import analyze_loss, decide_psi_bound
+from verify.analysis.multiclass.api import analyze_multiclass
 from verify.claims.discovery import Library, discover
-from verify.claims.examination import Settings, examine
 from verify.claims.sources import describe
-from verify.errors import InputError, Rejected
 from verify.experiments import search
-from verify.kernel.replay import fingerprint, load_theorem
-from verify.losses import check as losses
-from verify.losses.api import analyze_loss, decide_psi_bound
-from verify.multiclass import check as multiclass
-from verify.multiclass.api import analyze_multiclass
-from verify.reals import check as reals
-from verify.reals.api import prove
+from verify.runner.examination import Settings, examine
 from verify.stress import forgery, generators, statements
 from verify.stress.claims import restated
 from verify.stress.edits import edited
 from verify.stress.oracle import Opinion
 from verify.stress.trials import CRASHED, FALSE, Trial
+from verify.trusted.certificates import claims
+from verify.trusted.errors import InputError, Rejected
+from verify.trusted.kernel.steps import fingerprint, load_theorem
+from verify.trusted.losses import check as losses
+from verify.trusted.multiclass import check as multiclass
+from verify.trusted.reals import check as reals
 
 KINDS = ("claim", "inequality", "loss", "multiclass")
 REJECTED, SAME, OTHER = "rejected", "replayed, nothing new", "replayed, new and not contradicted"

@@ -8,13 +8,13 @@ from importlib import import_module
 from random import Random
 
 from verify.claims.discovery import Library, discover
-from verify.claims.examination import Settings, examine
 from verify.claims.model import Claim
-from verify.experiments.hunt import Effort
+from verify.experiments.generation import Effort
 from verify.experiments.search import THOROUGH, counterexample
-from verify.kernel.terms import REAL, Term, as_term
+from verify.runner.examination import Settings, examine
+from verify.search.tactics.language import all_of, forall
 from verify.stress.trials import CRASHED, FALSE, Trial
-from verify.tactics.language import all_of, forall
+from verify.trusted.kernel.terms import REAL, Term, as_term
 
 KINDS = ("hypothesis", "relation", "constant")
 STILL_PROVED = "proved, no counterexample"

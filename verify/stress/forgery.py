@@ -10,16 +10,16 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
-from verify.formulas.expr import Expr, from_json
-from verify.losses.check import accept
-from verify.losses.check.curve import Curve
-from verify.losses.check.facts import Ledger
-from verify.losses.check.lemmas import Lemmas
-from verify.losses.search.layout import find_layout
-from verify.multiclass.check import Findings
-from verify.multiclass.search.steps import Prover
-from verify.multiclass.surrogate import Surrogate
-from verify.reals.search import find_proof
+from verify.search.losses.layout import find_layout
+from verify.search.multiclass.steps import Prover
+from verify.search.reals import find_proof
+from verify.trusted.expr import Expr, from_json
+from verify.trusted.losses.check import accept
+from verify.trusted.losses.curve import Curve
+from verify.trusted.losses.facts import Ledger
+from verify.trusted.losses.lemmas import Lemmas
+from verify.trusted.multiclass.check import Findings
+from verify.trusted.multiclass.surrogate import Surrogate
 
 KINDS = ("loss", "multiclass")
 _EFFORT = 300

@@ -9,15 +9,15 @@ from functools import partial
 from random import Random
 from typing import Any, TypeAlias
 
-from verify.errors import InputError
-from verify.losses.api import analyze_loss
-from verify.multiclass.api import analyze_multiclass
-from verify.reals.api import prove
+from verify.analysis.inequalities import prove
+from verify.analysis.losses.api import analyze_loss
+from verify.analysis.multiclass.api import analyze_multiclass
 from verify.stress import generators
 from verify.stress.oracle import Opinion, inequalities
 from verify.stress.oracle.losses import LossOracle
 from verify.stress.oracle.multiclass import MulticlassOracle
 from verify.stress.trials import FALSE, Trial
+from verify.trusted.errors import InputError
 
 KINDS = ("loss", "inequality", "multiclass")
 _SHARES = {"loss": 4, "inequality": 5, "multiclass": 1}

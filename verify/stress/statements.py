@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Any
 
-from verify.multiclass import check as multiclass
 from verify.stress.inputs import multiclass_opinion, point_of
 from verify.stress.oracle import Opinion, inequalities
 from verify.stress.oracle.formulas import constant
 from verify.stress.oracle.losses import LossOracle
 from verify.stress.oracle.multiclass import MOST_CLASSES, MulticlassOracle
+from verify.trusted.multiclass import check as multiclass
 
 
 def of_inequality(sentence: str, _: Any) -> Opinion:

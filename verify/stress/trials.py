@@ -8,8 +8,8 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Protocol
 
-from verify.claims.pool import Lost, Pool
 from verify.claims.sources import describe
+from verify.runner.pool import Lost, Pool
 
 FALSE, CRASHED, TIMED_OUT = "false verdict", "crashed", "timed out"
 # A worker that waits, or that other programs starve, uses no CPU time.

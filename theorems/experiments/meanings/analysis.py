@@ -24,7 +24,7 @@ from verify.experiments.truth import (
     grade_of,
     meter,
 )
-from verify.experiments.values import Collection, Curve, Naturals, rational
+from verify.experiments.values import Collection, Naturals, ParametricSet, rational
 
 _GRID = list(rationals("-9 -3 -3/2 -1 -1/2 0 1/3 1 2 4 9"))
 _UNIT_GRID = list(rationals("0 1/5 1/2 4/5 1"))
@@ -42,7 +42,7 @@ _NATURALS = Naturals()
 @meaning(notions.inf_vectors)
 def least_member(domain: Callable[[Any], Grade], value: Callable[[Any], Number]) -> Number:
     whole = superset(domain)
-    if isinstance(whole, Curve):
+    if isinstance(whole, ParametricSet):
         path, allowed = whole.path, whole.allowed
         return calculus.infimum(
             lambda t: -CERTAIN if allowed(t) < 0 else domain(path(t)), lambda t: value(path(t))

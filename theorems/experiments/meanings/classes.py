@@ -9,11 +9,11 @@ from flint import fmpq
 from theorems.experiments.meanings.distributions import POINTS, Random
 from theorems.oracle import selection
 from theorems.symbols import RANDOM
-from verify.experiments.draft import Draft
+from verify.experiments.construction import ValueBuilder
 from verify.experiments.numbers import ONE, ZERO, Number, compare, rationals
 from verify.experiments.registry import generator, scene
 from verify.experiments.truth import CERTAIN, Grade, grade_of
-from verify.experiments.values import Collection, Curve, Lookup, Table, rational
+from verify.experiments.values import Collection, Lookup, ParametricSet, Table, rational
 from verify.logic import BOOL, REAL, Term, function
 
 _MOST = 6  # predictors
@@ -47,7 +47,7 @@ class _Risk:
         )
 
 
-def _multiples(base: Table, allowed: Callable[[Number], Grade], words: str) -> Curve:
+def _multiples(base: Table, allowed: Callable[[Number], Grade], words: str) -> ParametricSet:
     def contains(f: Random) -> Grade:
         scale = f(0) / base(0)
         return min(allowed(scale), *(compare("=", f(x), scale * base(x)) for x in POINTS))
@@ -55,32 +55,32 @@ def _multiples(base: Table, allowed: Callable[[Number], Grade], words: str) -> C
     def path(scale: Number) -> Table:
         return Table(tuple(scale * entry for entry in base.entries))
 
-    return Curve(path, allowed, contains, f"{{c·{base} : {words}}}")
+    return ParametricSet(path, allowed, contains, f"{{c·{base} : {words}}}")
 
 
 @generator(function(RANDOM, BOOL))
-def class_of_predictors(draft: Draft) -> Collection:
+def class_of_predictors(builder: ValueBuilder) -> Collection:
     """A few constants or, for real risks, also a segment, a ray or a line of predictors."""
     kinds = ["finite"]
-    if not draft.mentions(selection.R):
-        kinds = ["line", "segment"] if draft.conditions() else ["finite", "segment", "line"]
-    if (kind := draft.pick(kinds)) == "finite":
-        return _class(draft.pick(range(1, _MOST + 1)))
-    base = Table((ONE, *(draft.pick(rationals("1 -1 1/2 -2")) for _ in POINTS[1:])))
+    if not builder.mentions(selection.R):
+        kinds = ["line", "segment"] if builder.conditions() else ["finite", "segment", "line"]
+    if (kind := builder.pick(kinds)) == "finite":
+        return _class(builder.pick(range(1, _MOST + 1)))
+    base = Table((ONE, *(builder.pick(rationals("1 -1 1/2 -2")) for _ in POINTS[1:])))
     if kind == "line":
         return _multiples(base, lambda _: CERTAIN, "c real")
     return _multiples(base, lambda scale: compare("<=", abs(scale), ONE), "|c| ≤ 1")
 
 
 @generator(function(REAL, RANDOM, BOOL))
-def classes(draft: Draft) -> Lookup:
-    first, later = (class_of_predictors(draft) for _ in range(2))
+def classes(builder: ValueBuilder) -> Lookup:
+    first, later = (class_of_predictors(builder) for _ in range(2))
     return Lookup([(ZERO, first)], later)
 
 
 @generator(function(RANDOM, REAL))
-def risk_functional(draft: Draft) -> _Risk:
-    return _Risk(tuple(draft.pick(_RISKS) for _ in _PREDICTORS))
+def risk_functional(builder: ValueBuilder) -> _Risk:
+    return _Risk(tuple(builder.pick(_RISKS) for _ in _PREDICTORS))
 
 
 def _best(risks: list[Number], size: int) -> int:
@@ -94,14 +94,16 @@ def _least_slack(true: list[Number], seen: list[Number], size: int) -> Number:
     return max(max(a - 2 * b, b - 2 * a) for a, b in excesses)
 
 
-def _risks(draft: Draft, count: int) -> tuple[list[Number], list[Number]]:
+def _risks(builder: ValueBuilder, count: int) -> tuple[list[Number], list[Number]]:
     """From one predictor to the next, one risk often moves as far as a ratio bound lets it."""
     true, seen = [fmpq(40)], [fmpq(40)]
     for _ in range(1, count):
-        slack = draft.pick(rationals("1 2 1/2"))
-        small = slack * draft.pick(rationals("0 1 2 3 7/2 4"))
+        slack = builder.pick(rationals("1 2 1/2"))
+        small = slack * builder.pick(rationals("0 1 2 3 7/2 4"))
         large = 2 * small + slack
-        moves = draft.pick([(-large, -small), (-small, -large), (large, -small), (-large, -small)])
+        moves = builder.pick(
+            [(-large, -small), (-small, -large), (large, -small), (-large, -small)]
+        )
         true.append(true[-1] + moves[0])
         seen.append(seen[-1] + moves[1])
     return true, seen
@@ -130,12 +132,12 @@ def setting(
 
 
 @scene
-def nested_classes(draft: Draft) -> None:
-    if draft.mentions(selection.I) and draft.mentions(selection.R):
-        sizes = draft.pick([(1, 2), (1, 2), (1,), (2, 3), (1, 2, 3), (2, 2, 4), (1, 2, 3, 4)])
-        tight = draft.pick((True, True, False))
-        extra = [ZERO if tight else draft.pick(rationals("0 1/100 1 2")) for _ in sizes]
-        for var, value in setting(*_risks(draft, sizes[-1]), sizes, extra).items():
-            draft.assign(var, value)
+def nested_classes(builder: ValueBuilder) -> None:
+    if builder.mentions(selection.I) and builder.mentions(selection.R):
+        sizes = builder.pick([(1, 2), (1, 2), (1,), (2, 3), (1, 2, 3), (2, 2, 4), (1, 2, 3, 4)])
+        tight = builder.pick((True, True, False))
+        extra = [ZERO if tight else builder.pick(rationals("0 1/100 1 2")) for _ in sizes]
+        for var, value in setting(*_risks(builder, sizes[-1]), sizes, extra).items():
+            builder.assign(var, value)
     else:
-        draft.assign(selection.I, Collection(rationals("0 1")))
+        builder.assign(selection.I, Collection(rationals("0 1")))

@@ -27,9 +27,9 @@ from verify.experiments.numbers import ONE, ZERO, is_exact, to_fraction
 from verify.experiments.piecewise import Piecewise, tabulate
 from verify.experiments.registry import confirmation
 from verify.experiments.truth import Undecided
-from verify.kernel.terms import as_term
 from verify.logic import TRUE, Claim, Q, Term, eq, exists, forall, lam, strictly_between
-from verify.tactics.hints import Hint
+from verify.search.tactics.hints import Hint
+from verify.trusted.kernel.terms import as_term
 
 Facts = Iterator[Hint]
 _RADIUS, _CURVATURE = Q(1, 10**6), Q(10**4)  # of the Taylor bound that fixes a slope

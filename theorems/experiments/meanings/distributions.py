@@ -9,7 +9,7 @@ from theorems import definitions
 from theorems.analysis import notions
 from theorems.symbols import LAW, POINT, RANDOM, eta_X, phi
 from verify.experiments.calculus import least
-from verify.experiments.draft import Draft
+from verify.experiments.construction import ValueBuilder
 from verify.experiments.evaluate import call, judge, name_of, once_per_term
 from verify.experiments.numbers import HALF, ONE, ZERO, Number, is_exact, rationals, sign
 from verify.experiments.piecewise import RealFunction
@@ -17,8 +17,8 @@ from verify.experiments.quantifiers import open_block
 from verify.experiments.registry import MODEL, generator, meaning
 from verify.experiments.truth import CERTAIN, Grade, Undecided
 from verify.experiments.values import Lookup, Table
-from verify.kernel.terms import BOOL, REAL, Term, function
 from verify.logic import all_of, implies
+from verify.trusted.kernel.terms import BOOL, REAL, Term, function
 
 POINTS = MODEL.elements[POINT] = range(3)
 Random = Callable[[int], Number]
@@ -66,44 +66,44 @@ def optimal_phi_risk(loss: RealFunction, law: Table, eta: Random) -> Number:
     return mean(law, lambda x: call(definitions.H, loss, eta(x)))
 
 
-def _at_each_point(draft: Draft, make: Callable[[int], Any]) -> Table:
+def _at_each_point(builder: ValueBuilder, make: Callable[[int], Any]) -> Table:
     """Only a constant function has a term, since a claim may not assume two distinct points."""
-    if draft.plain:
+    if builder.plain:
         return Table((make(0),) * len(POINTS))
     return Table(tuple(map(make, POINTS)))
 
 
 @generator(LAW)
-def law(draft: Draft) -> Table:
+def law(builder: ValueBuilder) -> Table:
     """Under conditions on it, a law on two points, whose weight is solved for."""
-    conditions = [c for c in draft.conditions() if c.op != "apply"]
-    if conditions and not draft.plain:
-        pair = draft.pick(list(permutations(POINTS, 2)))
+    conditions = [c for c in builder.conditions() if c.op != "apply"]
+    if conditions and not builder.plain:
+        pair = builder.pick(list(permutations(POINTS, 2)))
 
         def mixture(weight: Number) -> Table:
             masses = dict(zip(pair, (weight, 1 - weight), strict=True))
             return Table(tuple(masses.get(x, ZERO) for x in POINTS))
 
         def holds(w: Number) -> Grade:
-            return draft.grade(conditions, mixture(w)) if 0 <= w <= 1 else -CERTAIN
+            return builder.grade(conditions, mixture(w)) if 0 <= w <= 1 else -CERTAIN
 
         with suppress(Undecided):
-            if is_exact(solved := draft.solve(holds)):
+            if is_exact(solved := builder.solve(holds)):
                 return mixture(solved)
-            known = (w for w in draft.values.values() if is_exact(w) and 0 <= w <= 1)
+            known = (w for w in builder.values.values() if is_exact(w) and 0 <= w <= 1)
             return mixture(next(known, HALF))
-    weights = [ONE, *(ZERO if draft.plain else draft.pick(_WEIGHTS) for _ in POINTS[1:])]
+    weights = [ONE, *(ZERO if builder.plain else builder.pick(_WEIGHTS) for _ in POINTS[1:])]
     return Table(tuple(weight / sum(weights) for weight in weights))
 
 
-def _optimal(draft: Draft) -> Table | None:
+def _optimal(builder: ValueBuilder) -> Table | None:
     """A predictor with no excess φ-risk, where the case has a loss and a posterior."""
-    loss, chance = (draft.values.get(name_of(var)) for var in (phi, eta_X))
+    loss, chance = (builder.values.get(name_of(var)) for var in (phi, eta_X))
     if loss is None or chance is None:
         return None
     with suppress(Undecided):
         best = _at_each_point(
-            draft, lambda x: draft.solve(call(definitions.minimiser, loss, chance(x)))
+            builder, lambda x: builder.solve(call(definitions.minimiser, loss, chance(x)))
         )
         return None if any(score is None for score in best.entries) else best
     return None
@@ -119,51 +119,51 @@ def _pointwise(condition: Term) -> tuple[str, Term] | None:
 
 
 @generator(RANDOM)
-def random_variable(draft: Draft) -> Table | None:
+def random_variable(builder: ValueBuilder) -> Table | None:
     """Conditions of the form ∀x. … are solved at each point."""
-    if draft.collections():
+    if builder.collections():
         return None
-    pointwise = [found for found in map(_pointwise, draft.conditions()) if found]
-    is_posterior = draft.name.startswith("eta")
-    aimed = draft.name == "f" and not pointwise and draft.pick((False, False, True))
-    if aimed and (optimal := _optimal(draft)):
+    pointwise = [found for found in map(_pointwise, builder.conditions()) if found]
+    is_posterior = builder.name.startswith("eta")
+    aimed = builder.name == "f" and not pointwise and builder.pick((False, False, True))
+    if aimed and (optimal := _optimal(builder)):
         return optimal
 
     def value_at(x: int) -> Number:
         def holds(value: Number) -> Grade:
-            values = {**draft.values, name_of(draft.variable): lambda _: value}
+            values = {**builder.values, name_of(builder.variable): lambda _: value}
             return min((judge(f, {**values, name: x}) for name, f in pointwise), default=CERTAIN)
 
         usual = _POSTERIORS if is_posterior else _SCORES
-        if holds(first := draft.pick(usual)) > 0:
+        if holds(first := builder.pick(usual)) > 0:
             return first
-        solved = draft.solve(holds)
+        solved = builder.solve(holds)
         return first if solved is None else solved
 
-    return _at_each_point(draft, value_at)
+    return _at_each_point(builder, value_at)
 
 
 @generator(function(POINT, BOOL))
-def event(draft: Draft) -> Table:
-    return _at_each_point(draft, lambda _: draft.pick((CERTAIN, -CERTAIN)))
+def event(builder: ValueBuilder) -> Table:
+    return _at_each_point(builder, lambda _: builder.pick((CERTAIN, -CERTAIN)))
 
 
 @generator(function(REAL, POINT, REAL))
-def sequence_of_predictors(draft: Draft) -> "_Path":
+def sequence_of_predictors(builder: ValueBuilder) -> "_Path":
     """It rises or falls to a limit: often an optimal predictor, or another of the case."""
-    tables = [value for name, value in draft.values.items() if _is_random(draft, name)]
-    limits = [*tables, _at_each_point(draft, lambda _: draft.pick(_SCORES))]
-    limit = (draft.pick((True, True, False)) and _optimal(draft)) or draft.pick(limits)
-    return _Path(limit, draft.pick(rationals("0 -1 1/2")))
+    tables = [value for name, value in builder.values.items() if _is_random(builder, name)]
+    limits = [*tables, _at_each_point(builder, lambda _: builder.pick(_SCORES))]
+    limit = (builder.pick((True, True, False)) and _optimal(builder)) or builder.pick(limits)
+    return _Path(limit, builder.pick(rationals("0 -1 1/2")))
 
 
 @generator(function(REAL, POINT))
-def sample(draft: Draft) -> Lookup:
-    return Lookup([(k, draft.pick(POINTS)) for k in rationals("1 2 3")], draft.pick(POINTS))
+def sample(builder: ValueBuilder) -> Lookup:
+    return Lookup([(k, builder.pick(POINTS)) for k in rationals("1 2 3")], builder.pick(POINTS))
 
 
-def _is_random(draft: Draft, name: str) -> bool:
-    return (name, RANDOM) in draft.formula.free and isinstance(draft.values[name], Table)
+def _is_random(builder: ValueBuilder, name: str) -> bool:
+    return (name, RANDOM) in builder.formula.free and isinstance(builder.values[name], Table)
 
 
 class _Path:

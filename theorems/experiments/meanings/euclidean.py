@@ -15,7 +15,7 @@ from theorems.experiments.meanings.vectors import Entries, Vector, any_vector, c
 from theorems.smoothness import notions
 from theorems.symbols import d, n
 from verify.experiments import calculus
-from verify.experiments.draft import Draft
+from verify.experiments.construction import ValueBuilder
 from verify.experiments.evaluate import call
 from verify.experiments.numbers import ONE, ZERO, Number, compare, rationals
 from verify.experiments.piecewise import RealFunction
@@ -59,31 +59,31 @@ class _OnLine:
 
 
 @scene
-def few_dimensions(draft: Draft) -> None:
-    if natural(d) in draft.hypotheses:
-        on_line = draft.mentions(notions.conjugate)
-        draft.assign(d, ONE if on_line else fmpq(draft.pick((2, 1, 3))))
-        if natural(n) in draft.hypotheses:
-            draft.assign(n, fmpq(draft.pick((2, 1, 3))))
+def few_dimensions(builder: ValueBuilder) -> None:
+    if natural(d) in builder.hypotheses:
+        on_line = builder.mentions(notions.conjugate)
+        builder.assign(d, ONE if on_line else fmpq(builder.pick((2, 1, 3))))
+        if natural(n) in builder.hypotheses:
+            builder.assign(n, fmpq(builder.pick((2, 1, 3))))
 
 
 @generator(VECTOR, priority=1)
-def point(draft: Draft) -> Vector | None:
-    is_vector = draft.name in ("u", "v", "w", "x", "xi", "z") and draft.mentions(d)
-    return any_vector(draft, 3) if is_vector else None
+def point(builder: ValueBuilder) -> Vector | None:
+    is_vector = builder.name in ("u", "v", "w", "x", "xi", "z") and builder.mentions(d)
+    return any_vector(builder, 3) if is_vector else None
 
 
 @generator(function(VECTOR, BOOL), priority=-1)
-def domain(draft: Draft) -> _Interval | None:
-    if not draft.mentions(notions.conjugate):
+def domain(builder: ValueBuilder) -> _Interval | None:
+    if not builder.mentions(notions.conjugate):
         return None
-    return _Interval(draft.pick((None, ONE, 2 * ONE)))
+    return _Interval(builder.pick((None, ONE, 2 * ONE)))
 
 
 @generator(function(VECTOR, REAL), priority=-1)
-def functional(draft: Draft) -> _OnLine:
-    strong = draft.given(notions.strongly_convex_over)
-    return _OnLine((functions.parabola if strong else functions.any_convex)(draft))
+def functional(builder: ValueBuilder) -> _OnLine:
+    strong = builder.given(notions.strongly_convex_over)
+    return _OnLine((functions.parabola if strong else functions.any_convex)(builder))
 
 
 def _require_generated(domain: Any, value: Any) -> None:

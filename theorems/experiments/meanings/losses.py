@@ -17,7 +17,7 @@ from verify.experiments.numbers import (
     rationals,
     sign,
 )
-from verify.experiments.piecewise import Piece, RealFunction, tabulate
+from verify.experiments.piecewise import RationalPiece, RealFunction, tabulate
 from verify.experiments.registry import meaning
 from verify.experiments.sweep import UNIT, Germ, Unsweepable, sweep
 from verify.experiments.truth import CERTAIN, SAMPLED, Grade, Undecided, Unsuitable, at_most
@@ -35,7 +35,7 @@ class _Scores:
                 raise Unsuitable
         breaks = sorted({ZERO, *map(abs, table.breaks)})
         pairs = [(table(t), table(-t)) for t in breaks]
-        self.curved: list[tuple[Number, Number | None, Piece, Piece]] = []
+        self.curved: list[tuple[Number, Number | None, RationalPiece, RationalPiece]] = []
         for low, high in zip(breaks, [*breaks[1:], None], strict=True):
             right, left = table.beside(low, 1), table.beside(-low, -1)
             pairs += [(right(t), left(-t)) for t in (low, high) if t is not None]

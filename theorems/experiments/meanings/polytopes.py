@@ -25,7 +25,7 @@ from theorems.experiments.meanings.vectors import (
     tops,
 )
 from theorems.multiclass import definitions
-from verify.experiments.draft import Draft
+from verify.experiments.construction import ValueBuilder
 from verify.experiments.numbers import Number, rationals
 from verify.experiments.registry import generator, meaning, scene
 from verify.experiments.truth import (
@@ -168,22 +168,22 @@ def orbit(point: Point) -> list[Point]:
     return list(dict.fromkeys(permutations(point)))
 
 
-def _some_polytope(draft: Draft) -> Polytope:
+def _some_polytope(builder: ValueBuilder) -> Polytope:
     """One label often stands out, as it does at the corners of a calibrated set."""
-    size = size_of(draft)
+    size = size_of(builder)
     corners = []
-    for _ in range(draft.pick((1, 2, 3))):
-        low, high = draft.pick(_LOSSES), draft.pick(_LOSSES[::-1])
-        second = draft.pick((high, high, *_LOSSES))
+    for _ in range(builder.pick((1, 2, 3))):
+        low, high = builder.pick(_LOSSES), builder.pick(_LOSSES[::-1])
+        second = builder.pick((high, high, *_LOSSES))
         corners += orbit((low, second, *[high] * (size - 2)))
-    if not draft.given(definitions.symmetric):
-        corners = corners[: draft.pick((len(corners), 1, 2))]
+    if not builder.given(definitions.symmetric):
+        corners = corners[: builder.pick((len(corners), 1, 2))]
     return Polytope(size, corners)
 
 
 @generator(function(VECTOR, BOOL))
-def set_of_losses(draft: Draft) -> Polytope | None:
-    return _some_polytope(draft) if draft.name in ("S", "T") else None
+def set_of_losses(builder: ValueBuilder) -> Polytope | None:
+    return _some_polytope(builder) if builder.name in ("S", "T") else None
 
 
 @dataclass(frozen=True)
@@ -199,28 +199,28 @@ class _LeastLoss:
 
 
 @generator(function(VECTOR, REAL))
-def predictor(draft: Draft) -> _LeastLoss | None:
-    if not draft.name.startswith("pred"):
+def predictor(builder: ValueBuilder) -> _LeastLoss | None:
+    if not builder.name.startswith("pred"):
         return None
     ties: list[Callable[[set[int]], int]] = [min, max]
-    return _LeastLoss(size_of(draft), draft.pick(ties))
+    return _LeastLoss(size_of(builder), builder.pick(ties))
 
 
 @scene
-def optimal_point(draft: Draft) -> None:
+def optimal_point(builder: ValueBuilder) -> None:
     """A point of S with one of its normals: a corner, or the centre of the lowest face. Only there
     do all normals agree, so a statement that compares them gets the centre."""
     wanted = (K, definitions.S, definitions.q, z)
-    if not all(map(draft.mentions, wanted)) or not draft.mentions(
+    if not all(map(builder.mentions, wanted)) or not builder.mentions(
         definitions.closure, definitions.normal
     ):
         return
-    few_labels(draft)
-    size, losses = size_of(draft), _some_polytope(draft.about(definitions.S))
-    point, normals = draft.pick([pair for pair in losses.normals.items() if pair[1]])
-    if draft.mentions(definitions.agree) or draft.pick((False, False, True)):
+    few_labels(builder)
+    size, losses = size_of(builder), _some_polytope(builder.about(definitions.S))
+    point, normals = builder.pick([pair for pair in losses.normals.items() if pair[1]])
+    if builder.mentions(definitions.agree) or builder.pick((False, False, True)):
         point = (min(map(sum, losses.corners)) / fmpq(size),) * size
         losses, normals = Polytope(size, [*losses.corners, point]), [(fmpq(1, size),) * size]
-    draft.assign(definitions.S, losses)
-    draft.assign(z, Vector(point))
-    draft.assign(definitions.q, Vector(draft.pick(normals)))
+    builder.assign(definitions.S, losses)
+    builder.assign(z, Vector(point))
+    builder.assign(definitions.q, Vector(builder.pick(normals)))

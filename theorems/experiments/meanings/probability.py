@@ -8,7 +8,7 @@ from verify.experiments.evaluate import call, remembered
 from verify.experiments.numbers import HALF, ONE, ZERO, Number, compare, rationals, sign
 from verify.experiments.piecewise import RealFunction, tabulate
 from verify.experiments.registry import meaning
-from verify.experiments.sweep import Span, Unsweepable, sweep
+from verify.experiments.sweep import Unsweepable, ValueRange, sweep
 from verify.experiments.truth import (
     CERTAIN,
     SAMPLED,
@@ -23,7 +23,7 @@ from verify.experiments.values import rational
 _GRID = rationals("-1 0 1 2")
 
 
-def _optimal_for(loss_and_score: tuple[RealFunction, Number]) -> list[Span]:
+def _optimal_for(loss_and_score: tuple[RealFunction, Number]) -> list[ValueRange]:
     phi, score = loss_and_score
     spans = list(sweep(lambda eta: call(minimiser, phi, eta, score), ZERO, ONE))
     if any(span.value not in (CERTAIN, -CERTAIN) for span in spans):

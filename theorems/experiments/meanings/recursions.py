@@ -8,7 +8,7 @@ from flint import fmpq
 from theorems.analysis.coin_tosses import toss_mean
 from theorems.analysis.recursion import G
 from theorems.symbols import a
-from verify.experiments.draft import Draft
+from verify.experiments.construction import ValueBuilder
 from verify.experiments.numbers import ONE, ZERO, Number
 from verify.experiments.piecewise import RealFunction
 from verify.experiments.registry import generator, meaning
@@ -20,11 +20,11 @@ _LONGEST = 10  # a rule may square its argument at each step
 
 
 @generator(function(REAL, REAL), priority=1)
-def unrolled(draft: Draft) -> RealFunction | None:
+def unrolled(builder: ValueBuilder) -> RealFunction | None:
     """The sequence that a first term `a` and a rule `G` define: a witness for recursion."""
-    if not (draft.mentions(G) and draft.mentions(a)) or draft.name != "g":
+    if not (builder.mentions(G) and builder.mentions(a)) or builder.name != "g":
         return None
-    first, rule = draft.value(a), draft.value(G)
+    first, rule = builder.value(a), builder.value(G)
     if first is None or rule is None:
         return None
 

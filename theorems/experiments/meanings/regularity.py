@@ -9,14 +9,14 @@ from theorems.analysis.notions import continuous_on
 from theorems.analysis.sums import VECTOR
 from theorems.definitions import H
 from theorems.experiments.meanings.analysis import bends, is_continuous
-from theorems.multiclass import families
 from theorems.multiclass.definitions import sum_to_zero, unconstrained
-from theorems.multiclass.families_regular import by_sum
+from theorems.multiclass.families import notions as families
+from theorems.multiclass.families.regular import by_sum
 from theorems.oracle import variance
 from theorems.rates.constants import has_rate
 from theorems.smoothness import notions
 from verify.experiments import calculus
-from verify.experiments.draft import Draft
+from verify.experiments.construction import ValueBuilder
 from verify.experiments.evaluate import call, remembered
 from verify.experiments.numbers import ONE, ZERO, Number, compare, power, rationals, sign
 from verify.experiments.piecewise import Piecewise, RealFunction, tabulate
@@ -146,10 +146,10 @@ def limited_by_sum(size: Number, scores: object) -> bool:
 
 
 @generator(function(VECTOR, BOOL), priority=1)
-def scores_with_any_split(draft: Draft) -> object:
-    if (given := draft.given(by_sum)) is None:
+def scores_with_any_split(builder: ValueBuilder) -> object:
+    if (given := builder.given(by_sum)) is None:
         return None
-    return draft.value(draft.pick((unconstrained, sum_to_zero(given[0]))))
+    return builder.value(builder.pick((unconstrained, sum_to_zero(given[0]))))
 
 
 @meaning(has_rate)

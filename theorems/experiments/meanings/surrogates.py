@@ -29,9 +29,10 @@ from theorems.experiments.meanings.vectors import (
     size_of,
 )
 from theorems.losses.named import hinge, squared
-from theorems.multiclass import consistency, definitions, distributions
+from theorems.multiclass import definitions
+from theorems.multiclass.risks import consistency, distributions
 from theorems.symbols import RANDOM, m
-from verify.experiments.draft import Draft
+from verify.experiments.construction import ValueBuilder
 from verify.experiments.evaluate import call, evaluate
 from verify.experiments.numbers import ZERO, Number, rationals
 from verify.experiments.registry import generator, meaning, scene
@@ -94,47 +95,47 @@ def optimal_surrogate_risk(
     return mean(law, lambda x: vectors.least(read(size, posterior(x))))
 
 
-def _some_scores(draft: Draft, size: int) -> Collection:
+def _some_scores(builder: ValueBuilder, size: int) -> Collection:
     seeds = [
-        (draft.pick(_SCORES), draft.pick(_SCORES), *[ZERO] * (size - 2))
-        for _ in range(draft.pick((1, 2)))
+        (builder.pick(_SCORES), builder.pick(_SCORES), *[ZERO] * (size - 2))
+        for _ in range(builder.pick((1, 2)))
     ]
     return _finite_set(size, [point for seed in seeds for point in orbit(seed)])
 
 
-def _some_method(draft: Draft, size: int) -> Any:
-    return evaluate(draft.pick(_METHODS)(size, draft.pick((hinge, squared))))
+def _some_method(builder: ValueBuilder, size: int) -> Any:
+    return evaluate(builder.pick(_METHODS)(size, builder.pick((hinge, squared))))
 
 
 @generator(function(VECTOR, BOOL))
-def set_of_scores(draft: Draft) -> Collection | None:
-    return _some_scores(draft, size_of(draft)) if draft.name == "C" else None
+def set_of_scores(builder: ValueBuilder) -> Collection | None:
+    return _some_scores(builder, size_of(builder)) if builder.name == "C" else None
 
 
 @generator(function(VECTOR, VECTOR))
-def method(draft: Draft) -> Any:
-    return _some_method(draft, size_of(draft))
+def method(builder: ValueBuilder) -> Any:
+    return _some_method(builder, size_of(builder))
 
 
 @generator(FIELD)
-def field(draft: Draft) -> Table:
+def field(builder: ValueBuilder) -> Table:
     """Class probabilities at each point, or scores that a finite risk allows."""
-    size = size_of(draft)
-    if draft.name == "q_X":
-        return Table(tuple(Vector(draft.pick(probabilities(size))) for _ in POINTS))
-    given = draft.given(distributions.finite_surrogate_risk)
-    allowed = draft.value(given[1]) if given else None
+    size = size_of(builder)
+    if builder.name == "q_X":
+        return Table(tuple(Vector(builder.pick(probabilities(size))) for _ in POINTS))
+    given = builder.given(distributions.finite_surrogate_risk)
+    allowed = builder.value(given[1]) if given else None
     if isinstance(allowed, Collection):
-        return Table(tuple(draft.pick(allowed.members) for _ in POINTS))
-    return Table(tuple(centred(any_vector(draft, size), size) for _ in POINTS))
+        return Table(tuple(builder.pick(allowed.members) for _ in POINTS))
+    return Table(tuple(centred(any_vector(builder, size), size) for _ in POINTS))
 
 
 @generator(RANDOM, priority=1)
-def classifier(draft: Draft) -> Any:
-    if draft.name not in ("h_X", "g_X") or not is_about_labels(draft):
+def classifier(builder: ValueBuilder) -> Any:
+    if builder.name not in ("h_X", "g_X") or not is_about_labels(builder):
         return None
-    rules = product(indices(fmpq(size_of(draft))), repeat=len(POINTS))
-    return first_fit(draft, list(map(Table, rules)))
+    rules = product(indices(fmpq(size_of(builder))), repeat=len(POINTS))
+    return first_fit(builder, list(map(Table, rules)))
 
 
 @dataclass(frozen=True)
@@ -156,42 +157,42 @@ def _by_index(values: list[Any]) -> Lookup:
 
 
 @scene
-def minimising_at_each_point(draft: Draft) -> None:
+def minimising_at_each_point(builder: ValueBuilder) -> None:
     """At each point with mass, the sequence settles on an optimal corner."""
-    if not draft.mentions(consistency.Z_at):
+    if not builder.mentions(consistency.Z_at):
         return
-    few_labels(draft)
-    size, points = size_of(draft), draft.pick((2, 1, 3))
-    low, high = draft.pick(_SCORES[:2]), draft.pick(rationals("2 3"))
+    few_labels(builder)
+    size, points = size_of(builder), builder.pick((2, 1, 3))
+    low, high = builder.pick(_SCORES[:2]), builder.pick(rationals("2 3"))
     losses = Polytope(size, orbit((low, *[high] * (size - 1))))
-    masses = draft.pick(probabilities(points))
-    posteriors = [draft.pick(probabilities(size)) for _ in masses]
+    masses = builder.pick(probabilities(points))
+    posteriors = [builder.pick(probabilities(size)) for _ in masses]
     sequences = []
     for mass, q in zip(masses, posteriors, strict=True):
         optimal = [z for z in losses.corners if not mass or dot(q, z) == losses.least(q)]
-        sequences.append(_Settling(draft.pick(losses.members), Vector(draft.pick(optimal))))
-    draft.assign(definitions.S, losses)
-    draft.assign(m, fmpq(points))
-    draft.assign(consistency.mass, Vector(masses))
-    draft.assign(consistency.q_at, _by_index(list(map(Vector, posteriors))))
-    draft.assign(consistency.Z_at, _by_index(sequences))
+        sequences.append(_Settling(builder.pick(losses.members), Vector(builder.pick(optimal))))
+    builder.assign(definitions.S, losses)
+    builder.assign(m, fmpq(points))
+    builder.assign(consistency.mass, Vector(masses))
+    builder.assign(consistency.q_at, _by_index(list(map(Vector, posteriors))))
+    builder.assign(consistency.Z_at, _by_index(sequences))
 
 
 @scene
-def shared_optimum(draft: Draft) -> None:
+def shared_optimum(builder: ValueBuilder) -> None:
     """Equal scores under Crammer–Singer, with the probabilities for which they are optimal."""
-    if not (draft.mentions(consistency.F_n) and draft.mentions(consistency.D)):
+    if not (builder.mentions(consistency.F_n) and builder.mentions(consistency.D)):
         return
-    size = draft.pick((3, MOST_LABELS))
-    draft.assign(K, fmpq(size))
+    size = builder.pick((3, MOST_LABELS))
+    builder.assign(K, fmpq(size))
     scores = Vector((ZERO,) * size)
-    others = [member.entries for member in _some_scores(draft, size).members]
+    others = [member.entries for member in _some_scores(builder, size).members]
     allowed = _finite_set(size, [scores.entries, *others])
-    losses = evaluate(definitions.cs(size, draft.pick((hinge, squared))))
+    losses = evaluate(definitions.cs(size, builder.pick((hinge, squared))))
     normals = loss_set(fmpq(size), allowed, losses).normals[read(fmpq(size), losses(scores))]
     # A few of them, among which each label is once the least likely.
     normals = [min(normals, key=itemgetter(label)) for label in range(size) if normals]
-    draft.assign(definitions.C, allowed)
-    draft.assign(definitions.Psi, losses)
-    draft.assign(consistency.F_n, _Settling(draft.pick(allowed.members), scores))
-    draft.assign(consistency.D, _finite_set(size, normals))
+    builder.assign(definitions.C, allowed)
+    builder.assign(definitions.Psi, losses)
+    builder.assign(consistency.F_n, _Settling(builder.pick(allowed.members), scores))
+    builder.assign(consistency.D, _finite_set(size, normals))

@@ -10,9 +10,10 @@ from flint import fmpq
 
 from theorems.analysis import sums
 from theorems.analysis.sums import VECTOR, K
-from theorems.multiclass import definitions, distributions
-from theorems.multiclass.optima import vector
-from verify.experiments.draft import Draft
+from theorems.multiclass import definitions
+from theorems.multiclass.risks import distributions
+from theorems.multiclass.surrogates.optima import vector
+from verify.experiments.construction import ValueBuilder
 from verify.experiments.numbers import (
     ONE,
     ZERO,
@@ -140,18 +141,18 @@ def cs(size: Number, phi: Entries, scores: Entries, true: Number) -> Number:
     return greatest([phi(scores(true) - scores(k)) for k in indices(size) if k != rational(true)])
 
 
-def is_about_labels(draft: Draft) -> bool:
-    return draft.mentions(K, sums.label, sums.total, definitions.inner, definitions.loss_set)
+def is_about_labels(builder: ValueBuilder) -> bool:
+    return builder.mentions(K, sums.label, sums.total, definitions.inner, definitions.loss_set)
 
 
-def size_of(draft: Draft) -> int:
+def size_of(builder: ValueBuilder) -> int:
     """The number of labels. A statement that fixes it gets vectors that are long enough."""
-    size = draft.values.get("K")
+    size = builder.values.get("K")
     return count(size) if is_exact(size) else MOST_LABELS
 
 
-def any_vector(draft: Draft, size: int) -> Vector:
-    return Vector(tuple(draft.pick(_ENTRIES) for _ in range(size)))
+def any_vector(builder: ValueBuilder, size: int) -> Vector:
+    return Vector(tuple(builder.pick(_ENTRIES) for _ in range(size)))
 
 
 def centred(scores: Vector, size: int) -> Vector:
@@ -160,28 +161,28 @@ def centred(scores: Vector, size: int) -> Vector:
 
 
 @scene
-def few_labels(draft: Draft) -> None:
+def few_labels(builder: ValueBuilder) -> None:
     """Other scenes call this first, since they need K."""
-    if draft.mentions(K) and "K" not in draft.values:
-        draft.assign(K, fmpq(draft.pick((3, 2, MOST_LABELS))))
+    if builder.mentions(K) and "K" not in builder.values:
+        builder.assign(K, fmpq(builder.pick((3, 2, MOST_LABELS))))
 
 
-def first_fit(draft: Draft, options: Sequence[Any]) -> Any:
+def first_fit(builder: ValueBuilder, options: Sequence[Any]) -> Any:
     """The first option that meets the variable's conditions, from a place picked at random."""
-    start, conditions = draft.pick(range(len(options) or 1)), draft.conditions()
+    start, conditions = builder.pick(range(len(options) or 1)), builder.conditions()
     for option in (*options[start:], *options[:start]):
-        if draft.grade(conditions, option) > 0:
+        if builder.grade(conditions, option) > 0:
             return option
     raise Undecided
 
 
 @generator(VECTOR, priority=1)
-def some_vector(draft: Draft) -> Any:
-    if draft.name not in _NAMES or not is_about_labels(draft):
+def some_vector(builder: ValueBuilder) -> Any:
+    if builder.name not in _NAMES or not is_about_labels(builder):
         return None
-    if listed := draft.collections():
-        return first_fit(draft, listed[0][1].members)
-    found = any_vector(draft, size_of(draft))
-    if constraint := draft.given(definitions.sum_to_zero):
-        return centred(found, count(draft.value(constraint[0])))
+    if listed := builder.collections():
+        return first_fit(builder, listed[0][1].members)
+    found = any_vector(builder, size_of(builder))
+    if constraint := builder.given(definitions.sum_to_zero):
+        return centred(found, count(builder.value(constraint[0])))
     return found

@@ -17,7 +17,7 @@ _LARGEST_EXACT_POWER = 200
 _GUARD_DIGITS = 10
 
 
-class Undefined(ArithmeticError):
+class NoValue(ArithmeticError):
     """The formula has no value at this point."""
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from verify.stress.oracle.arithmetic import FLOATS, PRECISE, Undefined
+from verify.stress.oracle.arithmetic import FLOATS, PRECISE, NoValue
 from verify.stress.oracle.formulas import Function, read, switches, variables
 from verify.stress.oracle.line import GRID, HALF_GRID, minima, simplest, zeros
 
@@ -18,7 +18,7 @@ _SCORES = [Fraction(k, 4) for k in (*range(25), 32, 48, 80, 160)] + _TINY + [1 /
 _ZOOMS, _ZOOM = 12, 8
 
 
-class Curve:
+class SampledLoss:
     """A table of φ at scores and their negatives, which grows with each question."""
 
     def __init__(self, loss: str) -> None:
@@ -59,7 +59,7 @@ class Curve:
         with suppress(ArithmeticError):
             try:
                 self.values |= {t: self.at(t) for t in (score, -score)}
-            except Undefined:
+            except NoValue:
                 self.undefined.append(score)
                 return
             self._scores.append(t := abs(score))

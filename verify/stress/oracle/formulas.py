@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import reduce
 from typing import Any, TypeAlias
 
-from verify.stress.oracle.arithmetic import PRECISE, Floats, Undefined
+from verify.stress.oracle.arithmetic import PRECISE, Floats, NoValue
 
 # Values by name. For a multiclass loss, "f" holds the scores, and "y" and each index a class.
 Function: TypeAlias = Callable[[Mapping[str, Any]], Any]
@@ -107,16 +107,16 @@ class _Reader:
 
         def divide(top: Any, bottom: Any) -> Any:
             if not arithmetic.sign(bottom):
-                raise Undefined
+                raise NoValue
             return quotient(top, bottom)
 
         def power(base: Any, exponent: Any) -> Any:
             if rational and exponent == int(exponent):
                 if exponent < 0 and not arithmetic.sign(base):
-                    raise Undefined
+                    raise NoValue
             elif (sign := arithmetic.sign(base)) <= 0:
                 if sign < 0 or arithmetic.sign(exponent) <= 0:
-                    raise Undefined
+                    raise NoValue
                 return base
             return arithmetic.power(base, exponent)
 
@@ -129,7 +129,7 @@ class _Reader:
             for value, condition in pairs:
                 if condition(at):
                     return value(at)
-            raise Undefined
+            raise NoValue
 
         return first
 
@@ -157,7 +157,7 @@ class _Reader:
         def elementary(at: Mapping[str, Any]) -> Any:
             value = inner(at)
             if name in _LEAST_SIGN and arithmetic.sign(value) < _LEAST_SIGN[name]:
-                raise Undefined
+                raise NoValue
             return arithmetic.function(name, value)
 
         return elementary

@@ -8,7 +8,7 @@ from random import Random
 from typing import Any
 
 from verify.stress.oracle import Opinion, required
-from verify.stress.oracle.arithmetic import FINEST, FLOATS, Undefined
+from verify.stress.oracle.arithmetic import FINEST, FLOATS, NoValue
 from verify.stress.oracle.formulas import read, switches, variables
 from verify.stress.oracle.line import GRID, minima, simplest, zeros
 
@@ -39,7 +39,7 @@ def judge_witness(formula: str, witness: Mapping[str, str], *, undefined: bool =
     try:
         point = {name: read(value, FINEST)({}) for name, value in witness.items()}
         return required(not read(formula, FINEST)(point) and not undefined)
-    except Undefined:
+    except NoValue:
         return required(undefined)
     except ArithmeticError:
         return Opinion.UNSURE
@@ -49,7 +49,7 @@ def _fails(truth: Callable[[Mapping[str, Any]], bool], point: Mapping[str, Fract
     try:
         return not truth(point)
     except ArithmeticError as error:
-        return isinstance(error, Undefined)
+        return isinstance(error, NoValue)
 
 
 def _points(formula: str) -> Iterator[dict[str, Fraction]]:

@@ -6,8 +6,8 @@ from itertools import pairwise
 from typing import Any
 
 from verify.stress.oracle import Opinion, hoped, required
-from verify.stress.oracle.arithmetic import PRECISE, Undefined
-from verify.stress.oracle.curve import Curve
+from verify.stress.oracle.arithmetic import PRECISE, NoValue
+from verify.stress.oracle.curve import SampledLoss
 from verify.stress.oracle.formulas import constant, read
 
 _INNER = [*map(Fraction, ("1/100", "1/7", "1/3", "1/2", "5/7", "9/10", "99/100"))]
@@ -35,7 +35,7 @@ def _value(formula: str, name: str, at: Fraction) -> Any:
 
 class LossOracle:
     def __init__(self, loss: str) -> None:
-        self._curve = Curve(loss)
+        self._curve = SampledLoss(loss)
 
     def valid(self) -> Opinion:
         """The loss is defined and nonnegative."""
@@ -91,7 +91,7 @@ class LossOracle:
         for theta in (Fraction(0), *_THETAS):
             try:
                 least = _value(bound, "theta", theta)
-            except Undefined:
+            except NoValue:
                 return Opinion.DISAGREES
             if next(self._curve.psi_estimates(theta)) < least - 1e-13 * (
                 1 + self._curve.at(Fraction(0))

@@ -1,0 +1,128 @@
+"""The parser against the printer, and the other ways in which a formula leaves and comes back."""
+
+import json
+import pickle
+
+import pytest
+import sympy
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from verify.read.parser import parse_condition, parse_term
+from verify.read.printing import to_latex
+from verify.read.symbolic import assumptions, from_sympy, read_condition, to_sympy
+from verify.trusted.errors import InputError, Rejected
+from verify.trusted.expr import (
+    FUNCTIONS,
+    PI,
+    RELATIONS,
+    TRUE,
+    apply,
+    exp,
+    from_json,
+    num,
+    piecewise,
+    rational_value,
+    to_json,
+    var,
+)
+
+numbers = st.fractions(-9, 9, max_denominator=4).map(num)
+leaves = numbers | st.sampled_from([var("x"), var("y"), var("α"), PI])
+
+
+def relations(terms):
+    return st.builds(apply, st.sampled_from(RELATIONS), terms, terms)
+
+
+def grown(terms):
+    return st.one_of(
+        st.builds(apply, st.sampled_from([*FUNCTIONS, "neg"]), terms),
+        st.builds(apply, st.sampled_from(["add", "sub", "mul", "div", "max", "min"]), terms, terms),
+        st.builds(apply, st.just("pow"), terms, leaves),
+        st.builds(apply, st.just("pow"), st.just(var("x")), terms),
+        st.builds(
+            lambda a, test, b: piecewise((a, test), (b, TRUE)), terms, relations(terms), terms
+        ),
+    )
+
+
+terms = st.recursive(leaves, grown, max_leaves=8)
+conditions = st.recursive(
+    relations(terms),
+    lambda parts: (
+        st.builds(apply, st.sampled_from(["and", "or"]), parts, parts) | parts.map(lambda c: ~c)
+    ),
+    max_leaves=3,
+)
+seeded = settings(max_examples=200, derandomize=True, deadline=None, database=None)
+
+
+def canonical(formula):
+    """Without the choices that text cannot record, such as -(2) against the number -2."""
+
+    def step(node):
+        if node.op == "pow" and node.args[0] == exp(1):
+            return exp(node.args[1])
+        if node.op in ("neg", "div") and (value := rational_value(node)) is not None:
+            return num(value)
+        return node
+
+    return formula.rewrite(step)
+
+
+@seeded
+@given(terms)
+def test_a_printed_term_is_read_back(term):
+    assert canonical(parse_term(str(term))) == canonical(term)
+
+
+@settings(seeded, max_examples=60)
+@given(conditions)
+def test_a_condition_survives_text_json_and_pickling(condition):
+    assert canonical(parse_condition(str(condition))) == canonical(condition)
+    assert from_json(json.loads(json.dumps(to_json(condition)))) == condition
+    assert pickle.loads(pickle.dumps(condition)) == condition
+
+
+@pytest.mark.parametrize(
+    "data",
+    [None, 1.5, [], "1/0", "x", ["add", "1"], ["var", "pi"], ["eval", "1"], ["neg", ["true"]]],
+)
+def test_malformed_json_is_rejected(data):
+    with pytest.raises(Rejected):
+        from_json(data)
+
+
+@pytest.mark.parametrize(
+    ("text", "latex"),
+    [
+        ("(1+x)/2 <= e^-x", r"\frac{1 + x}{2} \le e^{-x}"),
+        ("(-x)^2 > α_1", r"\left(-x\right)^{2} \gt \alpha_{1}"),
+        ("2*3 != sqrt(|x|)", r"2 \cdot 3 \ne \sqrt{\left\lvert x \right\rvert}"),
+    ],
+)
+def test_latex(text, latex):
+    assert to_latex(parse_condition(text)) == latex
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["log(1 + exp(-x))/log(2)", "Max(0, 1 - x)**2", "x**(-1/3) - pi*erf(x)", "x if x < 0 else 2x"],
+)
+def test_sympy_round_trip(text):
+    symbolic = to_sympy(parse_term(text))
+    assert to_sympy(from_sympy(symbolic)) == symbolic
+
+
+def test_a_symbol_carries_its_sign():
+    x, y = sympy.Symbol("x", positive=True), sympy.Symbol("y", nonpositive=True)
+    assert list(map(str, assumptions(x + y + sympy.Symbol("z")))) == ["x > 0", "y <= 0"]
+    with pytest.raises(InputError, match="real numbers"):
+        assumptions(sympy.Symbol("n", integer=True) ** 2)
+
+
+@pytest.mark.parametrize("source", [True, sympy.sin(sympy.Symbol("x")) < 2, 3.5, None])
+def test_what_is_no_supported_condition_is_refused(source):
+    with pytest.raises(InputError):
+        read_condition(source)

@@ -1,0 +1,1 @@
+"""The classical multiclass methods, each decided."""

@@ -1,0 +1,1 @@
+"""Conditions under which whole families of multiclass losses are calibrated."""

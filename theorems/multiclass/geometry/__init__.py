@@ -1,0 +1,1 @@
+"""Calibration as a property of the set S of loss vectors."""

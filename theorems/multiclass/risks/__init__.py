@@ -1,0 +1,1 @@
+"""From conditional risks to risks under a distribution."""

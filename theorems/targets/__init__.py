@@ -1,0 +1,1 @@
+"""Surrogates for any target loss."""

@@ -1,0 +1,1 @@
+"""A question in, an answer out: the public `analyze_*` and `prove`."""

@@ -1,0 +1,183 @@
+"""Prove or refute a real inequality, given as text or as a SymPy relation."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
+
+from verify.read.printing import to_latex
+from verify.read.symbolic import assumptions, read_condition
+from verify.read.tokens import Misread, refuse_run_together
+from verify.search.deadline import OutOfTime, time_limit
+from verify.search.reals import EFFORT, decide
+from verify.trusted.errors import InputError, Rejected
+from verify.trusted.expr import FALSE, PI, Expr, all_of, exp, rational_value
+from verify.trusted.reals.check import certificate_body, implication, truth_at, undefined_part
+from verify.trusted.reals.intervals import HOLDS_FOR_SIGNS, enclose
+
+_EFFORT_PER_SECOND = 2_000
+_VACUITY_EFFORT = 500
+_VACUOUS = "The conditions hold at no point, so any statement follows from them."
+
+
+@dataclass(frozen=True, repr=False)
+class Inequality:
+    """A statement as it was understood, and what the checker accepted about it."""
+
+    statement: Expr
+    conditions: tuple[Expr, ...]
+    verdict: Literal["proved", "refuted", "unknown"] = "unknown"
+    witness: dict[str, Expr] | None = None
+    """If refuted, an exact value for each variable."""
+    note: str = ""
+    certificate: dict[str, Any] | None = field(default=None, compare=False)
+
+    def __bool__(self) -> bool:
+        """True only if proved, so that `assert prove(...)` means what it says."""
+        return self.verdict == "proved"
+
+    @property
+    def question(self) -> str:
+        where = f", where {' and '.join(map(_grouped, self.conditions))}" if self.conditions else ""
+        return f"{self.statement}{where}"
+
+    def to_json(self) -> dict[str, Any]:
+        values = None if self.witness is None else {n: str(v) for n, v in self.witness.items()}
+        return {
+            "verdict": self.verdict,
+            "statement": str(self.statement),
+            "where": [str(condition) for condition in self.conditions],
+            "witness": values,
+            "note": self.note,
+        }
+
+    def __repr__(self) -> str:
+        lines = [f"{self.verdict}: {self.question}"]
+        if self.witness:
+            lines.append(f"False at {_place(self.witness)}.")
+        return "\n".join(filter(None, [*lines, self.note]))
+
+    def _repr_markdown_(self) -> str:
+        text = f"**{self.verdict.title()}:** ${to_latex(self.statement)}$"
+        if self.conditions:
+            text += f", where ${to_latex(all_of(*self.conditions))}$"
+        place = ", ".join(
+            f"${to_latex(Expr('var', name=name))} = {to_latex(value)}$"
+            for name, value in (self.witness or {}).items()
+        )
+        return "\n\n".join(filter(None, [text, place and f"False at {place}.", self.note]))
+
+
+def prove(statement: object, where: object = (), *, timeout: float = 30.0) -> Inequality:
+    """Decide whether the statement holds at every real point that meets the conditions.
+
+    `where` is one condition or several. A SymPy symbol's sign assumptions are conditions too.
+    Raises InputError if the statement is malformed, or is undefined at such a point. The verdict
+    is `unknown` if neither a proof nor a counterexample is found within `timeout` seconds.
+    """
+    return answer(read_question(statement, where), timeout)
+
+
+def read_question(statement: object, where: object) -> Inequality:
+    """The statement and its conditions, not yet decided."""
+    several = isinstance(where, Iterable) and not isinstance(where, str)
+    sources = [statement, *(where if several else [where])]  # type: ignore[misc]
+    claim, *given = map(read_condition, sources)
+    given += [assumed for source in sources for assumed in assumptions(source)]
+    names = all_of(claim, *given).variables
+    try:
+        for name in sorted(names):
+            refuse_run_together(name, names, None)
+    except Misread as fault:
+        raise InputError(str(fault)) from None
+    _refuse_bounded_constant(given)
+    parts = [part for c in given for part in (c.args if c.op == "and" else [c])]
+    # The checker reads conditions from the left, so x > 0 must come before log(x) > 1.
+    return Inequality(claim, tuple(sorted(dict.fromkeys(parts), key=_partial_operations)))
+
+
+def _refuse_bounded_constant(conditions: list[Expr]) -> None:
+    """Whoever assumes 0 < pi < 1 means a class prior, and would be told that anything follows."""
+    for node in all_of(*conditions).walk():
+        for name, constant in (("pi", PI), ("e", exp(1))):
+            if node.op in HOLDS_FOR_SIGNS and not node.variables and constant in node.args:
+                raise InputError(
+                    f"the condition `{node}` has no variable, since {name} is a constant:"
+                    " give the variable another name"
+                )
+
+
+def answer(question: Inequality, timeout: float) -> Inequality:
+    if not timeout > 0:
+        raise InputError(f"the timeout must be a positive number of seconds, not {timeout}")
+    result = out_of_time(question, timeout)
+    with suppress(OutOfTime), time_limit(timeout):
+        result = _decided(question, max(EFFORT, timeout * _EFFORT_PER_SECOND))
+        result = replace(result, note=_note(result))
+    return result
+
+
+def out_of_time(question: Inequality, timeout: float) -> Inequality:
+    return replace(question, note=f"No proof and no counterexample was found in {timeout:g} s.")
+
+
+def _decided(question: Inequality, effort: float) -> Inequality:
+    statement, conditions = question.statement, question.conditions
+    decision = decide(statement, conditions, effort)
+    if decision.verdict == "unknown":
+        return question
+    if decision.verdict == "undefined":
+        point = decision.witness or {}
+        part = undefined_part(implication(statement, conditions), point)
+        if not point:
+            raise InputError(f"`{part}` is undefined")
+        raise InputError(
+            f"`{part}` is undefined at {_place(point)}: add a condition that leaves such points out"
+        )
+    certificate = certificate_body(statement, conditions, decision.proof, decision.witness)
+    return replace(
+        question, verdict=decision.verdict, witness=decision.witness, certificate=certificate
+    )
+
+
+def _note(result: Inequality) -> str:
+    if result.verdict == "unknown":
+        return "The search found no proof and no counterexample."
+    if result.witness is not None:
+        return _margin(result.statement, result.witness)
+    vacuous = result.conditions and decide(FALSE, result.conditions, _VACUITY_EFFORT).proof
+    return _VACUOUS if vacuous else ""
+
+
+def _margin(statement: Expr, witness: dict[str, Expr]) -> str:
+    """By how much a single comparison fails."""
+    if statement.op not in HOLDS_FOR_SIGNS:
+        return ""
+    left, right = statement.args
+    with suppress(Rejected):
+        if truth_at(Expr("eq", (left, right)), witness):
+            return "The two sides are equal."
+    for bits in (128, 1024, 8192):
+        low, high = enclose((left - right).substitute(witness), {}, bits)
+        if (gap := low.union(high)).rel_accuracy_bits() > 20:
+            size, side = abs(gap).str(3, radius=False), "larger" if gap > 0 else "smaller"
+            return f"The left side is {side} by about {size}."
+    return ""
+
+
+def _partial_operations(condition: Expr) -> int:
+    return sum(
+        node.op in ("log", "sqrt", "piecewise")
+        or (node.op == "div" and bool(node.args[1].variables))
+        or (node.op == "pow" and rational_value(node.args[1]) not in range(100))
+        for node in condition.walk()
+        if node.variables
+    )
+
+
+def _grouped(condition: Expr) -> str:
+    return f"({condition})" if condition.op == "or" else str(condition)
+
+
+def _place(point: dict[str, Expr]) -> str:
+    return ", ".join(f"{name} = {value}" for name, value in point.items())

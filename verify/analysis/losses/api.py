@@ -1,0 +1,245 @@
+"""Analyse a binary margin loss given as text, a SymPy expression or an `Expr`."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import partial
+from typing import Any, TypeAlias
+
+from verify.analysis.losses.results import ClosedForms, Enclosure, LeastConstant, LossAnalysis
+from verify.read.symbolic import read_loss, read_term
+from verify.search.losses.calibration import find_calibration
+from verify.search.losses.forms import find_forms
+from verify.search.losses.probability import find_link, find_probabilities
+from verify.search.losses.rates import find_best_rate, find_bound, find_rate
+from verify.search.losses.session import LossSearch
+from verify.search.losses.shape import find_convexity, find_modulus, find_symmetry
+from verify.search.losses.transform import find_excess, find_h, find_psi
+from verify.trusted.errors import InputError
+from verify.trusted.expr import TRUE, Expr, piecewise, rational_value, var
+from verify.trusted.losses.facts import CONVEX_CALIBRATION, LossFact
+from verify.trusted.losses.forms import ETA, THETA, Forms, joined
+from verify.trusted.losses.numbers import bounds, float_above, float_below
+from verify.trusted.losses.shape import Constant
+
+Number: TypeAlias = str | Fraction | float
+Numbers: TypeAlias = Number | Iterable[Number]
+
+# The share of the time limit that a side question may take, so that one cannot starve the rest.
+_SIDE_SHARE = 1 / 10
+
+
+def analyze_loss(
+    loss: object,
+    *,
+    eta: Numbers = (),
+    theta: Numbers = (),
+    excess_risk: Numbers = (),
+    mirror: bool = False,
+    timeout: float = 30.0,
+) -> LossAnalysis:
+    """Prove or refute each property of the margin loss φ(y·f(x)).
+
+    `eta` and `theta` ask for enclosures of H and ψ, and `excess_risk` for the excess error that an
+    excess φ-risk guarantees. A float stands for its shortest decimal. `mirror` reads the formula
+    as a function of −y·f(x). What is open after `timeout` seconds is None in the result.
+
+    Raises InputError if the loss is malformed, or undefined or negative at some point.
+    """
+    etas, thetas = _points("eta", eta, 1), _points("theta", theta, 1)
+    excesses = _points("the excess risk", excess_risk, None)
+    session = _session(loss, mirror, timeout)
+    session.decide_calibration()
+    h = {key: session.establish("H", partial(find_h, eta=v), 1 / 3) for key, v in etas.items()}
+    psi = {
+        k: session.establish("psi", partial(find_psi, theta=v), 1 / 3) for k, v in thetas.items()
+    }
+    errors = {
+        key: session.establish("excess", partial(find_excess, excess=value), 1 / 3)
+        for key, value in excesses.items()
+    }
+    if session.fact("convex") is None:
+        session.establish("convex", find_convexity, 1 / 3)
+    _side_questions(session)
+    if session.fact("calibrated") is None:
+        session.establish("calibrated", find_calibration)
+    kinks, jumps = session.known("breaks") or (None, None)
+    names = ("convex", "calibrated", "rate", "probabilities", "lipschitz", "smoothness")
+    facts = {name: fact for name in (*names, "symmetric") if (fact := session.fact(name))}
+    return LossAnalysis(
+        loss=session.loss,
+        variable=session.name,
+        valid=True if session.refiner else None,
+        convex=session.known("convex"),
+        calibrated=session.known("calibrated"),
+        failure=session.known("failure"),
+        mirror_calibrated=_mirror_calibrated(session),
+        H={key: _enclosure(fact) for key, fact in h.items()},
+        psi={key: _enclosure(fact) for key, fact in psi.items()},
+        excess_error={key: None if fact is None else fact.value for key, fact in errors.items()},
+        closed_forms=_closed_forms(session.known("forms")),
+        risk_bound=session.known("rate"),
+        recovers_probabilities=session.known("probabilities"),
+        link=_link(session),
+        kinks=kinks,
+        jumps=jumps,
+        lipschitz=_least_constant(session.known("lipschitz")),
+        smoothness=_least_constant(session.known("smoothness")),
+        symmetric=session.known("symmetric"),
+        reasons={name: fact.reason for name, fact in facts.items() if fact.reason},
+        theorems={name: fact.theorems for name, fact in facts.items() if fact.theorems},
+        certificate=session.certificate(),
+    )
+
+
+@dataclass(frozen=True)
+class Decision:
+    """One checked answer. `verify.trusted.losses.check.replay` accepts its certificate."""
+
+    holds: bool | None
+    statement: str
+    reason: str
+    theorems: tuple[str, ...]
+    certificate: dict[str, Any] | None
+
+
+def decide_calibration(loss: object, *, timeout: float = 30.0) -> Decision:
+    """Whether the loss is calibrated, and nothing else."""
+    session = _session(loss, False, timeout)
+    session.decide_calibration()
+    fact = session.fact("calibrated")
+    premises = ("convex",) if fact and CONVEX_CALIBRATION in fact.theorems else ()
+    return _decision(session, session.known("calibrated"), *premises, "calibrated")
+
+
+def decide_psi_bound(loss: object, bound: object, *, timeout: float = 30.0) -> Decision:
+    """Whether ψ(θ) ≥ `bound` for every θ in [0, 1]. The bound has one variable, of any name."""
+    formula = read_term(bound)
+    if len(formula.variables) > 1:
+        raise InputError(f"a bound on ψ has one variable, and {formula} has more")
+    formula = formula.substitute(dict.fromkeys(formula.variables, THETA))
+    session = _session(loss, False, timeout)
+    session.establish("convex", find_convexity, 1 / 6)
+    session.establish("forms", find_forms, 1 / 4)
+    fact = session.establish("bound", partial(find_bound, bound=formula))
+    return _decision(
+        session, None if fact is None else fact.value.holds, "convex", "forms", "bound"
+    )
+
+
+def closed_forms(loss: object, *, timeout: float = 30.0) -> ClosedForms | None:
+    """The checked closed forms of α*, H and ψ, if there are any."""
+    session = _session(loss, False, timeout)
+    session.establish("convex", find_convexity, 1 / 3)
+    session.establish("forms", find_forms)
+    return _closed_forms(session.known("forms"))
+
+
+def mirrored(loss: Expr) -> Expr:
+    """The loss with its variable negated."""
+
+    def cancel(node: Expr) -> Expr:
+        last = node.args[-1] if node.args else node
+        if last.op == "neg" and node.op in ("neg", "add", "sub"):
+            inner = last.args[0]
+            return {"neg": inner, "add": node.args[0] - inner, "sub": node.args[0] + inner}[node.op]
+        return node
+
+    return loss.substitute({name: -var(name) for name in loss.variables}).rewrite(cancel)
+
+
+def _session(loss: object, mirror: bool, timeout: float) -> LossSearch:
+    if not timeout > 0:
+        raise InputError(f"the timeout must be a positive number of seconds, not {timeout}")
+    formula = read_loss(loss)
+    return LossSearch(mirrored(formula) if mirror else formula, timeout)
+
+
+def _decision(session: LossSearch, holds: bool | None, *kinds: str) -> Decision:
+    """The fact of the last kind, which rests on facts of the other kinds."""
+    fact = session.fact(kinds[-1])
+    if fact is None:
+        return Decision(None, "undecided", "", (), None)
+    certificate = session.certificate_of(*kinds)
+    return Decision(holds, fact.statement, fact.reason, fact.theorems, certificate)
+
+
+def _points(name: str, given: Numbers, most: int | None) -> dict[Number, Fraction]:
+    single = isinstance(given, str) or not isinstance(given, Iterable)
+    points = {}
+    for point in [given] if single else given:  # type: ignore[union-attr]
+        value = rational_value(read_term(str(point)))
+        if value is None:
+            raise InputError(f"{name} must be an exact rational such as 3/4 or 0.1, not {point}")
+        if value < 0 or (most is not None and value > most):
+            allowed = "at least 0" if most is None else "between 0 and 1"
+            raise InputError(f"{name} must be {allowed}, not {point}")
+        points[point] = value
+    return points  # type: ignore[return-value]
+
+
+def _side_questions(session: LossSearch) -> None:
+    ask = partial(session.establish, share=_SIDE_SHARE)
+    ask("breaks", lambda _: [{"rule": "joints"}])
+    ask("symmetric", find_symmetry)
+    ask("forms", find_forms, share=1 / 6)
+    if session.known("calibrated"):
+        rate = ask("rate", find_rate)
+        if session.known("convex") and not (rate and rate.value.best):
+            ask("rate", find_best_rate, share=_SIDE_SHARE / 2)
+    ask("probabilities", find_probabilities)
+    if session.known("probabilities"):
+        ask("link", find_link)
+    ask("lipschitz", partial(find_modulus, order=1))
+    ask("smoothness", partial(find_modulus, order=2))
+
+
+def _mirror_calibrated(session: LossSearch) -> bool | None:
+    """For a loss that is not calibrated and favours wrong signs: is its mirror image calibrated?"""
+    if session.known("calibrated") is not False or session.refiner is None:
+        return None
+    if session.refiner.mesh.above.at(-1) >= session.refiner.mesh.above.at(1):
+        return None
+    other = LossSearch(
+        mirrored(session.loss), min(session.timeout * _SIDE_SHARE, session.remaining)
+    )
+    other.decide_calibration()
+    verdict: bool | None = other.known("calibrated")
+    return verdict
+
+
+def _enclosure(fact: LossFact[tuple[float, float]] | None) -> Enclosure | None:
+    return None if fact is None else Enclosure(*fact.value)
+
+
+def _closed_forms(forms: Forms | None) -> ClosedForms | None:
+    if forms is None:
+        return None
+    ranges = tuple((s.low, s.high, m) for s, m in zip(forms.h, forms.minimisers, strict=True))
+    return ClosedForms(forms.minimiser, joined(forms.h, ETA), joined(forms.psi, THETA), ranges)
+
+
+def _by_cases(branches: list[tuple[Expr, Expr]]) -> Expr:
+    *first, (last, _) = branches
+    return piecewise(*first, (last, TRUE)) if first else last
+
+
+def _link(session: LossSearch) -> Expr | None:
+    segments = session.known("link")
+    if not segments:
+        return None
+    score = var(session.name)
+    return _by_cases([(f, TRUE if high is None else score <= high) for _, high, f in segments])
+
+
+def _least_constant(constant: Constant | None) -> LeastConstant | None:
+    if constant is None:
+        return None
+    if isinstance(constant.low, float) or isinstance(constant.high, float):
+        return LeastConstant(Enclosure(math.inf, math.inf), None)
+    low, high = bounds(constant.low)[0], bounds(constant.high)[1]
+    ends = Enclosure(
+        float_below(low), math.inf if high is None or high > 2**1023 else float_above(high)
+    )
+    return LeastConstant(ends, constant.low if constant.low == constant.high else None)

@@ -1,0 +1,44 @@
+"""The Markdown report on one loss, or on several compared."""
+
+from collections.abc import Sequence
+
+from verify.analysis.losses.plots import overview
+from verify.analysis.losses.results import LossAnalysis
+from verify.analysis.losses.summary import as_markdown, heading
+from verify.read.printing import to_latex
+from verify.report import markdown
+from verify.report.figures import render
+from verify.trusted.expr import var
+
+PAGE, FIGURE = "loss.md", "loss.svg"
+
+_PREAMBLE = (
+    "Every entry was accepted by the checker, unless it says that it is undecided or was not found."
+    " Intervals are rounded outward."
+)
+_NOTATION = (
+    "η is P(Y = 1 | X). H(η) is the least conditional risk, α\\*(η) a score that reaches it, and"
+    " H⁻(η) the least risk of a score of the wrong sign. ψ is the convex closure of ψ̃(θ) = H⁻ − H"
+    " at η = (1 + θ)/2. It bounds the excess error ΔR by the excess φ-risk: ψ(ΔR) ≤ ΔR\\_φ."
+)
+
+
+def report_files(analyses: Sequence[LossAnalysis]) -> dict[str, str | bytes]:
+    """The page and its figure, by file name."""
+    single = len(analyses) == 1
+    parts = ["# Analysis of a margin loss" if single else "# Comparison of margin losses"]
+    if single:
+        parts.append(_display(analyses[0]))
+    parts += [_PREAMBLE, as_markdown(analyses), _NOTATION]
+    files: dict[str, str | bytes] = {}
+    if drawn := {str(a.loss): a.loss for a in analyses if a.valid}:
+        files[FIGURE] = render(overview(drawn))
+        parts += ["## Plots", f"![φ, H and H⁻, α* and ψ]({FIGURE})", "The plots are sampled."]
+    for analysis in () if single else analyses:
+        parts += [f"## {markdown.code(heading(analysis))}", as_markdown([analysis])]
+    return {PAGE: "\n\n".join(parts) + "\n", **files}
+
+
+def _display(analysis: LossAnalysis) -> str:
+    name = to_latex(var(analysis.variable))
+    return markdown.block(rf"\varphi({name}) = {to_latex(analysis.loss)}", "math")

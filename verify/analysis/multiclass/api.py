@@ -1,0 +1,49 @@
+"""Decide whether a multiclass surrogate is calibrated."""
+
+from verify.analysis.multiclass.results import MulticlassAnalysis
+from verify.read.parser import parse_multiclass, within_limits
+from verify.search.multiclass.session import MulticlassSearch
+from verify.trusted.errors import InputError
+from verify.trusted.expr import Expr
+from verify.trusted.multiclass.surrogate import Surrogate, require_classes
+
+
+def read_surrogate(formula: str | Expr, classes: int, sum_to_zero: bool) -> Surrogate:
+    require_classes(classes)
+    if isinstance(formula, str):
+        formula = parse_multiclass(formula, classes)
+    if not isinstance(formula, Expr):
+        raise InputError(f"a multiclass loss is text, such as 'exp(-f[y])', not {formula!r}")
+    return Surrogate(within_limits(formula), classes, sum_to_zero)
+
+
+def analyze_multiclass(
+    formula: str | Expr, classes: int, *, sum_to_zero: bool = False, timeout: float = 30.0
+) -> MulticlassAnalysis:
+    """Prove or refute that the loss is calibrated, for some prediction rule and for argmax f.
+
+    `formula` is the loss for the true label y, in f[y], f[j], Sum(..., j != y) and the like. What
+    is still open after `timeout` seconds is undecided. Raises InputError for a loss that cannot be
+    read, or that is found to be negative or undefined at some scores.
+    """
+    surrogate = read_surrogate(formula, classes, sum_to_zero)
+    if isinstance(timeout, bool) or not isinstance(timeout, int | float) or not timeout > 0:
+        raise InputError(f"the time limit must be a positive number of seconds, not {timeout!r}")
+    session = MulticlassSearch(surrogate, timeout)
+    findings = session.findings
+    some, argmax = (findings.calibrated, findings.argmax) if findings else (None, None)
+    admissible = findings.admissible if findings else {}
+    answers = {"calibrated": some, "argmax_calibrated": argmax}
+    return MulticlassAnalysis(
+        loss=surrogate.formula,
+        classes=classes,
+        sum_to_zero=sum_to_zero,
+        calibrated=None if some is None else some.holds,
+        argmax_calibrated=None if argmax is None else argmax.holds,
+        admissible={size: admissible.get(size) for size in range(2, classes + 1)},
+        witness=None if some is None else some.witness,
+        argmax_witness=None if argmax is None else argmax.witness,
+        reasons={name: a.reason if a else session.obstacle for name, a in answers.items()},
+        theorems=tuple(dict.fromkeys(id for a in answers.values() if a for id in a.theorems)),
+        certificate=findings.certificate() if findings and findings.statements() else None,
+    )

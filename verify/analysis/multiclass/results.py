@@ -1,0 +1,120 @@
+"""What a multiclass analysis returns, and how it reads as text, Markdown and JSON."""
+
+import re
+import textwrap
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import groupby
+from typing import TYPE_CHECKING, Any
+
+from verify.read.printing import to_latex
+from verify.report import markdown
+from verify.trusted.expr import Expr
+from verify.trusted.multiclass.surrogate import Surrogate, show
+from verify.trusted.multiclass.witness import Witness
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_WORDS = {True: "yes", False: "no", None: "undecided"}
+_WIDTH = 100
+_VECTOR, _GLUE = re.compile(r"(\S+ = )?\([^()]*\)|\S+ = "), "\N{NO-BREAK SPACE}"
+
+
+@dataclass(frozen=True, repr=False)
+class MulticlassAnalysis:
+    """The checked verdicts on one multiclass loss. None means undecided.
+
+    `calibrated` says whether some prediction rule is calibrated, and `argmax_calibrated` whether
+    argmax f is, however ties are broken. `admissible` has the verdict on S^(i) for each i from 2
+    to K. `reasons` has the reason for each of the two verdicts, by the name of its field, and
+    `theorems` the ids of the claims that were applied.
+    """
+
+    loss: Expr
+    classes: int
+    sum_to_zero: bool
+    calibrated: bool | None
+    argmax_calibrated: bool | None
+    admissible: Mapping[int, bool | None]
+    witness: Witness | None
+    argmax_witness: Witness | None
+    reasons: Mapping[str, str]
+    theorems: tuple[str, ...]
+    certificate: Mapping[str, Any] | None
+
+    def __repr__(self) -> str:
+        lines = [f"Loss: {self.loss}", f"Classes: {self._setting}"]
+        for question, verdict, reason in self._answers():
+            lines.append(f"{question}: {verdict}")
+            lines += _indented(reason)
+        if self.theorems:
+            lines += ["Theorems applied:", *_indented(", ".join(self.theorems))]
+        return "\n".join(lines)
+
+    def _repr_markdown_(self) -> str:
+        return self.to_markdown(f"$$\\Psi_y(f) = {to_latex(self.loss)}$$")
+
+    @property
+    def _setting(self) -> str:
+        scores = "scores that sum to zero" if self.sum_to_zero else "free scores"
+        return f"{self.classes}, with {scores}"
+
+    def _answers(self) -> list[tuple[str, str, str]]:
+        rows = [
+            ("Calibrated for some prediction rule", self.calibrated, self.reasons["calibrated"]),
+            ("Calibrated for argmax f", self.argmax_calibrated, self.reasons["argmax_calibrated"]),
+        ]
+        for verdict, run in groupby(self.admissible, self.admissible.get):
+            first, *rest = run
+            sizes = f"S^({first})" + (f" to S^({rest[-1]})" if rest else "")
+            rows.append((f"{sizes} admissible", verdict, ""))
+        return [(question, _WORDS[verdict], reason) for question, verdict, reason in rows]
+
+    def to_markdown(self, heading: str) -> str:
+        """The verdicts and the witness, under a line that displays the loss."""
+        rows = (map(markdown.escape, row) for row in self._answers())
+        parts = [heading, f"Classes: {self._setting}."]
+        parts.append(markdown.table(("question", "answer", "why"), [list(row) for row in rows]))
+        if witness := self.witness or self.argmax_witness:
+            parts.append(_witness_table(witness))
+        if self.theorems:
+            parts.append(f"Theorems applied: {', '.join(map(markdown.code, self.theorems))}.")
+        return "\n\n".join(parts)
+
+    def to_json(self) -> dict[str, Any]:
+        """The fields that `python -m verify multiclass --json` prints."""
+        return {
+            "loss": str(self.loss),
+            "classes": self.classes,
+            "sum_to_zero": self.sum_to_zero,
+            "calibrated": self.calibrated,
+            "argmax_calibrated": self.argmax_calibrated,
+            "admissible": {str(size): holds for size, holds in self.admissible.items()},
+            "witness": self.witness and self.witness.to_json(),
+            "argmax_witness": self.argmax_witness and self.argmax_witness.to_json(),
+            "reasons": dict(self.reasons),
+            "theorems": list(self.theorems),
+        }
+
+    def plot(self) -> "Figure":
+        """For three classes: the boundary of S, S^(2), and where a wrong class is picked."""
+        from verify.analysis.multiclass.plots import geometry
+
+        return geometry(Surrogate(self.loss, self.classes, self.sum_to_zero))
+
+
+def _indented(text: str) -> list[str]:
+    """Wrapped lines that keep each `name = (vector)` whole."""
+    glued = _VECTOR.sub(lambda match: match[0].replace(" ", _GLUE), text)
+    lines = textwrap.wrap(glued, _WIDTH - 2, break_on_hyphens=False, break_long_words=False)
+    return [f"  {line.replace(_GLUE, ' ')}" for line in lines]
+
+
+def _witness_table(witness: Witness) -> str:
+    vectors = [("score", witness.scores), ("loss", witness.losses)]
+    rows = [
+        [name, *(markdown.code(show([value])[1:-1]) for value in values)]
+        for name, values in (*vectors, *(("probability", p) for p in witness.distributions))
+    ]
+    return markdown.table(["class", *(str(k + 1) for k in range(len(witness.scores)))], rows)

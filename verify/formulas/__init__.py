@@ -1,1 +1,0 @@
-"""Formulas as typed: an expression tree, its parser and its printers."""

@@ -1,1 +1,0 @@
-"""Untrusted search for what `verify.losses.check` then accepts or rejects."""

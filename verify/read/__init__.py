@@ -1,0 +1,1 @@
+"""Reading formulas as people type them, and printing them as LaTeX."""

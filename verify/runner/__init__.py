@@ -1,0 +1,1 @@
+"""Checking claims in dependency order, in worker processes."""

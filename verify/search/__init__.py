@@ -1,0 +1,1 @@
+"""Tactics and numerical searches. They are free to be wrong, since a checker decides."""

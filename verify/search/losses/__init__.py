@@ -1,0 +1,1 @@
+"""Untrusted search for what `verify.trusted.losses.check` then accepts or rejects."""

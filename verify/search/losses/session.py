@@ -1,0 +1,134 @@
+"""One loss under analysis: searches propose findings, and the checker accepts or rejects them."""
+
+import time
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from verify.search.deadline import OutOfTime, time_limit
+from verify.search.losses.calibration import find_calibration
+from verify.search.losses.layout import find_layout
+from verify.search.losses.refine import Finding, Refiner
+from verify.search.losses.shape import find_convexity
+from verify.search.reals import decide, find_proof
+from verify.trusted.errors import InputError, Rejected
+from verify.trusted.expr import Expr, to_json
+from verify.trusted.losses import check
+from verify.trusted.losses.curve import Curve
+from verify.trusted.losses.facts import Ledger, LossFact
+from verify.trusted.losses.lemmas import Lemmas
+from verify.trusted.losses.numbers import show
+from verify.trusted.reals.check import truth_at
+
+Search = Callable[[Refiner], Iterable[Finding]]
+
+# Most lemmas are guesses, and another route is open if one fails. The unit is about a millisecond.
+_LEMMA_EFFORT = 2_000
+
+
+class LossSearch:
+    """`refiner` is None if the loss could not be shown to be defined and nonnegative in time."""
+
+    def __init__(self, loss: Expr, timeout: float) -> None:
+        self.loss, self.timeout = loss, timeout
+        self.name = min(loss.variables, default="x")
+        self.refiner: Refiner | None = None
+        self._started, self._worked = time.monotonic(), time.process_time()
+        self._findings: list[Finding] = []
+        self._layout: list[Any] = []
+        try:
+            with time_limit(timeout):
+                self._start()
+        except (OutOfTime, Rejected):
+            self.refiner = None
+
+    def _start(self) -> None:
+        valid = self.loss >= 0
+        decision = decide(valid)
+        if decision.witness is not None and decision.verdict in ("refuted", "undefined"):
+            self._refuse(decision.witness)
+        if decision.proof is None:
+            return
+
+        def finder(statement: Expr, conditions: Any) -> Any:
+            if statement == valid and not conditions:
+                return decision.proof
+            return find_proof(statement, conditions, _LEMMA_EFFORT)
+
+        self._layout = find_layout(self.loss, self.name)
+        self.refiner = Refiner(Ledger(Curve(self.loss, self._layout, Lemmas({}, finder))))
+
+    def _refuse(self, witness: dict[str, Expr]) -> None:
+        truth = truth_at(self.loss >= 0, witness)
+        place = f"at {self.name} = {witness[self.name]}" if self.loss.variables else "everywhere"
+        if truth is None:
+            raise InputError(f"the loss {self.loss} is undefined {place}")
+        if not truth:
+            value = show(self.loss.substitute(witness))
+            raise InputError(f"the loss {self.loss} is negative {place}, where it equals {value}")
+
+    @property
+    def remaining(self) -> float:
+        return self._started + self.timeout - time.monotonic()
+
+    def _allowance(self, share: float) -> float:
+        """Seconds for one question. On a busy machine it gets more, up to a third of the rest."""
+        elapsed, worked = time.monotonic() - self._started, time.process_time() - self._worked
+        plain = share * self.timeout
+        stretched = min(plain * elapsed / max(worked, 1e-3), self.remaining / 3)
+        return min(max(plain, stretched), self.remaining)
+
+    def fact(self, kind: str) -> LossFact[Any] | None:
+        return None if self.refiner is None else self.refiner.ledger.facts.get(kind)
+
+    def known(self, kind: str) -> Any:
+        return None if self.refiner is None else self.refiner.ledger.known(kind)
+
+    def establish(self, kind: str, search: Search, share: float = 1.0) -> LossFact[Any] | None:
+        """The first finding that the checker accepts, within this share of the whole time limit."""
+        if self.refiner is None:
+            return None
+        ledger, accepted = self.refiner.ledger, None
+        before = dict(ledger.facts), ledger.meshes
+        try:
+            with time_limit(self._allowance(share)):
+                for proposal in search(self.refiner):
+                    finding = {"kind": kind, **proposal}
+                    try:
+                        accepted = check.accept(ledger, finding), finding
+                    except Rejected:
+                        continue
+                    break
+        except (OutOfTime, Rejected, InputError):
+            pass  # The loss is valid by now, so an InputError is about a number grown too large.
+        if accepted is None:
+            ledger.facts, ledger.meshes = before
+            return None
+        self._findings.append(accepted[1])
+        if kind == "convex" and accepted[0].value:
+            self.refiner = Refiner(ledger)  # Its cells now have tangents below them.
+        return accepted[0]
+
+    def decide_calibration(self) -> None:
+        """Convexity gives the shortest proof, but may not take the time that a verdict needs."""
+        self.establish("convex", find_convexity, 1 / 6)
+        self.establish("calibrated", find_calibration, 2 / 3)
+
+    def certificate(self) -> dict[str, Any] | None:
+        """Everything that was established."""
+        if self.refiner is None:
+            return None
+        return {
+            "version": check.VERSION,
+            "loss": to_json(self.loss),
+            "pieces": self._layout,
+            "lemmas": dict(self.refiner.curve.lemmas.used),
+            "findings": list(self._findings),
+        }
+
+    def certificate_of(self, *kinds: str) -> dict[str, Any] | None:
+        """The findings of these kinds, with only the lemmas that checking them asks for."""
+        body = self.certificate()
+        if body is None:
+            return None
+        body["findings"] = [finding for finding in self._findings if finding["kind"] in kinds]
+        return body | {"lemmas": check.examine(body)[0].lemmas.used}

@@ -1,0 +1,1 @@
+"""Tactics that decide a `Problem`, by the theorems of theorems/targets."""

@@ -1,0 +1,52 @@
+"""The built-in theory by name, for tactics. Only the modules that hold a name are imported."""
+
+import functools
+import importlib
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from types import ModuleType
+
+from verify.search.tactics.hints import Citable
+from verify.search.tactics.language import DEFINITIONS
+from verify.trusted.kernel.terms import Term
+
+THEOREMS = Path(__file__).resolve().parents[2] / "theorems"
+ATTRIBUTE = "__claims__"
+"""Where a module keeps the claims that it declared."""
+
+
+@functools.cache
+def theorem(id: str) -> Citable:
+    """The built-in claim or foundation with this id. Raises KeyError if there is none."""
+    for module in _modules(rf'\(\s*"{re.escape(id)}",'):
+        claims: list[Citable] = getattr(module, ATTRIBUTE, [])
+        if found := [claim for claim in claims if claim.id == id]:
+            return found[0]
+    raise KeyError(id)
+
+
+@functools.cache
+def definition(name: str) -> Term:
+    """The built-in notion with this name. Raises KeyError if there is none."""
+    for module in _modules(rf'(define|primitive)\(\s*"{re.escape(name)}",'):
+        for value in vars(module).values():
+            if isinstance(value, Term) and value in DEFINITIONS and value.data[0] == name:
+                return value
+    raise KeyError(name)
+
+
+def _modules(pattern: str) -> Iterator[ModuleType]:
+    """Those whose text has the pattern, and then the rest, since a name may be computed."""
+    declares = re.compile(pattern)
+    for name in sorted(_sources(), key=lambda name: not declares.search(_sources()[name])):
+        yield importlib.import_module(name)
+
+
+@functools.cache
+def _sources() -> dict[str, str]:
+    return {
+        ".".join(file.relative_to(THEOREMS.parent).with_suffix("").parts): file.read_text("utf-8")
+        for file in sorted(THEOREMS.rglob("[!_.]*.py"))
+        if "experiments" not in file.relative_to(THEOREMS).parts
+    }

@@ -1,0 +1,339 @@
+"""Immutable, sorted terms of higher-order logic over the real numbers.
+
+Nothing is simplified as it is built, apart from applying a λ to its argument and writing
+λx. f(x) as f. Bound variables are numbered from the binder outwards, so substitution cannot
+capture, and terms that differ only in the names of bound variables are equal.
+
+Every function is total. Where mathematics leaves a value undefined, as in 1/0 or log(−1), the
+term stands for a number about which nothing can be proved.
+"""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Callable, Mapping
+from fractions import Fraction
+from typing import Any, NamedTuple, TypeAlias
+
+from verify.trusted.errors import Rejected
+
+
+class Sort(NamedTuple):
+    """A nonempty domain: Real, Bool, an unspecified one, or the functions between two sorts."""
+
+    name: str
+    parts: tuple[Sort, ...] = ()
+
+    def __str__(self) -> str:
+        return f"({self.parts[0]} -> {self.parts[1]})" if self.parts else self.name
+
+
+REAL = Sort("Real")
+BOOL = Sort("Bool")
+BINDERS = ("lambda", "forall", "exists", "choice")
+# Operator: the sort of its operands, how many (None for two or more), and the sort of its value.
+_OPERATORS: dict[str, tuple[Sort, int | None, Sort]] = {
+    **dict.fromkeys(("+", "-", "*", "/", "max", "min"), (REAL, 2, REAL)),
+    **dict.fromkeys(("neg", "abs"), (REAL, 1, REAL)),
+    **dict.fromkeys(("<", "<=", ">", ">="), (REAL, 2, BOOL)),
+    **dict.fromkeys(("and", "or"), (BOOL, None, BOOL)),
+    **dict.fromkeys(("true", "false"), (BOOL, 0, BOOL)),
+    "not": (BOOL, 1, BOOL),
+    "implies": (BOOL, 2, BOOL),
+}
+LARGEST_EXPONENT = 64
+
+_keys: dict[tuple[object, ...], int] = {}
+_next_key = itertools.count()
+# A proof builds the same terms over and over. These tables go by `id`, since equal terms may print
+# differently. Each entry keeps alive the objects that its key names, so no id is reused.
+_recent: dict[tuple[object, ...], Term] = {}
+_instances: dict[tuple[int, int], tuple[Term, Term, Term]] = {}
+_MOST_REMEMBERED = 50_000
+_NOTHING: frozenset[Any] = frozenset()
+
+
+def function(*sorts: Sort) -> Sort:
+    """The sort of functions that take the leading sorts, one at a time, to the last."""
+    return sorts[0] if len(sorts) == 1 else Sort("->", (sorts[0], function(*sorts[1:])))
+
+
+class Term:
+    """A well-sorted term. `==` compares terms; the formula a = b is `eq(a, b)`.
+
+    | op | data | args |
+    |---|---|---|
+    | number | a Fraction | |
+    | variable | (name, sort) | |
+    | bound | (how many binders out, sort) | |
+    | constant | (name, sort, its defining term or None) | |
+    | apply | | the function, then its arguments |
+    | a binder | the sort of its variable | the body |
+    | ^ | a positive whole exponent | the base |
+    | =, if, or an operator | | the operands |
+
+    `hint` is the name under which a binder's variable is printed, and has no meaning.
+    """
+
+    __slots__ = ("args", "data", "free", "hint", "key", "loose", "op", "sort")
+    op: str
+    args: tuple[Term, ...]
+    data: Any
+    hint: str
+    sort: Sort
+    key: int  # the same for equal terms within one process, and only for them
+    free: frozenset[tuple[str, Sort]]  # the data of its variables
+    loose: frozenset[tuple[int, Sort]]  # the data of bound variables whose binder lies outside
+
+    def __new__(
+        cls, op: str, args: tuple[Term, ...] = (), data: Any = None, hint: str = ""
+    ) -> Term:
+        sort = _sort_of(op, args, data)
+        recipe = (op, id(data) if op == "constant" else data, hint, *map(id, args))
+        if (made := _recent.get(recipe)) is not None:
+            return made
+        free = frozenset([data]) if op == "variable" else _NOTHING
+        loose = frozenset([data]) if op == "bound" else _NOTHING
+        for arg in args:
+            free = free | arg.free if free else arg.free
+            loose = loose | arg.loose if loose else arg.loose
+        if op in BINDERS:
+            if any(index == 0 and its_sort != data for index, its_sort in loose):
+                raise Rejected("a bound variable has another sort than its binder gives it")
+            loose = frozenset((index - 1, its_sort) for index, its_sort in loose if index)
+        key = _keys.setdefault((op, data, *[arg.key for arg in args]), next(_next_key))
+        term = object.__new__(cls)
+        for slot, value in zip(
+            cls.__slots__, (args, data, free, hint, key, loose, op, sort), strict=True
+        ):
+            object.__setattr__(term, slot, value)
+        _remember(_recent, recipe, term)
+        return term
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError("a term cannot be changed")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Term, (self.op, self.args, self.data, self.hint)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Term) and self.key == other.key
+
+    def __hash__(self) -> int:
+        return self.key
+
+    def __bool__(self) -> bool:
+        raise TypeError(
+            "a formula has no truth value in Python: write (a < b) & (b < c), | and ~"
+            " in place of a < b < c, and, or, not"
+        )
+
+    def __repr__(self) -> str:
+        from verify.trusted.kernel.printing import text
+
+        return text(self)
+
+    def __call__(self, *args: TermLike) -> Term:
+        return apply(self, *map(as_term, args))
+
+    def __add__(self, other: TermLike) -> Term:
+        return make("+", self, other)
+
+    def __radd__(self, other: TermLike) -> Term:
+        return make("+", other, self)
+
+    def __sub__(self, other: TermLike) -> Term:
+        return make("-", self, other)
+
+    def __rsub__(self, other: TermLike) -> Term:
+        return make("-", other, self)
+
+    def __mul__(self, other: TermLike) -> Term:
+        return make("*", self, other)
+
+    def __rmul__(self, other: TermLike) -> Term:
+        return make("*", other, self)
+
+    def __truediv__(self, other: TermLike) -> Term:
+        return make("/", self, other)
+
+    def __rtruediv__(self, other: TermLike) -> Term:
+        return make("/", other, self)
+
+    def __pow__(self, exponent: int) -> Term:
+        return Term("^", (self,), exponent)
+
+    def __neg__(self) -> Term:
+        return make("neg", self)
+
+    def __abs__(self) -> Term:
+        return make("abs", self)
+
+    def __lt__(self, other: TermLike) -> Term:
+        return make("<", self, other)
+
+    def __le__(self, other: TermLike) -> Term:
+        return make("<=", self, other)
+
+    def __gt__(self, other: TermLike) -> Term:
+        return make(">", self, other)
+
+    def __ge__(self, other: TermLike) -> Term:
+        return make(">=", self, other)
+
+    def __and__(self, other: Term) -> Term:
+        return make("and", *(self.args if self.op == "and" else [self]), other)
+
+    def __or__(self, other: Term) -> Term:
+        return make("or", *(self.args if self.op == "or" else [self]), other)
+
+    def __invert__(self) -> Term:
+        return make("not", self)
+
+
+TermLike: TypeAlias = Term | int | Fraction
+
+
+def _remember(table: dict[Any, Any], key: object, value: object) -> None:
+    if len(table) >= _MOST_REMEMBERED:
+        table.clear()
+    table[key] = value
+
+
+def _sort_of(op: str, args: tuple[Term, ...], data: Any) -> Sort:
+    sorts = [arg.sort for arg in args]
+    if op in _OPERATORS and data is None:
+        operand, count, value = _OPERATORS[op]
+        if sorts == [operand] * (max(2, len(sorts)) if count is None else count):
+            return value
+    elif op == "apply" and len(args) > 1 and data is None:
+        sort = sorts[0]
+        for given in sorts[1:]:
+            if sort.parts[:1] != (given,):
+                listed = ", ".join(map(str, sorts[1:]))
+                raise Rejected(f"{args[0]} has sort {sorts[0]} and cannot be applied to {listed}")
+            sort = sort.parts[1]
+        return sort
+    elif op == "number" and not args and type(data) is Fraction:
+        return REAL
+    elif op in ("variable", "bound", "constant") and not args and isinstance(data[1], Sort):
+        if op == "bound" and not (type(data[0]) is int and data[0] >= 0):
+            raise Rejected("a bound variable needs the number of its binder")
+        # A constant holds its own definition, which must exist first and so cannot mention it.
+        body = data[2] if op == "constant" else None
+        if body is not None and (body.free or body.loose or body.sort != data[1]):
+            names = ", ".join(sorted(name for name, _ in body.free))
+            raise Rejected(f"the definition of {data[0]} is not closed, or ill-sorted: {names}")
+        return data[1]
+    elif op == "lambda" and len(args) == 1 and isinstance(data, Sort):
+        return function(data, sorts[0])
+    elif op in BINDERS and sorts == [BOOL] and isinstance(data, Sort):
+        return data if op == "choice" else BOOL
+    elif op == "^" and sorts == [REAL] and type(data) is int and 1 <= data <= LARGEST_EXPONENT:
+        return REAL
+    elif op == "=" and len(args) == 2 and sorts[0] == sorts[1] and data is None:
+        return BOOL
+    elif op == "if" and len(args) == 3 and sorts[:2] == [BOOL, sorts[2]] and data is None:
+        return sorts[1]
+    operands = ", ".join(f"{arg}: {arg.sort}" for arg in args)
+    raise Rejected(f"ill-formed term: `{op}` of [{operands}]" + (f", {data}" if data else ""))
+
+
+def as_term(value: TermLike) -> Term:
+    if isinstance(value, Term):
+        return value
+    if isinstance(value, bool):
+        raise TypeError("Python's True or False is not a formula: write eq(a, b) for a == b")
+    if isinstance(value, int | Fraction):
+        return Term("number", (), Fraction(value))
+    raise TypeError(f"{value!r} is not exact, or not a term: write numbers as 2 or Q(1, 3)")
+
+
+def make(op: str, *args: TermLike) -> Term:
+    return Term(op, tuple(map(as_term, args)))
+
+
+def variable(name: str, sort: Sort = REAL) -> Term:
+    return Term("variable", (), (name, sort))
+
+
+def constant(name: str, sort: Sort, body: Term | None = None) -> Term:
+    """A name for `body`. Without a body it is primitive: only foundations can speak of it."""
+    return Term("constant", (), (name, sort, body))
+
+
+def bind(op: str, var: Term, body: Term) -> Term:
+    if var.op != "variable" or body.loose:
+        raise Rejected(f"only a variable can be bound, not {var}")
+    inner = _replace(
+        body, lambda t, _: var.data in t.free, lambda _, depth: Term("bound", (), (depth, var.sort))
+    )
+    return _rebuild(op, (inner,), var.sort, var.data[0])
+
+
+def body_at(binder: Term, value: Term) -> Term:
+    """The body of a binder, with `value` for its variable."""
+    if binder.op not in BINDERS or binder.data != value.sort:
+        raise Rejected(f"{value}, of sort {value.sort}, cannot be put into {binder}")
+
+    def leaf(term: Term, depth: int) -> Term:
+        index, sort = term.data
+        return _shift(value, depth) if index == depth else Term("bound", (), (index - 1, sort))
+
+    if (known := _instances.get((id(binder), id(value)))) is None:
+        known = binder, value, _replace(binder.args[0], _escapes, leaf)
+        _remember(_instances, (id(binder), id(value)), known)
+    return known[-1]
+
+
+def apply(head: Term, *args: Term) -> Term:
+    while args and head.op == "lambda":
+        head, args = body_at(head, args[0]), args[1:]
+    if not args:
+        return head
+    return Term("apply", (*head.args, *args) if head.op == "apply" else (head, *args))
+
+
+def substitute(term: Term, values: Mapping[Term, Term]) -> Term:
+    """Replace variables, all at once."""
+    for var, value in values.items():
+        if var.op != "variable" or var.sort != value.sort or value.loose:
+            raise Rejected(f"{value} cannot stand for {var}")
+    names = {var.data for var in values}
+    return _replace(term, lambda t, _: not names.isdisjoint(t.free), lambda t, _: values[t])
+
+
+def _escapes(term: Term, depth: int) -> bool:
+    return bool(term.loose) and max(term.loose)[0] >= depth
+
+
+def _shift(term: Term, by: int) -> Term:
+    return _replace(term, _escapes, lambda t, _: Term("bound", (), (t.data[0] + by, t.sort)))
+
+
+def _replace(
+    term: Term, affected: Callable[[Term, int], bool], leaf: Callable[[Term, int], Term]
+) -> Term:
+    """Rebuild the affected parts of a term. Both functions get the number of binders passed."""
+    done: dict[tuple[int, int], Term] = {}
+
+    def visit(t: Term, depth: int) -> Term:
+        if not affected(t, depth):
+            return t
+        if (id(t), depth) not in done:
+            args = tuple([visit(arg, depth + (t.op in BINDERS)) for arg in t.args])
+            done[id(t), depth] = _rebuild(t.op, args, t.data, t.hint) if args else leaf(t, depth)
+        return done[id(t), depth]
+
+    return visit(term, 0)
+
+
+def _rebuild(op: str, args: tuple[Term, ...], data: Any, hint: str) -> Term:
+    if op == "apply":
+        return apply(*args)
+    if op == "lambda" and args[0].op == "apply":
+        *front, last = args[0].args
+        unused = all(index for part in front for index, _ in part.loose)
+        if unused and last.op == "bound" and last.data == (0, data):
+            return _shift(apply(*front), -1)
+    return Term(op, args, data, hint)

@@ -1,0 +1,1 @@
+"""The checker of binary margin losses."""

@@ -1,0 +1,1 @@
+"""The checker of multiclass losses at a fixed number of classes."""

@@ -1,0 +1,122 @@
+"""The one solver call: is a quantifier-free problem in real arithmetic unsatisfiable?
+
+A problem is SMT-LIB text that declares, defines and asserts, over Real and Bool.
+Effort is bounded by the solver's own resource count, so a busy machine gives the same answers.
+"""
+
+import math
+import re
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache, partial
+from typing import Any
+
+from verify.trusted.errors import InputError
+
+# Pipelines of z3's tactics with their budgets, tried in turn. `smt` is quick on problems that are
+# nearly linear once expanded; `qfnra-nlsat` is the complete procedure for real arithmetic.
+_Z3_ATTEMPTS = (
+    (("simplify", "solve-eqs", "simplify", "smt"), 1),
+    (("simplify", "smt"), 1),
+    (("simplify", "qfnra-nlsat"), 20),
+    (("simplify", "smt"), 10),
+)
+_Z3_UNIT = 100_000
+# Any product but that of a fraction and one more factor. A miss costs only time or repeatability.
+_PRODUCT = re.compile(r"\(\* (?!\(/ [\d. ]+\) (\w+\)|\())")
+_CVC5_ATTEMPTS: tuple[tuple[dict[str, str], int], ...] = (
+    ({}, 1),
+    ({"nl-cov": "false", "nl-ext": "full", "nl-ext-tplanes": "true"}, 2),
+    ({"nl-cov": "true", "nl-ext": "none"}, 20),
+)
+_CVC5_UNIT = 100_000
+_A_DAY = 86_400
+
+_second_opinion: ContextVar[bool] = ContextVar("second_opinion", default=False)
+deadline: ContextVar[float] = ContextVar("deadline", default=math.inf)
+"""When the caller stops waiting, by the monotonic clock."""
+
+
+def remaining() -> float:
+    """Seconds until the deadline; infinite if there is none."""
+    return max(0.0, deadline.get() - time.monotonic())
+
+
+def unsatisfiable(problem: str, effort: int = 1) -> bool:
+    """True only on `unsat`. A model, an exhausted budget and a solver error all give False."""
+    if not _z3_refutes(problem, effort):
+        return False
+    return _cvc5_refutes(problem, effort) if _second_opinion.get() else True
+
+
+@contextmanager
+def confirmed_by_cvc5() -> Iterator[None]:
+    """Within this block, cvc5 must also answer `unsat` to every problem."""
+    try:
+        import cvc5  # noqa: F401
+    except ImportError:
+        raise InputError("cvc5 is not installed: install this package's `cvc5` extra") from None
+    token = _second_opinion.set(True)
+    try:
+        yield
+    finally:
+        _second_opinion.reset(token)
+
+
+def _z3_refutes(problem: str, effort: int) -> bool:
+    import z3
+
+    # A fresh context keeps an answer from depending on what was solved before, but costs more than
+    # a typical linear problem does. Those are easy in any context, so they first try a used one.
+    attempts = [(z3.Context, attempt) for attempt in _Z3_ATTEMPTS]
+    if not _PRODUCT.search(problem):
+        attempts.insert(0, (partial(_used_context, threading.get_ident()), _Z3_ATTEMPTS[0]))
+    for get_context, (names, units) in attempts:
+        context = get_context()
+        expand = z3.With(z3.Tactic("simplify", context), som=True, ctx=context)
+        steps = [expand if name == "simplify" else z3.Tactic(name, context) for name in names]
+        solver = z3.Then(*steps, ctx=context).solver()
+        solver.set(rlimit=units * effort * _Z3_UNIT, ctrl_c=False)
+        if remaining() < _A_DAY:  # An analyser's time limit cannot interrupt native code.
+            solver.set(timeout=1 + int(1000 * remaining()))
+        try:
+            solver.from_string(problem)
+            answer = solver.check()
+        except z3.Z3Exception:
+            continue
+        if answer != z3.unknown:
+            return bool(answer == z3.unsat)
+    return False
+
+
+@cache
+def _used_context(thread: int) -> Any:
+    """One for each thread, since z3 does not lock a context."""
+    import z3
+
+    return z3.Context()
+
+
+def _cvc5_refutes(problem: str, effort: int) -> bool:
+    import cvc5
+
+    for options, units in _CVC5_ATTEMPTS:
+        solver = cvc5.Solver(cvc5.TermManager())
+        for name, value in {**options, "rlimit-per": str(units * effort * _CVC5_UNIT)}.items():
+            solver.setOption(name, value)
+        solver.setLogic("QF_NRA")
+        parser = cvc5.InputParser(solver)
+        parser.setStringInput(cvc5.InputLanguage.SMT_LIB_2_6, problem, "obligation")
+        try:
+            while not (command := parser.nextCommand()).isNull():
+                if command.invoke(solver, parser.getSymbolManager()):
+                    return False
+            answer = solver.checkSat()
+        except RuntimeError:
+            continue
+        if not answer.isUnknown():
+            return bool(answer.isUnsat())
+    return False
