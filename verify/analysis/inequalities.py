@@ -5,13 +5,15 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
+from verify.read.conditions import refuse_bounded_constant
+from verify.read.names import refuse_two_spellings
 from verify.read.printing import to_latex
 from verify.read.symbolic import assumptions, read_condition
 from verify.read.tokens import Misread, refuse_run_together
 from verify.search.deadline import OutOfTime, time_limit
 from verify.search.reals import EFFORT, decide
 from verify.trusted.errors import InputError, Rejected
-from verify.trusted.expr import FALSE, PI, Expr, all_of, exp, rational_value
+from verify.trusted.expr import FALSE, Expr, all_of, rational_value
 from verify.trusted.reals.check import certificate_body, implication, truth_at, undefined_part
 from verify.trusted.reals.intervals import HOLDS_FOR_SIGNS, enclose
 
@@ -90,21 +92,11 @@ def read_question(statement: object, where: object) -> Inequality:
             refuse_run_together(name, names, None)
     except Misread as fault:
         raise InputError(str(fault)) from None
-    _refuse_bounded_constant(given)
+    refuse_two_spellings(names)
+    refuse_bounded_constant(given)
     parts = [part for c in given for part in (c.args if c.op == "and" else [c])]
     # The checker reads conditions from the left, so x > 0 must come before log(x) > 1.
     return Inequality(claim, tuple(sorted(dict.fromkeys(parts), key=_partial_operations)))
-
-
-def _refuse_bounded_constant(conditions: list[Expr]) -> None:
-    """Whoever assumes 0 < pi < 1 means a class prior, and would be told that anything follows."""
-    for node in all_of(*conditions).walk():
-        for name, constant in (("pi", PI), ("e", exp(1))):
-            if node.op in HOLDS_FOR_SIGNS and not node.variables and constant in node.args:
-                raise InputError(
-                    f"the condition `{node}` has no variable, since {name} is a constant:"
-                    " give the variable another name"
-                )
 
 
 def answer(question: Inequality, timeout: float) -> Inequality:

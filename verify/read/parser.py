@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from fractions import Fraction
 from functools import cache
 from itertools import pairwise
@@ -12,6 +12,7 @@ from lark import Lark, Token, Transformer, v_args
 from lark.exceptions import UnexpectedCharacters, UnexpectedToken
 
 from verify.read.functions import BUILDERS, CONSTANTS, clamp, power
+from verify.read.names import quoted, refuse_two_spellings
 from verify.read.tokens import RANGE_HINT, Disambiguator, Misread
 from verify.trusted.errors import InputError
 from verify.trusted.expr import (
@@ -339,8 +340,9 @@ def as_condition(formula: Expr) -> Expr:
     return _without_scores(formula)
 
 
-def as_loss(formula: Expr) -> Expr:
-    names = sorted(as_term(formula).variables)
+def as_loss(formula: Expr, parameters: Collection[str] = ()) -> Expr:
+    refuse_two_spellings({*formula.variables, *parameters})
+    names = sorted(as_term(formula).variables.difference(parameters))
     if len(names) > 1:
         raise InputError(
             f"a binary loss has one variable, the margin, which could be {' or '.join(names)}:"
@@ -361,9 +363,9 @@ def parse_term(text: str) -> Expr:
     return as_term(_parse(text))
 
 
-def parse_loss(text: str) -> Expr:
+def parse_loss(text: str, parameters: Collection[str] = ()) -> Expr:
     """A real-valued formula in at most one variable, which keeps the name it was typed with."""
-    return as_loss(_parse(text))
+    return as_loss(_parse(text), parameters)
 
 
 def parse_condition(text: str) -> Expr:
@@ -379,23 +381,28 @@ def parse_number(text: str) -> Fraction:
     return value
 
 
-def parse_multiclass(text: str, classes: int | None = None) -> Expr:
+def parse_multiclass(
+    text: str, classes: int | None = None, parameters: Collection[str] = ()
+) -> Expr:
     """The loss for the true label y. Given `classes`, the name K stands for that number."""
-    formula = _parse(re.sub(r"\bf_(\w)\b", r"f[\1]", text))
+    return as_multiclass(_parse(re.sub(r"\bf_(\w)\b", r"f[\1]", text)), classes, parameters)
+
+
+def as_multiclass(formula: Expr, classes: int | None, parameters: Collection[str]) -> Expr:
     if formula.is_condition:
         as_term(formula)
-    if classes is not None:
-        formula = formula.substitute({"K": classes})
-    _check_indices(formula, frozenset("y"))
-    return formula
+    refuse_two_spellings({*formula.variables, *parameters})
+    _check_indices(formula, frozenset("y"), {*parameters, "K"})
+    return formula if classes is None else formula.substitute({"K": classes})
 
 
-def _check_indices(node: Expr, bound: frozenset[str]) -> None:
-    if node.op == "var":
+def _check_indices(node: Expr, bound: frozenset[str], parameters: Collection[str]) -> None:
+    if node.op == "var" and node.name not in bound and node.name not in parameters:
         raise InputError(
-            f"unknown name `{node.name}`: a multiclass loss is written in f[y] and f[j]"
+            f"unknown name {quoted(node)}: a multiclass loss is written in f[y] and f[j],"
+            " and a parameter needs a range"
         )
-    if node.op == "score" and node.name not in bound:
+    if node.op == "score" and node.name not in {*bound, "K"} and not node.name.isdecimal():
         raise InputError(
             f"stray index in `{node}`: an index is y, or is bound by Sum(..., j) or Max(..., j)"
         )
@@ -404,4 +411,4 @@ def _check_indices(node: Expr, bound: frozenset[str]) -> None:
             raise InputError(f"the index `{node.name}` is bound twice: rename the inner one")
         bound |= {node.name}
     for argument in node.args:
-        _check_indices(argument, bound)
+        _check_indices(argument, bound, parameters)

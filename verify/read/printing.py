@@ -3,6 +3,7 @@
 import re
 from fractions import Fraction
 
+from verify.read.names import GREEK
 from verify.trusted.expr import ONE, REDUCTIONS, TRUE, Expr
 from verify.trusted.expr_text import (
     ATOM,
@@ -22,17 +23,6 @@ _LATEX_INFIX = {
     **{"eq": " = ", "ne": r" \ne ", "lt": r" \lt ", "gt": r" \gt "},
 }
 _LATEX_NAMES = {"atan": r"\arctan", "erf": r"\mathrm{erf}", "pi": r"\pi"}
-GREEK = dict(
-    zip(
-        "αβγδεζηθκλμνξρστφχψω",
-        re.findall(
-            r"\w+",
-            "alpha beta gamma delta epsilon zeta eta theta kappa lambda mu nu xi rho sigma tau "
-            "phi chi psi omega",
-        ),
-        strict=True,
-    )
-)
 
 
 def to_latex(node: Expr, context: int = OR) -> str:

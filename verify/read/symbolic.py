@@ -5,7 +5,7 @@ whose findings a checker then judges against the formula as typed.
 """
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from fractions import Fraction
 from functools import reduce
 from typing import Any
@@ -137,9 +137,11 @@ def read_term(source: object) -> Expr:
     return parse_term(source) if isinstance(source, str) else as_term(_read(source))
 
 
-def read_loss(source: object) -> Expr:
-    """A term in at most one variable, from text, a SymPy expression or an `Expr`."""
-    return parse_loss(source) if isinstance(source, str) else as_loss(_read(source))
+def read_loss(source: object, parameters: Collection[str] = ()) -> Expr:
+    """A term in the parameters and at most one more variable, from text, SymPy or an `Expr`."""
+    if isinstance(source, str):
+        return parse_loss(source, parameters)
+    return as_loss(_read(source), parameters)
 
 
 def read_condition(source: object) -> Expr:

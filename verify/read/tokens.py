@@ -9,7 +9,7 @@ from itertools import pairwise
 from lark import Token
 
 from verify.read.functions import CONSTANTS, FUNCTION_NAMES
-from verify.read.printing import GREEK
+from verify.read.names import GREEK, SHORT_FORMS
 from verify.trusted.expr import FUNCTIONS
 
 MAX_NESTING = 50
@@ -18,7 +18,7 @@ RANGE_HINT = "write a range as 0 <= x < 1"
 _PREFIX = re.compile(r"((np|numpy|math|torch|jnp|tf|sp|sympy|scipy|special|nn|functional|F)\.)+")
 _OPERAND_ENDS = {"NUMBER", "NAME", "SCORE", "SUPERSCRIPT", "PLUS_PART", "CLOSE", "BAR_CLOSE"}
 _OPERAND_STARTS = {"NAME", "SCORE", "FUNCTION", "ROOT", "OPEN", "BAR_OPEN"}
-_LETTER_NAMES = {*GREEK.values(), "pi", "eps"}
+_LETTER_NAMES = {*GREEK.values(), *SHORT_FORMS, "pi"}
 _APPLIED = "|".join((*FUNCTIONS, "ln"))
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _NOT_OFFERED = {"sin", "cos", "tan", "asin", "acos", "floor", "ceil", "gamma", "heaviside"}

@@ -1,0 +1,50 @@
+"""When two names are one: `x_1` and `x1`, `α` and `alpha`, `ϵ` and `ε`."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+from verify.trusted.errors import InputError
+
+GREEK = dict(
+    zip(
+        "αβγδεζηθικλμνξρστυφχψωΓΔΘΛΞΦΨΩ",
+        re.findall(
+            r"\w+",
+            "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi rho sigma "
+            "tau upsilon phi chi psi omega Gamma Delta Theta Lambda Xi Phi Psi Omega",
+        ),
+        strict=True,
+    )
+)
+SHORT_FORMS = {
+    **{"eps": "epsilon", "varepsilon": "epsilon", "varphi": "phi", "vartheta": "theta"},
+    **{"varrho": "rho", "lam": "lambda", "lamda": "lambda", "lmbda": "lambda"},
+}
+_CAPITALS = str.maketrans("ΑΒΕΖΗΙΚΜΝΟΡΤΥΧος", "ABEZHIKMNOPTYXoσ")
+_QUOTED = 60
+
+
+def quoted(subject: object) -> str:
+    """A formula or a name for an error message, cut short if it is long."""
+    text = " ".join(str(subject).split())
+    return f"`{text if len(text) <= _QUOTED else text[: _QUOTED - 1] + '…'}`"
+
+
+def _sound(name: str) -> str:
+    """What the name is called aloud, which its spellings share."""
+    plain = unicodedata.normalize("NFKC", name).translate(_CAPITALS)
+    spelt = "".join(GREEK.get(letter, letter) for letter in plain)
+    return re.sub("[A-Za-z]+", lambda word: SHORT_FORMS.get(word[0], word[0]), spelt).replace(
+        "_", ""
+    )
+
+
+def refuse_two_spellings(names: Iterable[str]) -> None:
+    seen: dict[str, str] = {}
+    for name in sorted(set(names)):
+        if (other := seen.setdefault(_sound(name), name)) != name:
+            raise InputError(
+                f"{quoted(other)} and {quoted(name)} could be one variable or two:"
+                " spell them alike, or give one another name"
+            )
