@@ -184,6 +184,14 @@ TOPICS = (
         },
     ),
     Chapter(
+        "sample",
+        "Samples",
+        "A sample is n independent observations of (X, Y). An average over it is close to its mean "
+        "with high probability, and so is each of many averages at once. That supplies what the "
+        "oracle inequalities assume, and ψ then bounds the error of a classifier fitted to data.",
+        headings={},
+    ),
+    Chapter(
         "consistency",
         "Consistency",
         "A method is consistent if its error tends to the Bayes error as the sample grows. With a "

@@ -11,7 +11,9 @@ from theorems.analysis.notions import (
     tends_to,
     unit,
 )
-from theorems.symbols import POINT, RANDOM, P, U, V, a, b, c, g, m, n, s, t, w, x
+from theorems.definitions import posterior
+from theorems.sample.notions import S, X, Y, redrawn, sample_measurable, statistic
+from theorems.symbols import POINT, RANDOM, P, U, V, a, b, c, eta_X, g, i, j, m, n, s, t, w, x
 from verify.claims.declare import foundation
 from verify.logic import (
     REAL,
@@ -21,7 +23,9 @@ from verify.logic import (
     forall,
     function,
     if_else,
+    implies,
     lam,
+    ne,
     variables,
 )
 
@@ -115,4 +119,13 @@ measurable_limit = foundation(
         forall(x, tends_to(lam(n, F(n, x)), U(x))),
     ],
     then=measurable(U),
+)
+_once = redrawn(P, eta_X, i, S)
+_twice = lam([i, j], redrawn(P, eta_X, j, _once, X, Y))
+fubini = foundation(
+    "expectation.fubini",
+    "Fubini's theorem, for a bounded measurable function of independent observations: its mean over"
+    " one of them is measurable in the others, and two may be integrated out in either order.",
+    given=[posterior(eta_X), statistic(S)],
+    then=sample_measurable(_once) & implies(ne(i, j), eq(_twice(i, j), _twice(j, i))),
 )

@@ -1,10 +1,10 @@
 """Routine steps about measurability, integrability and means, and tactics that take them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import reduce
+from functools import partial, reduce
 
-from theorems.analysis.notions import expectation, integrable, measurable, probability
+from theorems.analysis.notions import expectation, indicator, integrable, measurable, probability
 from theorems.foundations import (
     constant_mean,
     domination,
@@ -99,8 +99,8 @@ def mean_inequality(p: Proof) -> None:
     p.show(by=[*facts, p.use(monotonicity(U=lam(x, 0), V=total))], only=True)
 
 
-def _varies(term: Term) -> bool:
-    return x.data in term.free
+def varies(term: Term, moving: Sequence[Term] = (x,)) -> bool:
+    return any(var.data in term.free for var in moving)
 
 
 def _opened(term: Term) -> Term | None:
@@ -111,52 +111,52 @@ def _opened(term: Term) -> Term | None:
     return term.args[0].data[2](*term.args[1:]) if known and known.transparent else None
 
 
-def _score(event: Term) -> Term:
+def _score(event: Term, moving: Sequence[Term]) -> Term:
     """A number that is positive just where the event holds."""
-    op, args = event.op, event.args
-    if not _varies(event):
+    op, args, score = event.op, event.args, partial(_score, moving=moving)
+    if not varies(event, moving):
         return if_else(event, 1, 0)
     if op in (">", "<"):
         high, low = args if op == ">" else args[::-1]
-        return _plain(high if low == Q(0) else high - low)
+        return plain_form(high if low == Q(0) else high - low, moving)
     if op in (">=", "<="):
-        return _score(~(args[0] < args[1] if op == ">=" else args[0] > args[1]))
+        return score(~(args[0] < args[1] if op == ">=" else args[0] > args[1]))
     if op == "=" and args[0].sort == REAL:
-        return _score(~((args[0] < args[1]) | (args[0] > args[1])))
+        return score(~((args[0] < args[1]) | (args[0] > args[1])))
     if op == "not":
-        return if_else(_score(args[0]) > 0, 0, 1)
+        return if_else(score(args[0]) > 0, 0, 1)
     if op == "and":
-        return reduce(lambda one, other: if_else(one > 0, other, 0), map(_score, args))
+        return reduce(lambda one, other: if_else(one > 0, other, 0), map(score, args))
     if op == "or":
-        return reduce(lambda one, other: if_else(one > 0, 1, other), map(_score, args))
-    if (meaning := _opened(event)) is None:
-        raise Rejected(f"no rule makes this event measurable: {event}")
-    return _score(meaning)
+        return reduce(lambda one, other: if_else(one > 0, 1, other), map(score, args))
+    meaning = _opened(event)
+    return indicator(event) if meaning is None else score(meaning)
 
 
-def _plain(term: Term) -> Term:
-    """An equal term that is built with +, · and `if … > 0` alone."""
-    op, args = term.op, term.args
-    if not _varies(term):
+def plain_form(term: Term, moving: Sequence[Term] = (x,)) -> Term:
+    """An equal term that is built with +, · and `if … > 0` alone, as far as it depends on the
+    moving variables."""
+    op, args, plain = term.op, term.args, partial(plain_form, moving=moving)
+    if not varies(term, moving):
         return term
     if op in ("+", "*"):
-        return Term(op, tuple(map(_plain, args)))
+        return Term(op, tuple(map(plain, args)))
     if op == "if":
-        return if_else(_score(args[0]) > 0, _plain(args[1]), _plain(args[2]))
+        return if_else(_score(args[0], moving) > 0, plain(args[1]), plain(args[2]))
     if op == "neg":
-        return -1 * _plain(args[0])
+        return -1 * plain(args[0])
     if op == "-":
-        return _plain(args[0] + -args[1])
-    if op == "/" and not _varies(args[1]):
-        return _plain(args[0]) * (1 / args[1])
+        return plain(args[0] + -args[1])
+    if op == "/" and not varies(args[1], moving):
+        return plain(args[0]) * (1 / args[1])
     if op == "^":
-        return reduce(Term.__mul__, [_plain(args[0])] * term.data)
+        return reduce(Term.__mul__, [plain(args[0])] * term.data)
     if op == "abs":
-        return _plain(if_else(args[0] > 0, args[0], -args[0]))
+        return plain(if_else(args[0] > 0, args[0], -args[0]))
     if op in ("max", "min"):
-        return _plain(if_else(args[0] > args[1], *(args if op == "max" else args[::-1])))
+        return plain(if_else(args[0] > args[1], *(args if op == "max" else args[::-1])))
     meaning = _opened(term)
-    return term if meaning is None else _plain(meaning)
+    return term if meaning is None else plain(meaning)
 
 
 def measurability(p: Proof, function: Term, by: Hints = ()) -> Fact:
@@ -168,7 +168,7 @@ def measurability(p: Proof, function: Term, by: Hints = ()) -> Fact:
         part = lam(x, term)
         if part in reasons:
             return part
-        if not _varies(term):
+        if not varies(term):
             reasons[part] = measurable_constant(c=term)
         elif term.op in ("+", "*"):
             reasons[part] = measurable_arithmetic(U=explain(term.args[0]), V=explain(term.args[1]))
@@ -181,7 +181,7 @@ def measurability(p: Proof, function: Term, by: Hints = ()) -> Fact:
             reasons[part] = p.have(measurable(part), by=integrable_is_measurable(P=..., V=part))
         return part
 
-    plain = explain(_plain(function(x)))
+    plain = explain(plain_form(function(x)))
     fact = p.have(measurable(plain), by=list(reasons.values()), only=True)
     if plain == function:
         return fact

@@ -1,0 +1,142 @@
+"""Samples of a few observations from the three points: a mean is a sum over all of them."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import product
+from math import prod
+from typing import Any
+
+from flint import fmpq
+
+from theorems.definitions import cost
+from theorems.experiments.meanings.distributions import POINTS, Random
+from theorems.experiments.meanings.vectors import count
+from theorems.sample import notions
+from theorems.symbols import n
+from verify.experiments.construction import ValueBuilder
+from verify.experiments.numbers import ONE, ZERO, Number, compare, greater, rationals, sign
+from verify.experiments.registry import generator, meaning, scene
+from verify.experiments.truth import CERTAIN, Grade, at_most, grade_of, meter
+from verify.experiments.values import Lookup, Table
+from verify.logic import REAL, function
+
+OfSample = Callable[[Any], Callable[[Any], Any]]
+_VALUES = rationals("0 1 -1 1/2 2")
+_LABELS = (ONE, -ONE)
+
+
+def observations(law: Table, eta: Random) -> list[tuple[Number, int, Number]]:
+    """The mass, the point and the label of each observation that can occur."""
+    every = ((law(x) * (eta(x) if y > 0 else 1 - eta(x)), x, y) for x in POINTS for y in _LABELS)
+    return [seen for seen in every if sign(seen[0])]
+
+
+def samples(law: Table, eta: Random, size: Number) -> Iterator[tuple[Number, Lookup, Lookup]]:
+    """The mass, the points and the labels of each sample that can occur."""
+    for drawn in product(observations(law, eta), repeat=count(size)):
+        meter.spend()
+        points = Lookup([(fmpq(k), x) for k, (_, x, _) in enumerate(drawn)], POINTS[0])
+        labels = Lookup([(fmpq(k), y) for k, (_, _, y) in enumerate(drawn)], ONE)
+        yield prod((mass for mass, _, _ in drawn), start=ONE), points, labels
+
+
+@meaning(notions.sample_measurable)
+@meaning(notions.statistic)
+@meaning(notions.observable)
+def regular(_: Any) -> bool:
+    return True
+
+
+@meaning(notions.sample_mean)
+def sample_mean(law: Table, eta: Random, size: Number, value: OfSample) -> Number:
+    return sum((mass * value(xs)(ys) for mass, xs, ys in samples(law, eta, size)), ZERO)
+
+
+@meaning(notions.likely)
+def likely(law: Table, eta: Random, size: Number, delta: Number, holds: OfSample) -> Grade:
+    """Samples on which the statement is undecided count against it, and then it is undecided."""
+    graded = [(mass, holds(xs)(ys)) for mass, xs, ys in samples(law, eta, size)]
+    fails, doubtful = (sum((m for m, grade in graded if grade < top), ZERO) for top in (0, 1))
+    confidence = min((abs(grade) for _, grade in graded if grade), default=CERTAIN)
+    met, missed = compare("<=", doubtful, delta), compare("<=", fails, delta)
+    return at_most(confidence, met if met > 0 else min(missed, 0))
+
+
+@scene
+def small_sample(builder: ValueBuilder) -> None:
+    if builder.mentions(notions.sample_mean, notions.likely):
+        builder.assign(n, fmpq(builder.pick((1, 2, 2, 3))))
+
+
+@dataclass(frozen=True)
+class Cost:
+    """A function of a point and the sign of a label."""
+
+    positive: Table
+    negative: Table
+
+    def __call__(self, x: int) -> Callable[[Number], Number]:
+        return lambda y: (self.positive if sign(y) > 0 else self.negative)(x)
+
+    def __str__(self) -> str:
+        return f"[+1 ↦ {self.positive}, −1 ↦ {self.negative}]"
+
+
+@generator(cost.sort, priority=1)
+def some_cost(builder: ValueBuilder) -> Cost | None:
+    if not builder.mentions(notions.observable, notions.binary):
+        return None
+    return _cost(builder)
+
+
+def _cost(builder: ValueBuilder) -> Cost:
+    return Cost(*(Table(tuple(builder.pick(_VALUES) for _ in POINTS)) for _ in _LABELS))
+
+
+_COMBINE: dict[str, Callable[[Number, Number, Number], Number]] = {
+    "a + b + c": lambda a, b, c: a + b + c,
+    "a·b − c": lambda a, b, c: a * b - c,
+    "max(a, b·c)": lambda a, b, c: greater(a, b * c),
+}
+
+
+@dataclass(frozen=True)
+class _Statistic:
+    """A formula in a cost of each of the first three observations or, with a level, the event
+    that it exceeds that level."""
+
+    formula: str
+    costs: tuple[Cost, ...]
+    level: Number = None
+
+    def __call__(self, points: Any) -> Callable[[Any], Any]:
+        def at(labels: Any) -> Any:
+            seen = (part(points(fmpq(k)))(labels(fmpq(k))) for k, part in enumerate(self.costs))
+            value = _COMBINE[self.formula](*seen)
+            return value if self.level is None else grade_of(value > self.level)
+
+        return at
+
+    def __str__(self) -> str:
+        above = "" if self.level is None else f" > {self.level}"
+        return f"{self.formula}{above} for the costs {', '.join(map(str, self.costs))}"
+
+
+@generator(notions.STATISTIC)
+def some_statistic(builder: ValueBuilder) -> _Statistic:
+    return _Statistic(builder.pick(list(_COMBINE)), tuple(_cost(builder) for _ in range(3)))
+
+
+@generator(notions.EVENT)
+def some_event(builder: ValueBuilder) -> _Statistic:
+    found = some_statistic(builder)
+    return _Statistic(found.formula, found.costs, builder.pick(rationals("-1 0 1 9 -9")))
+
+
+def _two_then_one(make: Callable[[ValueBuilder], Any]) -> Callable[[ValueBuilder], Lookup]:
+    return lambda builder: Lookup([(ZERO, make(builder)), (ONE, make(builder))], make(builder))
+
+
+generator(function(REAL, notions.STATISTIC))(_two_then_one(some_statistic))
+generator(function(REAL, notions.EVENT))(_two_then_one(some_event))
+generator(function(REAL, cost.sort))(_two_then_one(_cost))

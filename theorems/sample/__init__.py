@@ -1,0 +1,1 @@
+"""Independent samples, and what holds of them with high probability."""
