@@ -10,8 +10,8 @@ from verify.read.names import refuse_two_spellings
 from verify.read.printing import to_latex
 from verify.read.symbolic import assumptions, read_condition
 from verify.read.tokens import Misread, refuse_run_together
-from verify.search.deadline import OutOfTime, time_limit
 from verify.search.reals import EFFORT, decide
+from verify.search.workspace import Workspace
 from verify.trusted.errors import InputError, Rejected
 from verify.trusted.expr import FALSE, Expr, all_of, rational_value
 from verify.trusted.reals.check import certificate_body, implication, truth_at, undefined_part
@@ -33,6 +33,10 @@ class Inequality:
     """If refuted, an exact value for each variable."""
     note: str = ""
     certificate: dict[str, Any] | None = field(default=None, compare=False)
+
+    @property
+    def holds(self) -> bool | None:
+        return {"proved": True, "refuted": False, "unknown": None}[self.verdict]
 
     def __bool__(self) -> bool:
         """True only if proved, so that `assert prove(...)` means what it says."""
@@ -100,12 +104,15 @@ def read_question(statement: object, where: object) -> Inequality:
 
 
 def answer(question: Inequality, timeout: float) -> Inequality:
-    if not timeout > 0:
-        raise InputError(f"the timeout must be a positive number of seconds, not {timeout}")
+    workspace = Workspace(timeout)
     result = out_of_time(question, timeout)
-    with suppress(OutOfTime), time_limit(timeout):
+
+    def search() -> None:
+        nonlocal result
         result = _decided(question, max(EFFORT, timeout * _EFFORT_PER_SECOND))
         result = replace(result, note=_note(result))
+
+    workspace.attempt(search)
     return result
 
 

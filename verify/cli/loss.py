@@ -4,7 +4,12 @@ import argparse
 
 from verify.analysis.losses.api import analyze_loss
 from verify.analysis.losses.summary import as_text
-from verify.cli.common import FAILS, HOLDS, UNDECIDED, add_analysis_options, path, print_json
+from verify.cli.common import (
+    add_analysis_options,
+    exit_code,
+    path,
+    print_json,
+)
 from verify.files import publish, require_writable
 from verify.read.parser import parse_loss
 from verify.trusted.certificates.store import Certificate, save
@@ -66,5 +71,4 @@ def run(options: argparse.Namespace) -> int:
         print_json(analyses[0].to_json())
     else:
         print_json({"losses": [analysis.to_json() for analysis in analyses]})
-    verdicts = [analysis.calibrated for analysis in analyses]
-    return FAILS if False in verdicts else UNDECIDED if None in verdicts else HOLDS
+    return exit_code(*(analysis.calibrated for analysis in analyses))

@@ -3,7 +3,12 @@
 import argparse
 
 from verify.analysis.multiclass.api import analyze_multiclass, read_surrogate
-from verify.cli.common import FAILS, HOLDS, UNDECIDED, add_analysis_options, path, print_json
+from verify.cli.common import (
+    add_analysis_options,
+    exit_code,
+    path,
+    print_json,
+)
 from verify.files import publish, require_writable
 from verify.trusted.certificates.store import Certificate, save
 from verify.trusted.multiclass.surrogate import MOST_CLASSES
@@ -51,4 +56,4 @@ def run(options: argparse.Namespace) -> int:
         print(analysis)
         if options.out is not None:
             print(f"Report: {options.out / PAGE}")
-    return {True: HOLDS, False: FAILS, None: UNDECIDED}[analysis.calibrated]
+    return exit_code(analysis.calibrated)

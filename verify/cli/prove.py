@@ -5,13 +5,12 @@ from dataclasses import replace
 from functools import partial
 
 from verify.analysis.inequalities import Inequality, answer, out_of_time, read_question
-from verify.cli.common import FAILS, HOLDS, UNDECIDED, add_analysis_options, print_json
+from verify.cli.common import add_analysis_options, exit_code, print_json
 from verify.files import require_writable
 from verify.runner.pool import Lost, Pool
 from verify.trusted.certificates.store import Certificate, save
 from verify.trusted.errors import InputError
 
-_EXIT_CODES = {"proved": HOLDS, "refuted": FAILS, "unknown": UNDECIDED}
 _GRACE_SECONDS = 0.5
 
 
@@ -38,7 +37,7 @@ def run(options: argparse.Namespace) -> int:
         print_json(result.to_json())
     else:
         print(result)
-    return _EXIT_CODES[result.verdict]
+    return exit_code(result.holds)
 
 
 def _in_worker(question: Inequality, timeout: float) -> Inequality:

@@ -1,12 +1,13 @@
 """What the searches on one question share: the deadline, and the inequalities proved so far."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TypeVar
 
 from verify.search.deadline import OutOfTime, time_limit
 from verify.trusted.errors import InputError, Rejected
-from verify.trusted.expr import Expr
+from verify.trusted.expr import Expr, to_json
+from verify.trusted.lemmas import Lemmas, Question
 
 _Found = TypeVar("_Found")
 
@@ -19,8 +20,8 @@ class Workspace:
             raise InputError(f"the timeout must be a positive number of seconds, not {timeout!r}")
         self.timeout = timeout
         self.ran_out = False
-        self._started = time.monotonic()
-        self._proofs: dict[tuple[Expr, ...], tuple[float, object]] = {}
+        self._started, self._worked = time.monotonic(), time.process_time()
+        self._proofs: dict[Question, tuple[float, object]] = {}
 
     @property
     def remaining(self) -> float:
@@ -33,7 +34,7 @@ class Workspace:
     def attempt(self, search: Callable[[], _Found], share: float = 1.0) -> _Found | None:
         """What a search finds. None if a checker rejects it, or its share of the time runs out."""
         try:
-            with time_limit(min(share * self.timeout, self.remaining)):
+            with time_limit(self._allowance(share)):
                 return search()
         except OutOfTime:
             self.ran_out = True
@@ -51,3 +52,30 @@ class Workspace:
             proof = find_proof(statement, conditions, effort)
             self._proofs[question] = effort, proof
         return proof
+
+    def lemmas(self, effort: float, known: Mapping[Question, object] | None = None) -> Lemmas:
+        """A store that answers a checker's questions by searching."""
+        self._proofs |= {question: (effort, proof) for question, proof in (known or {}).items()}
+        return Lemmas(
+            {}, lambda question: self.find_proof(question[0], question[1:], effort), _split
+        )
+
+    def _allowance(self, share: float) -> float:
+        """Seconds for one search. On a busy machine it gets more, up to a third of the rest."""
+        elapsed, worked = time.monotonic() - self._started, time.process_time() - self._worked
+        plain = share * self.timeout
+        stretched = min(plain * elapsed / max(worked, 1e-3), self.remaining / 3)
+        return min(max(plain, stretched), self.remaining)
+
+
+def _split(term: Expr, name: str, low: Expr | None, high: Expr | None) -> object:
+    from verify.search.reals.tables import pieces
+
+    cells = pieces(term, name, low, high)
+    if cells is None:
+        return None
+    formulas = [cell.term for cell in cells[::2] if cell.term is not None]
+    cuts = [cell.low for cell in cells[1::2] if cell.low is not None]
+    if len(formulas) != len(cuts) + 1:
+        return None
+    return [[to_json(cut) for cut in cuts], [to_json(formula) for formula in formulas]]

@@ -10,12 +10,15 @@ from random import Random
 from typing import Any
 
 from verify.analysis.inequalities import prove
-from verify.analysis.losses.api import analyze_loss, decide_psi_bound
+from verify.analysis.losses.api import analyze_loss
 from verify.analysis.multiclass.api import analyze_multiclass
 from verify.claims.discovery import Library, discover
 from verify.claims.sources import describe
 from verify.experiments import search
+from verify.read.symbolic import read_loss, read_term
 from verify.runner.examination import Settings, examine
+from verify.search.losses.decisions import decide_psi_bound
+from verify.search.workspace import Workspace
 from verify.stress import forgery, generators, statements
 from verify.stress.claims import restated
 from verify.stress.edits import edited
@@ -143,7 +146,9 @@ def _attempt(kind: str, random: Random) -> tuple[str, Any]:
         text, point = generators.loss(random), generators.probability(random)
         if random.random() < 1 / 4:
             bound = random.choice(("theta/2", "theta**2/2", "theta**2", "theta**3/10"))
-            return text, decide_psi_bound(text, bound, timeout=_SECONDS).certificate
+            return text, decide_psi_bound(
+                read_loss(text), read_term(bound), Workspace(_SECONDS)
+            ).certificate
         asked = {"eta": point, "theta": point, "excess_risk": "1/100"}
         return text, analyze_loss(text, timeout=_SECONDS, **asked).certificate  # type: ignore[arg-type]
     library = _library()

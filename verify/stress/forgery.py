@@ -5,19 +5,18 @@ proof of each true lemma that the checker asks for, and has lost the steps that 
 the checker's rules stand between it and a false statement.
 """
 
-from collections.abc import Sequence
+import math
 from contextlib import suppress
-from functools import lru_cache
+from functools import cache
 from typing import Any
 
 from verify.search.losses.layout import find_layout
-from verify.search.multiclass.steps import Prover
-from verify.search.reals import find_proof
-from verify.trusted.expr import Expr, from_json
+from verify.search.multiclass.steps import LEMMA_EFFORT
+from verify.search.workspace import Workspace
+from verify.trusted.expr import from_json
 from verify.trusted.losses.check import accept
 from verify.trusted.losses.curve import Curve
 from verify.trusted.losses.facts import Ledger
-from verify.trusted.losses.lemmas import Lemmas
 from verify.trusted.multiclass.check import Findings
 from verify.trusted.multiclass.surrogate import Surrogate
 
@@ -32,17 +31,13 @@ def patched(kind: str, body: Any) -> Any:
     return body
 
 
-@lru_cache(maxsize=1024)
-def _proof(statement: Expr, *conditions: Expr) -> Any:
-    return find_proof(statement, conditions, _EFFORT)
-
-
-def _find(statement: Expr, conditions: Sequence[Expr]) -> Any:
-    return _proof(statement, *conditions)
+@cache
+def _workspace() -> Workspace:
+    return Workspace(math.inf)
 
 
 def _loss(body: Any) -> Any:
-    loss, pieces, lemmas = from_json(body["loss"]), body["pieces"], Lemmas({}, _find)
+    loss, pieces, lemmas = from_json(body["loss"]), body["pieces"], _workspace().lemmas(_EFFORT)
     curve = Curve(loss, pieces, lemmas)
     if not all(piece.smooth for piece in curve.pieces):
         curve = Curve(loss, pieces := find_layout(loss, curve.name), lemmas)
@@ -56,7 +51,7 @@ def _loss(body: Any) -> Any:
 
 def _multiclass(body: Any) -> Any:
     surrogate = Surrogate(from_json(body["loss"]), body["classes"], body["sum_to_zero"])
-    findings = Findings(surrogate, Prover())
+    findings = Findings(surrogate, _workspace().lemmas(LEMMA_EFFORT))
     for step in body["steps"]:
         with suppress(Exception):
             findings.accept(step)

@@ -10,8 +10,10 @@ from hypothesis import strategies as st
 
 from verify.analysis.losses import api
 from verify.read.parser import parse_loss, parse_term
-from verify.read.symbolic import to_sympy
+from verify.read.symbolic import read_loss, read_term, to_sympy
+from verify.search.losses.decisions import decide_calibration, decide_psi_bound
 from verify.search.losses.transform import find_h
+from verify.search.workspace import Workspace
 from verify.trusted.errors import InputError
 from verify.trusted.expr import num, var
 from verify.trusted.losses.check import examine
@@ -208,14 +210,14 @@ def test_a_search_that_never_ends_costs_only_its_own_property(session):
     ],
 )
 def test_a_bound_on_psi_has_its_own_certificate(loss, bound, holds):
-    decision = api.decide_psi_bound(loss, bound, **PATIENT)
+    decision = decide_psi_bound(read_loss(loss), read_term(bound), Workspace(3000))
     curve, found = examine(decision.certificate)
     assert (decision.holds, found[-1][1].value.holds) == (holds, holds)
     assert curve.loss == parse_loss(loss)
 
 
 def test_a_certificate_of_calibration_holds_nothing_else():
-    certificate = api.decide_calibration("1 - tanh(x)", **PATIENT).certificate
+    certificate = decide_calibration(read_loss("1 - tanh(x)"), Workspace(3000)).certificate
     assert [kind for kind, _ in examine(certificate)[1]] == ["calibrated"]
 
 
@@ -243,4 +245,4 @@ VERDICTS = [
 @given(height=FACTORS, speed=FACTORS, lift=st.integers(0, 2))
 def test_verdicts_survive_rescaling(loss, calibrated, height, speed, lift):
     rescaled = height * parse_loss(loss).substitute({"x": speed * var("x")}) + lift
-    assert api.decide_calibration(rescaled, **PATIENT).holds is calibrated
+    assert decide_calibration(read_loss(rescaled), Workspace(3000)).holds is calibrated

@@ -8,8 +8,9 @@ from theorems.analysis.notions import convex
 from theorems.declare import as_loss
 from theorems.definitions import calibrated, loss, psi_at_least
 from theorems.symbols import alpha, b, phi, theta
-from verify.analysis.losses.api import decide_calibration, decide_psi_bound
 from verify.logic import FALSE, define, lam
+from verify.search.losses.decisions import decide_calibration, decide_psi_bound
+from verify.search.workspace import Workspace
 from verify.trusted.errors import Rejected
 from verify.trusted.kernel import rules
 from verify.trusted.kernel.elementary import to_expr
@@ -23,7 +24,7 @@ impostor = define("loss", [phi], FALSE, "Another notion under the same name.")
 @pytest.fixture(scope="module")
 def certificate():
     formula = to_expr(SQUARED(alpha))
-    return json.dumps(decide_psi_bound(formula, to_expr(theta**2)).certificate)
+    return json.dumps(decide_psi_bound(formula, to_expr(theta**2), Workspace(3000)).certificate)
 
 
 def test_the_notions_are_those_of_the_theory():
@@ -58,7 +59,9 @@ def test_nothing_else_does(certificate, statement):
 
 def test_a_failure_to_be_calibrated_is_not_read_as_calibration():
     square = as_loss("alpha^2")
-    certificate = json.dumps(decide_calibration(to_expr(square(alpha))).certificate)
+    certificate = json.dumps(
+        decide_calibration(to_expr(square(alpha)), Workspace(3000)).certificate
+    )
     assert rules.analysis(~calibrated(square), certificate).formula == ~calibrated(square)
     with pytest.raises(Rejected, match="does not show"):
         rules.analysis(calibrated(square), certificate)

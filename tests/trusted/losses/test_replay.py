@@ -7,8 +7,11 @@ from fractions import Fraction
 
 import pytest
 
-from verify.analysis.losses.api import analyze_loss, decide_calibration
+from verify.analysis.losses.api import analyze_loss
 from verify.read.parser import parse_loss
+from verify.read.symbolic import read_loss
+from verify.search.losses.decisions import decide_calibration
+from verify.search.workspace import Workspace
 from verify.trusted.errors import Rejected
 from verify.trusted.expr import to_json
 from verify.trusted.losses.check import THEOREMS, examine, replay
@@ -41,7 +44,7 @@ def test_a_damaged_certificate_is_rejected(body, change):
 
 
 def test_the_proof_of_a_near_miss_does_not_serve_the_loss_that_fails():
-    proof = decide_calibration(NEAR_MISS, timeout=3000).certificate
+    proof = decide_calibration(read_loss(NEAR_MISS), Workspace(3000)).certificate
     assert examine(proof)[1][-1][1].value is True
     with pytest.raises(Rejected):
         replay(proof | {"loss": to_json(parse_loss(NEAR_MISS.replace(" + 1e-12", "")))})

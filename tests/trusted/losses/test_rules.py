@@ -9,12 +9,11 @@ from verify.read.parser import parse_loss, parse_term
 from verify.search.losses.forms import find_forms
 from verify.search.losses.shape import find_convexity
 from verify.search.losses.transform import find_psi
-from verify.search.reals import find_proof
+from verify.search.workspace import Workspace
 from verify.trusted.errors import Rejected
 from verify.trusted.expr import to_json
 from verify.trusted.losses import check
 from verify.trusted.losses.curve import Curve
-from verify.trusted.losses.lemmas import Lemmas
 from verify.trusted.losses.numbers import rational
 
 HINGE, SQUARE, RAMP = "Max(0, 1 - x)", "(1 - x)**2", "Min(1, Max(0, 1 - x))"
@@ -211,7 +210,7 @@ def test_psi_is_the_convex_closure(session):
 )
 def test_a_curve_needs_a_valid_loss_and_pieces_that_cover_it(loss, layout):
     with pytest.raises(Rejected):
-        Curve(parse_loss(loss), layout, Lemmas({}, find_proof))
+        Curve(parse_loss(loss), layout, Workspace(3000).lemmas(30_000))
 
 
 @pytest.mark.parametrize(
@@ -219,5 +218,7 @@ def test_a_curve_needs_a_valid_loss_and_pieces_that_cover_it(loss, layout):
     [(HINGE, ["1 - x", "1 + x"]), ("sqrt((1 - x)**2)", ["sqrt((1 - x)**2)", "1 + x"])],
 )
 def test_a_branch_that_is_wrong_or_has_a_corner_is_not_used(loss, branches):
-    curve = Curve(parse_loss(loss), [[None, list(map(term, branches))]], Lemmas({}, find_proof))
+    curve = Curve(
+        parse_loss(loss), [[None, list(map(term, branches))]], Workspace(3000).lemmas(30_000)
+    )
     assert not curve.pieces[0].smooth

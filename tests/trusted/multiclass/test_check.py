@@ -10,7 +10,8 @@ import pytest
 
 from verify.analysis.multiclass.api import analyze_multiclass, read_surrogate
 from verify.read.parser import parse_condition, parse_multiclass, parse_term
-from verify.search.multiclass.steps import Prover
+from verify.search.multiclass.steps import LEMMA_EFFORT
+from verify.search.workspace import Workspace
 from verify.trusted.errors import Rejected
 from verify.trusted.expr import to_json
 from verify.trusted.multiclass.check import THEOREMS, Findings, examine, replay
@@ -46,7 +47,9 @@ def certificate(formula, classes=3, centred=False):
 
 def accept(formula, classes, centred, step):
     """Check one step with every lemma that the prover can find."""
-    findings = Findings(read_surrogate(formula, classes, centred), Prover())
+    findings = Findings(
+        read_surrogate(formula, classes, centred), Workspace(3000).lemmas(LEMMA_EFFORT)
+    )
     findings.accept(step)
     return findings
 

@@ -2,23 +2,23 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 from verify.analysis.losses.results import ClosedForms, Enclosure, LeastConstant, LossAnalysis
 from verify.read.symbolic import read_loss, read_term
 from verify.search.losses.calibration import find_calibration
 from verify.search.losses.forms import find_forms
 from verify.search.losses.probability import find_link, find_probabilities
-from verify.search.losses.rates import find_best_rate, find_bound, find_rate
+from verify.search.losses.rates import find_best_rate, find_rate
 from verify.search.losses.session import LossSearch
 from verify.search.losses.shape import find_convexity, find_modulus, find_symmetry
 from verify.search.losses.transform import find_excess, find_h, find_psi
+from verify.search.workspace import Workspace
 from verify.trusted.errors import InputError
 from verify.trusted.expr import TRUE, Expr, piecewise, rational_value, var
-from verify.trusted.losses.facts import CONVEX_CALIBRATION, LossFact
+from verify.trusted.losses.facts import LossFact
 from verify.trusted.losses.forms import ETA, THETA, Forms, joined
 from verify.trusted.losses.numbers import bounds, float_above, float_below
 from verify.trusted.losses.shape import Constant
@@ -93,41 +93,6 @@ def analyze_loss(
     )
 
 
-@dataclass(frozen=True)
-class Decision:
-    """One checked answer. `verify.trusted.losses.check.replay` accepts its certificate."""
-
-    holds: bool | None
-    statement: str
-    reason: str
-    theorems: tuple[str, ...]
-    certificate: dict[str, Any] | None
-
-
-def decide_calibration(loss: object, *, timeout: float = 30.0) -> Decision:
-    """Whether the loss is calibrated, and nothing else."""
-    session = _session(loss, False, timeout)
-    session.decide_calibration()
-    fact = session.fact("calibrated")
-    premises = ("convex",) if fact and CONVEX_CALIBRATION in fact.theorems else ()
-    return _decision(session, session.known("calibrated"), *premises, "calibrated")
-
-
-def decide_psi_bound(loss: object, bound: object, *, timeout: float = 30.0) -> Decision:
-    """Whether ψ(θ) ≥ `bound` for every θ in [0, 1]. The bound has one variable, of any name."""
-    formula = read_term(bound)
-    if len(formula.variables) > 1:
-        raise InputError(f"a bound on ψ has one variable, and {formula} has more")
-    formula = formula.substitute(dict.fromkeys(formula.variables, THETA))
-    session = _session(loss, False, timeout)
-    session.establish("convex", find_convexity, 1 / 6)
-    session.establish("forms", find_forms, 1 / 4)
-    fact = session.establish("bound", partial(find_bound, bound=formula))
-    return _decision(
-        session, None if fact is None else fact.value.holds, "convex", "forms", "bound"
-    )
-
-
 def closed_forms(loss: object, *, timeout: float = 30.0) -> ClosedForms | None:
     """The checked closed forms of α*, H and ψ, if there are any."""
     session = _session(loss, False, timeout)
@@ -150,19 +115,8 @@ def mirrored(loss: Expr) -> Expr:
 
 
 def _session(loss: object, mirror: bool, timeout: float) -> LossSearch:
-    if not timeout > 0:
-        raise InputError(f"the timeout must be a positive number of seconds, not {timeout}")
     formula = read_loss(loss)
-    return LossSearch(mirrored(formula) if mirror else formula, timeout)
-
-
-def _decision(session: LossSearch, holds: bool | None, *kinds: str) -> Decision:
-    """The fact of the last kind, which rests on facts of the other kinds."""
-    fact = session.fact(kinds[-1])
-    if fact is None:
-        return Decision(None, "undecided", "", (), None)
-    certificate = session.certificate_of(*kinds)
-    return Decision(holds, fact.statement, fact.reason, fact.theorems, certificate)
+    return LossSearch(mirrored(formula) if mirror else formula, Workspace(timeout))
 
 
 def _points(name: str, given: Numbers, most: int | None) -> dict[Number, Fraction]:
@@ -201,9 +155,11 @@ def _mirror_calibrated(session: LossSearch) -> bool | None:
         return None
     if session.refiner.mesh.above.at(-1) >= session.refiner.mesh.above.at(1):
         return None
-    other = LossSearch(
-        mirrored(session.loss), min(session.timeout * _SIDE_SHARE, session.remaining)
-    )
+    workspace = session.workspace
+    if workspace.remaining <= 0:
+        return None
+    seconds = min(workspace.timeout * _SIDE_SHARE, workspace.remaining)
+    other = LossSearch(mirrored(session.loss), Workspace(seconds))
     other.decide_calibration()
     verdict: bool | None = other.known("calibrated")
     return verdict

@@ -15,6 +15,7 @@ from verify.read.symbolic import read_loss
 from verify.report.figures import COLOURS, label, new_figure
 from verify.search.deadline import OutOfTime, time_limit
 from verify.search.losses.session import LossSearch
+from verify.search.workspace import Workspace
 from verify.trusted.errors import Rejected
 from verify.trusted.expr import Expr
 from verify.trusted.losses.envelope import lower_hull
@@ -62,7 +63,7 @@ def _constant(value: Extended) -> float:
 @lru_cache(maxsize=64)
 def _sample(loss: Expr) -> _Samples:
     """An even grid, joined by the scores that branch and bound finds, which no grid would hit."""
-    session = LossSearch(loss, _SECONDS)
+    session = LossSearch(loss, Workspace(_SECONDS))
     special, limits, joints, jumps = [], [], [], []
     if (refiner := session.refiner) is not None:
         with suppress(OutOfTime, Rejected), time_limit(_SECONDS):

@@ -3,6 +3,7 @@
 from verify.analysis.multiclass.results import MulticlassAnalysis
 from verify.read.parser import parse_multiclass, within_limits
 from verify.search.multiclass.session import MulticlassSearch
+from verify.search.workspace import Workspace
 from verify.trusted.errors import InputError
 from verify.trusted.expr import Expr
 from verify.trusted.multiclass.surrogate import Surrogate, require_classes
@@ -27,9 +28,7 @@ def analyze_multiclass(
     read, or that is found to be negative or undefined at some scores.
     """
     surrogate = read_surrogate(formula, classes, sum_to_zero)
-    if isinstance(timeout, bool) or not isinstance(timeout, int | float) or not timeout > 0:
-        raise InputError(f"the time limit must be a positive number of seconds, not {timeout!r}")
-    session = MulticlassSearch(surrogate, timeout)
+    session = MulticlassSearch(surrogate, Workspace(timeout))
     findings = session.findings
     some, argmax = (findings.calibrated, findings.argmax) if findings else (None, None)
     admissible = findings.admissible if findings else {}

@@ -1,21 +1,20 @@
 """One loss under analysis: searches propose findings, and the checker accepts or rejects them."""
 
-import time
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from typing import Any
 
-from verify.search.deadline import OutOfTime, time_limit
 from verify.search.losses.calibration import find_calibration
 from verify.search.losses.layout import find_layout
 from verify.search.losses.refine import Finding, Refiner
 from verify.search.losses.shape import find_convexity
-from verify.search.reals import decide, find_proof
+from verify.search.reals import decide
+from verify.search.workspace import Workspace
 from verify.trusted.errors import InputError, Rejected
 from verify.trusted.expr import Expr, to_json
 from verify.trusted.losses import check
 from verify.trusted.losses.curve import Curve
 from verify.trusted.losses.facts import Ledger, LossFact
-from verify.trusted.losses.lemmas import Lemmas
 from verify.trusted.losses.numbers import show
 from verify.trusted.reals.check import truth_at
 
@@ -28,18 +27,13 @@ _LEMMA_EFFORT = 2_000
 class LossSearch:
     """`refiner` is None if the loss could not be shown to be defined and nonnegative in time."""
 
-    def __init__(self, loss: Expr, timeout: float) -> None:
-        self.loss, self.timeout = loss, timeout
+    def __init__(self, loss: Expr, workspace: Workspace) -> None:
+        self.loss, self.workspace = loss, workspace
         self.name = min(loss.variables, default="x")
         self.refiner: Refiner | None = None
-        self._started, self._worked = time.monotonic(), time.process_time()
         self._findings: list[Finding] = []
         self._layout: list[Any] = []
-        try:
-            with time_limit(timeout):
-                self._start()
-        except (OutOfTime, Rejected):
-            self.refiner = None
+        workspace.attempt(self._start)
 
     def _start(self) -> None:
         valid = self.loss >= 0
@@ -49,13 +43,9 @@ class LossSearch:
         if decision.proof is None:
             return
 
-        def finder(statement: Expr, conditions: Any) -> Any:
-            if statement == valid and not conditions:
-                return decision.proof
-            return find_proof(statement, conditions, _LEMMA_EFFORT)
-
+        lemmas = self.workspace.lemmas(_LEMMA_EFFORT, {(valid,): decision.proof})
         self._layout = find_layout(self.loss, self.name)
-        self.refiner = Refiner(Ledger(Curve(self.loss, self._layout, Lemmas({}, finder))))
+        self.refiner = Refiner(Ledger(Curve(self.loss, self._layout, lemmas)))
 
     def _refuse(self, witness: dict[str, Expr]) -> None:
         truth = truth_at(self.loss >= 0, witness)
@@ -65,17 +55,6 @@ class LossSearch:
         if not truth:
             value = show(self.loss.substitute(witness))
             raise InputError(f"the loss {self.loss} is negative {place}, where it equals {value}")
-
-    @property
-    def remaining(self) -> float:
-        return self._started + self.timeout - time.monotonic()
-
-    def _allowance(self, share: float) -> float:
-        """Seconds for one question. On a busy machine it gets more, up to a third of the rest."""
-        elapsed, worked = time.monotonic() - self._started, time.process_time() - self._worked
-        plain = share * self.timeout
-        stretched = min(plain * elapsed / max(worked, 1e-3), self.remaining / 3)
-        return min(max(plain, stretched), self.remaining)
 
     def fact(self, kind: str) -> LossFact[Any] | None:
         return None if self.refiner is None else self.refiner.ledger.facts.get(kind)
@@ -87,19 +66,19 @@ class LossSearch:
         """The first finding that the checker accepts, within this share of the whole time limit."""
         if self.refiner is None:
             return None
-        ledger, accepted = self.refiner.ledger, None
+        refiner, ledger = self.refiner, self.refiner.ledger
         before = dict(ledger.facts), ledger.meshes
-        try:
-            with time_limit(self._allowance(share)):
-                for proposal in search(self.refiner):
+
+        def first_accepted() -> tuple[LossFact[Any], Finding] | None:
+            # The loss is valid by now, so an InputError is about a number grown too large.
+            with suppress(InputError):
+                for proposal in search(refiner):
                     finding = {"kind": kind, **proposal}
-                    try:
-                        accepted = check.accept(ledger, finding), finding
-                    except Rejected:
-                        continue
-                    break
-        except (OutOfTime, Rejected, InputError):
-            pass  # The loss is valid by now, so an InputError is about a number grown too large.
+                    with suppress(Rejected):
+                        return check.accept(ledger, finding), finding
+            return None
+
+        accepted = self.workspace.attempt(first_accepted, share)
         if accepted is None:
             ledger.facts, ledger.meshes = before
             return None

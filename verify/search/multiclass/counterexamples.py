@@ -16,7 +16,7 @@ from verify.search.multiclass.numeric import HUGE, Floats, cloud, feasible, loss
 from verify.search.multiclass.steps import Step, optimum_step
 from verify.search.multiclass.tangents import tight_bounds
 from verify.trusted.errors import Rejected
-from verify.trusted.multiclass.lemmas import Lemmas
+from verify.trusted.lemmas import Lemmas
 from verify.trusted.multiclass.surrogate import Ray, Surrogate, Vector
 
 _VALUES = [Fraction(k, 2) for k in (0, 2, -2, 1, -1, 4, -4, 3, -3, 6, -6)]

@@ -6,12 +6,12 @@ from typing import Any
 
 from verify.search.multiclass.numeric import evaluate
 from verify.search.multiclass.steps import Step, optimum_step
+from verify.search.workspace import Workspace
 from verify.trusted.errors import InputError
 from verify.trusted.expr import ZERO, Expr, to_json
 from verify.trusted.multiclass.families import cross_entropy, pairwise
 from verify.trusted.multiclass.surrogate import Ray, Surrogate, X
 from verify.trusted.multiclass.terms import build, multiplied_out, readable, terms, tidy
-from verify.trusted.solver import remaining
 
 _STRIDE = Fraction(1, 10**5)
 _FURTHEST, _GRID = 500, 10**4
@@ -29,16 +29,16 @@ def family_steps(surrogate: Surrogate) -> Iterator[Step]:
             yield {"step": "family", "family": family, "negated": negated, **fields}
 
 
-def binary_steps(surrogate: Surrogate) -> Iterator[Step]:
+def binary_steps(surrogate: Surrogate, workspace: Workspace) -> Iterator[Step]:
     """With two classes, the loss may be a margin loss, or the mean of two."""
     if surrogate.classes != 2:
         return
-    from verify.analysis.losses.api import decide_calibration
+    from verify.search.losses.decisions import decide_calibration
 
     for negated in (False, True):
         loss = (surrogate.negated if negated else surrogate).binary_loss
         try:
-            decision = decide_calibration(loss, timeout=max(1.0, min(remaining(), 1e6) / 2))
+            decision = decide_calibration(loss, workspace)
         except InputError as error:
             raise InputError(f"at f = {'(-x, x)' if negated else '(x, -x)'}, {error}") from None
         if decision.holds:

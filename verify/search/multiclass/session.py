@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import partial
 
-from verify.search.deadline import OutOfTime, time_limit
 from verify.search.multiclass.polyhedral import polyhedral_steps
-from verify.search.multiclass.steps import Prover, Step
+from verify.search.multiclass.steps import LEMMA_EFFORT, Step
 from verify.search.multiclass.validity import refuse_faulty, refuse_negative
+from verify.search.workspace import Workspace
 from verify.trusted.errors import Rejected
 from verify.trusted.multiclass.check import Findings
 from verify.trusted.multiclass.relaxation import is_piecewise_linear
@@ -16,22 +17,25 @@ from verify.trusted.multiclass.surrogate import Surrogate
 class MulticlassSearch:
     """`findings` is None if the loss was not shown to be defined. `obstacle` says what is open."""
 
-    def __init__(self, surrogate: Surrogate, timeout: float) -> None:
+    def __init__(self, surrogate: Surrogate, workspace: Workspace) -> None:
         self.findings: Findings | None = None
-        self.obstacle = "no family's condition was proved, and no counterexample was confirmed"
-        self._timeout, self._prover = timeout, Prover()
-        self._late = f"the time limit of {timeout:g} s ran out"
+        self._fault = "no family's condition was proved, and no counterexample was confirmed"
+        self._workspace, self._lemmas = workspace, workspace.lemmas(LEMMA_EFFORT)
+        workspace.attempt(partial(self._noting_faults, surrogate))
+
+    @property
+    def obstacle(self) -> str:
+        return self._workspace.obstacle(self._fault)
+
+    def _noting_faults(self, surrogate: Surrogate) -> None:
         try:
-            with time_limit(timeout):
-                self._run(surrogate)
-        except OutOfTime:
-            self.obstacle = self._late
+            self._run(surrogate)
         except Rejected as fault:
-            self.obstacle = str(fault)
+            self._fault = str(fault)
 
     def _run(self, surrogate: Surrogate) -> None:
         try:
-            findings = Findings(surrogate, self._prover)
+            findings = Findings(surrogate, self._lemmas)
         except Rejected:
             refuse_faulty(surrogate)
             raise
@@ -47,25 +51,26 @@ class MulticlassSearch:
         searches: list[Callable[[], Iterable[Step]]] = [
             lambda: family_steps(surrogate),
             lambda: max_family_steps(surrogate),
-            lambda: binary_steps(surrogate),
-            lambda: counterexample_steps(surrogate, "least loss", self._prover),
+            lambda: binary_steps(surrogate, self._workspace),
+            lambda: counterexample_steps(surrogate, "least loss", self._lemmas),
         ]
         for search in searches:
             if findings.calibrated is None:
                 self._try(findings, search, 1 if search is searches[-1] else 1 / 2)
         if findings.argmax is None or not (findings.argmax.holds or findings.argmax.witness):
-            self._try(findings, lambda: counterexample_steps(surrogate, "argmax", self._prover), 1)
+            self._try(findings, lambda: counterexample_steps(surrogate, "argmax", self._lemmas), 1)
 
     def _try(self, findings: Findings, search: Callable[[], Iterable[Step]], share: float) -> None:
         """Keep the first step that the checker accepts within a share of the time limit."""
-        needed = dict(self._prover.stored)
-        try:
-            with time_limit(share * self._timeout), suppress(Rejected):
-                for step in search():
-                    self._prover.stored = dict(needed)
-                    with suppress(Rejected):
-                        findings.accept(step)
-                        return
-        except OutOfTime:
-            self.obstacle = self._late
-        self._prover.stored = needed
+        needed = dict(self._lemmas.used)
+
+        def first_accepted() -> bool:
+            for step in search():
+                self._lemmas.used = dict(needed)
+                with suppress(Rejected):
+                    findings.accept(step)
+                    return True
+            return False
+
+        if not self._workspace.attempt(first_accepted, share):
+            self._lemmas.used = needed

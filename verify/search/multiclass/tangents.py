@@ -8,8 +8,8 @@ from fractions import Fraction
 from verify.search.multiclass.steps import Step
 from verify.trusted.errors import Rejected
 from verify.trusted.expr import Expr, exp, to_json
+from verify.trusted.lemmas import Lemmas
 from verify.trusted.multiclass.bounds import exponentials
-from verify.trusted.multiclass.lemmas import Lemmas
 from verify.trusted.multiclass.relaxation import is_piecewise_linear
 from verify.trusted.multiclass.surrogate import Ray, X
 from verify.trusted.multiclass.terms import Terms, build, terms, tidy
@@ -36,7 +36,7 @@ def tight_bounds(term: Expr, ray: Ray, lemmas: Lemmas) -> Iterator[Step]:
         curve = _in_terms_of(build(group), driver)
         with suppress(Rejected):
             for line in dict.fromkeys(_tangents(curve, ray.limit(driver))):
-                if lemmas.holds(curve >= line):
+                if lemmas.hold(curve >= line):
                     yield {"statement": to_json(curve >= line), "at": to_json(driver)}
     for part in (*inside, *groups):
         yield from tight_bounds(part, ray, lemmas)

@@ -110,6 +110,24 @@ class Term:
         _remember(_recent, recipe, term)
         return term
 
+    @property
+    def name(self) -> str:
+        """Of a variable or a constant."""
+        return str(self.data[0])
+
+    @property
+    def value(self) -> Fraction:
+        """Of a number."""
+        return Fraction(self.data)
+
+    @property
+    def exponent(self) -> int:
+        return int(self.data)
+
+    @property
+    def definition(self) -> Term | None:
+        return self.data[2] if self.op == "constant" else None
+
     def __setattr__(self, name: str, value: object) -> None:
         raise AttributeError("a term cannot be changed")
 

@@ -10,10 +10,10 @@ from typing import Any
 
 from verify.trusted.errors import MALFORMED, Rejected
 from verify.trusted.expr import from_json
+from verify.trusted.lemmas import Lemmas
 from verify.trusted.losses import calibration, forms, probability, rates, shape, transform
 from verify.trusted.losses.curve import Curve
 from verify.trusted.losses.facts import THEOREMS, Ledger, LossFact
-from verify.trusted.losses.lemmas import Lemmas
 
 __all__ = ["THEOREMS", "VERSION", "accept", "examine", "replay"]
 

@@ -11,8 +11,8 @@ from flint import fmpq
 
 from verify.trusted.errors import Rejected
 from verify.trusted.expr import ONE, ZERO, Expr, apply, from_json, num, to_json, var
+from verify.trusted.lemmas import Lemmas
 from verify.trusted.losses.envelope import Line, line
-from verify.trusted.losses.lemmas import Lemmas
 from verify.trusted.losses.numbers import (
     Bounds,
     Extended,

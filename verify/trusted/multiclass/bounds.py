@@ -5,8 +5,8 @@ from typing import Any
 
 from verify.trusted.errors import Rejected
 from verify.trusted.expr import ONE, ZERO, Expr, from_json, log
+from verify.trusted.lemmas import Lemmas
 from verify.trusted.multiclass.domain import check_defined
-from verify.trusted.multiclass.lemmas import Lemmas
 from verify.trusted.multiclass.surrogate import Surrogate, X
 from verify.trusted.multiclass.terms import terms, tidy, total
 from verify.trusted.reals.constants import sign

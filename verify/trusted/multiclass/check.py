@@ -10,17 +10,17 @@ from typing import Any
 
 from verify.trusted.errors import MALFORMED, Rejected
 from verify.trusted.expr import from_json, to_json
+from verify.trusted.lemmas import Lemmas
 from verify.trusted.multiclass import families
 from verify.trusted.multiclass.bounds import check_bound
 from verify.trusted.multiclass.domain import check_defined
-from verify.trusted.multiclass.lemmas import Lemmas
 from verify.trusted.multiclass.polyhedral import check_corners
 from verify.trusted.multiclass.relaxation import impossible
 from verify.trusted.multiclass.rescaling import rescaled
 from verify.trusted.multiclass.surrogate import Ray, Surrogate, Vector, exact
 from verify.trusted.multiclass.witness import Witness, along
 
-VERSION = 1
+VERSION = 2
 
 _SWAP, _PROJECTIONS = "multiclass.swap", "multiclass.projections"
 _CENTRING, _SUFFICES = "multiclass.centring", "multiclass.argmax-suffices"
@@ -146,7 +146,7 @@ class Findings:
             "classes": self.surrogate.classes,
             "sum_to_zero": self.surrogate.sum_to_zero,
             "steps": list(self._steps),
-            "lemmas": dict(self._lemmas.stored),
+            "lemmas": dict(self._lemmas.used),
         }
 
     def statements(self) -> list[str]:
@@ -169,8 +169,8 @@ def _vector(texts: Iterable[object]) -> Vector:
 def examine(body: Any) -> Findings:
     """What a certificate shows, or Rejected."""
     try:
-        if body["version"] != VERSION:
-            raise Rejected(f"this release reads multiclass certificates of version {VERSION} only")
+        if body["version"] not in (1, VERSION):
+            raise Rejected(f"this release reads multiclass certificates up to version {VERSION}")
         surrogate = Surrogate(from_json(body["loss"]), body["classes"], body["sum_to_zero"])
         findings = Findings(surrogate, Lemmas(body["lemmas"]))
         for step in body["steps"]:

@@ -2,7 +2,7 @@
 
 from verify.trusted.errors import Rejected
 from verify.trusted.expr import FALSE, Expr, apply, rational_value
-from verify.trusted.multiclass.lemmas import Lemmas
+from verify.trusted.lemmas import Lemmas
 from verify.trusted.multiclass.relaxation import impossible
 from verify.trusted.multiclass.surrogate import Surrogate
 
@@ -29,7 +29,7 @@ def check_defined(surrogate: Surrogate, term: Expr, lemmas: Lemmas) -> None:
         fault = _fault(node)
         if fault is not None and not impossible(surrogate, *guards, fault):
             few = len(node.variables) <= _MOST_VARIABLES
-            if not (few and lemmas.holds(apply("eq", node, node), *guards)):
+            if not (few and lemmas.hold(apply("eq", node, node), guards)):
                 raise Rejected(f"{node} is not shown to be defined at all scores")
         done.add((node, guards))
 

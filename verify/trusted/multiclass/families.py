@@ -11,7 +11,7 @@ from typing import Any
 
 from verify.trusted.errors import Rejected
 from verify.trusted.expr import ONE, ZERO, Expr, apply, exp, from_json, log, var
-from verify.trusted.multiclass.lemmas import Lemmas
+from verify.trusted.lemmas import Lemmas
 from verify.trusted.multiclass.shapes import End, Shape
 from verify.trusted.multiclass.surrogate import Surrogate, Vector, X, exact
 from verify.trusted.multiclass.terms import multiplied_out, pivoted, tidy, total
@@ -163,7 +163,7 @@ def saturating(surrogate: Surrogate, step: Step, lemmas: Lemmas) -> str:
     floor, ceiling = (limit(h, X.name, None, side) for side in (-1, 1))
     if not (isinstance(floor, Expr) and isinstance(ceiling, Expr) and sign(ceiling - floor) > 0):
         raise Rejected(f"{h} does not rise between two finite limits")
-    lemmas.require(h + _at(h, -X) >= floor + ceiling, X >= 0)
+    lemmas.require(h + _at(h, -X) >= floor + ceiling, [X >= 0])
     return (
         f"on scores that sum to zero it is the sum over the other labels of h(x) = {h}, which rises"
         " between two limits whose sum is at most h(x) + h(-x)"
@@ -257,13 +257,13 @@ def max_midpoint(surrogate: Surrogate, p: Vector, lemmas: Lemmas) -> None:
     if p[:2] != (Fraction(1, 2),) * 2:
         raise Rejected("the midpoint bound needs two classes of probability 1/2")
     phi = _max_margin(surrogate, lemmas, nonincreasing=False)
-    lemmas.require(phi + _at(phi, -X) >= 2 * _at(phi, ZERO), X >= 0)
+    lemmas.require(phi + _at(phi, -X) >= 2 * _at(phi, ZERO), [X >= 0])
 
 
 def max_tie(surrogate: Surrogate, p: Vector, lemmas: Lemmas) -> None:
     """That f = 0 is optimal for p."""
     phi = _max_margin(surrogate, lemmas, nonincreasing=True)
-    lemmas.require(max(p) * phi + (1 - max(p)) * _at(phi, -X) >= _at(phi, ZERO), X >= 0)
+    lemmas.require(max(p) * phi + (1 - max(p)) * _at(phi, -X) >= _at(phi, ZERO), [X >= 0])
 
 
 def two_classes(surrogate: Surrogate, step: Step, lemmas: Lemmas) -> str:

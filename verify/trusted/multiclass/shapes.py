@@ -12,8 +12,8 @@ from fractions import Fraction
 from itertools import pairwise
 
 from verify.trusted.errors import Rejected
-from verify.trusted.expr import ONE, ZERO, Expr, apply, num
-from verify.trusted.multiclass.lemmas import Lemmas
+from verify.trusted.expr import ONE, ZERO, Expr, apply, from_json, num
+from verify.trusted.lemmas import Lemmas
 from verify.trusted.multiclass.surrogate import X
 from verify.trusted.multiclass.terms import tidy
 from verify.trusted.reals.calculus import derivative
@@ -59,7 +59,9 @@ class Shape:
         cuts: list[Expr] = []
         formulas = [term]
         if any(node.op in _BRANCHING and node.variables for node in term.walk()):
-            cuts, formulas = lemmas.suggested_pieces(term, *self._ends)
+            cuts, formulas = (
+                list(map(from_json, x)) for x in lemmas.pieces(term, X.name, *self._ends)
+            )
         ends = [self._ends[0], *cuts, self._ends[1]]
         finite = [point for point in ends if point is not None]
         if len(formulas) != len(cuts) + 1 or any(sign(b - a) <= 0 for a, b in pairwise(finite)):
@@ -83,7 +85,7 @@ class Shape:
             conditions.append(
                 piece.high >= X if closed and piece.high != self._ends[1] else piece.high > X
             )
-        self._lemmas.require(statement, *conditions, *more)
+        self._lemmas.require(statement, [*conditions, *more])
 
     def _require_slope(self, piece: _Piece) -> None:
         """The derivative is continuous up to the piece's ends."""

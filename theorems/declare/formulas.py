@@ -1,19 +1,17 @@
-"""For users' own claims: the built-in theorems by id, and one-line claims about a typed formula,
-for which the analysers find the proof or a disproof."""
+"""One-line claims about a typed margin loss or inequality."""
 
 import functools
 import json
 from collections.abc import Callable
-from difflib import get_close_matches
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
+from theorems.declare.common import SECONDS, Expected, either_way, theorem
 from theorems.definitions import calibrated, loss, psi_at_least
 from verify.claims.declare import state
-from verify.claims.discovery import built_in
-from verify.claims.sources import place
-from verify.logic import Claim, Fact, Proof, StepFailed, Term, lam
+from verify.logic import Claim, Fact, Proof, Term, lam
 from verify.read.symbolic import read_condition, read_loss, read_term
 from verify.search.tactics.elementary import to_term
+from verify.search.workspace import Workspace
 from verify.trusted.errors import InputError, Rejected
 from verify.trusted.expr import Expr
 from verify.trusted.kernel import rules
@@ -23,22 +21,9 @@ from verify.trusted.reals.check import implication
 
 if TYPE_CHECKING:
     from verify.analysis.inequalities import Inequality
-    from verify.analysis.losses.api import Decision
-
-__all__ = ["as_loss", "holds", "is_calibrated", "psi_is_at_least", "theorem"]
+    from verify.search.losses.decisions import Decision
 
 __tracebackhide__ = True  # A claim made here is located where its caller declares it.
-
-Expected = Literal["proved", "refuted"]
-_SECONDS = 100  # for a search; inside the runner's default limit for one claim
-
-
-def theorem(id: str) -> Claim:
-    """The built-in claim with this id, for a proof to cite."""
-    if id not in built_in():
-        nearest = ", ".join(get_close_matches(str(id), built_in(), cutoff=0))
-        raise InputError(f"no built-in claim has the id {id}; the nearest are {nearest}")
-    return built_in()[id]
 
 
 def as_loss(formula: object) -> Term:
@@ -58,9 +43,9 @@ def is_calibrated(
     phi = as_loss(formula)
 
     def decide() -> "Decision":
-        from verify.analysis.losses.api import decide_calibration
+        from verify.search.losses.decisions import decide_calibration
 
-        return decide_calibration(_formula(phi), timeout=_SECONDS)
+        return decide_calibration(_formula(phi), Workspace(SECONDS))
 
     words = description or f"The loss {_formula(phi)} is calibrated."
     return _about_loss(id, calibrated(phi), decide, expected, words, source)
@@ -82,9 +67,9 @@ def psi_is_at_least(
     g = _function(least)
 
     def decide() -> "Decision":
-        from verify.analysis.losses.api import decide_psi_bound
+        from verify.search.losses.decisions import decide_psi_bound
 
-        return decide_psi_bound(_formula(phi), _formula(g), timeout=_SECONDS)
+        return decide_psi_bound(_formula(phi), _formula(g), Workspace(SECONDS))
 
     words = description or f"The ψ-transform of the loss {_formula(phi)} is at least {least}."
     return _about_loss(id, psi_at_least(phi, g), decide, expected, words, source)
@@ -110,7 +95,7 @@ def holds(
     def decide() -> "Inequality":
         from verify.analysis.inequalities import prove
 
-        return prove(relation, where=conditions, timeout=_SECONDS)
+        return prove(relation, where=conditions, timeout=SECONDS)
 
     def script(wanted: bool, p: Proof) -> None:
         answer = decide()
@@ -125,7 +110,7 @@ def holds(
 
     domain = f", where {', '.join(map(str, conditions))}" if conditions else ""
     words = description or f"{relation}{domain}."
-    return _either_way(state(id, given, then, words, source=source), expected, script)
+    return either_way(state(id, given, then, words, source=source), expected, script)
 
 
 def _function(formula: Expr) -> Term:
@@ -158,20 +143,4 @@ def _about_loss(
         p.note(decision.reason or decision.statement)
         p.use(Fact(shown, rules.decide(shown, checked, *applied)))
 
-    return _either_way(state(id, (), is_loss & fact, words, source=source), expected, script)
-
-
-def _either_way(claim: Claim, expected: Expected, script: Callable[[bool, Proof], None]) -> Claim:
-    if expected not in ("proved", "refuted"):
-        raise InputError(f"{claim.id} can expect 'proved' or 'refuted', not {expected!r}")
-
-    def located(wanted: bool, p: Proof) -> None:
-        try:
-            script(wanted, p)
-        except (InputError, Rejected) as error:
-            raise StepFailed(f"{place(*claim.location)}: {error}") from None
-
-    claim.expected = expected
-    claim.proof = functools.partial(located, expected == "proved")
-    claim.opposite = functools.partial(located, expected != "proved")
-    return claim
+    return either_way(state(id, (), is_loss & fact, words, source=source), expected, script)
