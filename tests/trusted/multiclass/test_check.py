@@ -161,7 +161,7 @@ def test_a_wrong_step_is_rejected(formula, centred, step, cause):
     [
         ((LLW, 3, True), "sum_to_zero", False),
         ((LLW, 3, True), "classes", 4),
-        ((LLW, 3, True), "version", 2),
+        ((LLW, 3, True), "version", 3),
         ((WW, 3, False), "loss", to_json(parse_multiclass(SQUARED))),
         ((SQUARED, 3, False), "loss", to_json(parse_multiclass(WW))),
         ((SQUARED, 3, False), "lemmas", {}),
