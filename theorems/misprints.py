@@ -26,11 +26,6 @@ MISPRINTS = (
         "αᵢ, and η ≠ 1/2: see `calibration.sequences`",
     ),
     Misprint(
-        f"{_DHILLON}, §3.1",
-        "the 0-1 estimation term does not vanish for the empirical risk minimiser",
-        "likely the minimiser of the empirical φ-risk",
-    ),
-    Misprint(
         f"{_DHILLON}, §3.2",
         "minimising Q yields φ; A, 𝓕, f̂_n^λ, F_B and L_∞ appear without definitions",
         "it yields f; the claims on consistency fix the notation",
