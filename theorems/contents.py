@@ -235,6 +235,18 @@ TOPICS = (
         ),
     ),
     Chapter(
+        "targets",
+        "Other targets",
+        "The aim need not be the fewest errors. A target gives the cost of each decision on each "
+        "label, and a rule turns scores into decisions. Both the target and the surrogate have a "
+        "regret at a single point, and how the two compare there settles how the risks compare "
+        "under every distribution.",
+        headings={
+            "consistency": "Calibration is consistency",
+            "regret-transfer": "From regrets to risks",
+        },
+    ),
+    Chapter(
         "errata",
         "Errata",
         "Some statements in the sources do not hold as printed. Each is given here with an exact "

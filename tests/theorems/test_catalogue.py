@@ -7,9 +7,11 @@ import pytest
 
 from theorems import definitions
 from theorems.analysis import notions
+from theorems.contents import TOPICS
 from theorems.sample import notions as samples
 from verify.claims.discovery import discover
 from verify.logic import Term
+from verify.report.chapters import Chapter
 from verify.trusted.certificates.shipped import misleading_names
 from verify.trusted.kernel.elementary import FUNCTIONS, PI, POWER
 from verify.trusted.kernel.printing import constants
@@ -30,8 +32,9 @@ def formal(claims):
     return [c for c in claims.values() if c.expected != "cited" or c.role == "foundation"]
 
 
-def test_the_catalogue_is_whole():
-    assert len(CATALOGUE) == 111
+def test_the_catalogue_lists_every_result_that_has_a_heading():
+    chapters = [topic for topic in TOPICS if isinstance(topic, Chapter)]
+    assert set(CATALOGUE) == {f"{c.name}.{name}" for c in chapters for name in c.headings}
 
 
 @pytest.mark.parametrize(("id", "verdict"), CATALOGUE.items())
