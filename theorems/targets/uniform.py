@@ -118,7 +118,7 @@ def simplex_compact(p: Proof) -> None:
         p.have(exists(r, fails(n, r)))
     failing = p.obtain(Z, always(fails(n, Z(n))), witness=[chosen])
     p.use(simplex_size(q=Z(0)), by=[naturals.zero, failing(0)])
-    with p.proving(always(each(abs(Z(n, k)) <= 1))):
+    with p.proving(always(each(abs(Z(n, k)) <= 1)), fix=[n, k]):
         p.use(simplex_entry(q=Z(n), a=k))
     # They have a limit point q, near which it does not fail.
     p.obtain([h, q], convergent_subsequence(b=1))
