@@ -25,6 +25,15 @@ class Problem:
     breaks_ties_anyhow: bool = False
     """Any decision whose condition holds may be taken, as with argmax."""
     parameter_range: tuple[Expr, ...] = ()
+    label_names: tuple[str, ...] = ()
+    decision_names: tuple[str, ...] = ()
+    """What to call them in words. Without names they are numbered from 1."""
+
+    def label(self, y: int) -> str:
+        return self.label_names[y] if self.label_names else f"label {y + 1}"
+
+    def decision(self, k: int) -> str:
+        return self.decision_names[k] if self.decision_names else f"decision {k + 1}"
 
     @property
     def labels(self) -> int:

@@ -21,6 +21,7 @@ COMMANDS = {
     "graph": "print the dependency graph as Mermaid or DOT",
     "loss": "analyse a binary margin loss",
     "multiclass": "analyse a multiclass surrogate",
+    "problem": "analyse a surrogate for any target loss",
     "prove": "prove or refute a real inequality",
     "replay": "re-check certificates without the code that found them",
     "stress": "try to get a false verdict, with mutants or random inputs",

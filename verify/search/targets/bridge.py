@@ -89,7 +89,7 @@ class Bridge(Statements):
         return for_all(names, proved, where=[fact.formula for fact in self.given])
 
     def answer(self, statement: Term, proved: Theorem, reason: str = "") -> Answer:
-        """Yes if the statement is proved for all the parameters, and no if it is refuted for all."""
+        """Yes if the statement is proved for all the parameters, and no if refuted for all."""
         holds = proved.formula == statement
         whole = self.throughout(statement if holds else ~statement)
         found = settled(whole, self.close(proved), reason)

@@ -1,7 +1,7 @@
 """From scores that are nearly optimal to the failure of a rule, of every rule, or of a constant.
 
 The words are those of `bridge`. First `approach` shows that a path comes near the optimum of some
-distributions. Each refutation then takes that theorem, which a method may also prove in its own way.
+distributions. Each refutation then takes that theorem, which a method may prove in its own way.
 """
 
 from collections.abc import Sequence

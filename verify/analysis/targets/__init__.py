@@ -1,0 +1,1 @@
+"""The analysis of a surrogate for any target loss."""
