@@ -1,0 +1,1 @@
+"""The theorems that the calculus tactics apply."""
