@@ -133,3 +133,25 @@ def glued(p: Proof) -> None:
     with p.proving(forall(u, _error(F, d) <= epsilon * abs(u), where=abs(u) < minimum(r, delta))):
         p.show(by=[first(u), second(u), p.at(_either, t), p.at(_either, t + u)])
     p.show(witness=[minimum(r, delta)])
+
+
+_quotient, _quotient_slope = lam(s, g(s) / h(s)), a / h(t) - g(t) * b / h(t) ** 2
+
+
+@lemma(
+    "calculus.quotient",
+    given=[*_both, ne(h(t), 0)],
+    then=has_derivative(_quotient, t, _quotient_slope),
+)
+def quotient_rule(p: Proof) -> None:
+    """The derivative of a quotient, which is a product wherever the denominator is not 0."""
+    product, falling = lam(s, g(s) * (1 / h(s))), -1 / h(t) ** 2
+    p.use(reciprocal(t=h(t)))
+    p.use(composition_rule(g=_inverse, a=falling))
+    slope = p.use(product_rule(h=lam(s, 1 / h(s)), b=falling * b)).formula.args[-1]
+    square = p.use(product_rule(g=h, a=b)).formula.args
+    with p.proving(forall(s, eq(_quotient(s), product(s)), where=h(s) * h(s) > 0)):
+        p.inequality(p.goal, where=h(s) * h(s) > 0)
+    p.have(h(t) * h(t) > 0, by=p.times(h(t), h(t)))
+    found = p.use(locally(F=_quotient, g=product, h=square[1], a=slope, b=square[-1]))
+    p.rewrite(found, p.inequality(eq(slope, _quotient_slope), where=ne(h(t), 0)))

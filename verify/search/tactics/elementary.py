@@ -69,14 +69,23 @@ def _abstract(term: Term, unknowns: dict[Term, Term]) -> Term:
     return term
 
 
-def certified(formula: Term, conditions: Sequence[Term]) -> Theorem:
+def is_elementary(formula: Term) -> bool:
+    """Whether the inequality prover can read it."""
+    try:
+        elementary.to_expr(_abstract(formula, {}))
+    except Rejected:
+        return False
+    return True
+
+
+def certified(formula: Term, conditions: Sequence[Term], effort: float | None = None) -> Theorem:
     """⊢ conditions → formula"""
-    from verify.search.reals import find_proof
+    from verify.search.reals import EFFORT, find_proof
 
     unknowns: dict[Term, Term] = {}
     pattern = _abstract(forall([], formula, where=conditions), unknowns)
     statement = forall(list(unknowns.values()), pattern)
-    proof = find_proof(*elementary.question(statement))
+    proof = find_proof(*elementary.question(statement), effort or EFFORT)
     if proof is None:
         raise Rejected(f"The inequality prover found no proof of: {statement}")
     theorem = rules.inequality(statement, json.dumps(proof, sort_keys=True))
