@@ -275,4 +275,5 @@ TOPICS = (
         },
     ),
     Topic("analysis", "Analysis"),
+    Topic("calculus", "Calculus"),
 )

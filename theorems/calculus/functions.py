@@ -12,6 +12,7 @@ from verify.logic import (
     Q,
     Term,
     atan,
+    calculus,
     cosh,
     eq,
     erf,
@@ -64,7 +65,7 @@ def _by_formula(p: Proof, formula: Term, *, positive: bool = False) -> None:
     _, function, _, slope = p.goal.args
     gate, rate = (lam(s, s), 1) if positive else (lam(s, 1), 0)
     p.use(identity() if positive else constant(c=1))
-    p.calculus(has_derivative(lam(s, formula), t, slope), where=gate(t) > 0)
+    calculus(p, has_derivative(lam(s, formula), t, slope), where=gate(t) > 0)
     with p.proving(forall(s, eq(function(s), formula), where=gate(s) > 0)):
         p.inequality(p.goal, where=gate(s) > 0)
     p.use(locally(F=function, g=lam(s, formula), h=gate, a=slope, b=rate))

@@ -11,7 +11,6 @@ from verify.logic import (
     Proof,
     all_of,
     between,
-    claim,
     eq,
     exists,
     forall,
@@ -79,11 +78,10 @@ def rolle(p: Proof) -> None:
         p.show(witness=[middle])
 
 
-@claim(
+@lemma(
     "calculus.mean-value",
     given=[a < b, _differentiable],
     then=exists(t, _inside, eq(g(b) - g(a), h(t) * (b - a))),
-    source="Lagrange's mean value theorem",
 )
 def mean_value(p: Proof) -> None:
     """Some tangent is parallel to the chord."""
@@ -123,9 +121,7 @@ def strictly_rising(p: Proof) -> None:
 _steeper = forall([s, t], h(s) <= h(t), where=s <= t)
 
 
-@lemma(
-    "calculus.convex", given=[forall(t, has_derivative(g, t, h(t))), _steeper], then=convex(g)
-)
+@lemma("calculus.convex", given=[forall(t, has_derivative(g, t, h(t))), _steeper], then=convex(g))
 def convex_from_slopes(p: Proof) -> None:
     """A function whose derivative never falls is convex."""
     with p.proving(tangent_slopes(g, h), fix=[r, u]):

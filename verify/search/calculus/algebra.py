@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from verify.search.tactics import derived
-from verify.search.tactics.language import FALSE, TRUE, all_of, any_of, if_else
 from verify.search.tactics.elementary import log, power
+from verify.search.tactics.language import FALSE, TRUE, all_of, any_of, if_else
 from verify.search.theory import theorem
 from verify.trusted.errors import Rejected
 from verify.trusted.kernel.elementary import FUNCTIONS
@@ -58,11 +58,17 @@ def tidy(term: Term) -> Term:
 def _tidy(term: Term) -> Term:
     op, a, b = term.op, term.args[0], term.args[-1]
     if a.op == b.op == "number" and op in _ARITHMETIC and (op != "/" or b != ZERO):
-        return as_term(_ARITHMETIC[op](a.data, b.data))
+        return as_term(_ARITHMETIC[op](a.value, b.value))
     if op == "neg":
-        return as_term(-a.data) if a.op == "number" else a.args[0] if a.op == "neg" else term
+        return as_term(-a.value) if a.op == "number" else a.args[0] if a.op == "neg" else term
     if op == "^":
-        return a if term.data == 1 else as_term(a.data**term.data) if a.op == "number" else term
+        return (
+            a
+            if term.exponent == 1
+            else as_term(a.value**term.exponent)
+            if a.op == "number"
+            else term
+        )
     if op in ("+", "-") and b.op == "neg":
         return _tidy(a - b.args[0] if op == "+" else a + b.args[0])
     if op in ("+", "-") and ZERO in (a, b):
@@ -71,7 +77,7 @@ def _tidy(term: Term) -> Term:
         return ZERO
     if op in ("*", "/"):
         for factor, other in ((b, a), (a, b))[: 2 if op == "*" else 1]:
-            if factor.op == "number" and abs(factor.data) == 1:
+            if factor.op == "number" and abs(factor.value) == 1:
                 return other if factor == ONE else _tidy(-other)
         if op == "*" and a.op == "/" and a.args[0] == ONE:
             return b / a.args[1]
@@ -83,7 +89,7 @@ def _tidy(term: Term) -> Term:
 
 def number(term: Term) -> Fraction | None:
     """The value of arithmetic on numbers."""
-    return tidied.data if not term.free and (tidied := tidy(term)).op == "number" else None
+    return tidied.value if not term.free and (tidied := tidy(term)).op == "number" else None
 
 
 @dataclass(frozen=True)
@@ -161,7 +167,7 @@ def _slope(term: Term, slope: Callable[[Term], Term]) -> Term:
     if op == "/":
         return slope(a) / b - a * slope(b) / b**2
     if op == "^":
-        return term.data * (a ** (term.data - 1) if term.data > 1 else ONE) * slope(a)
+        return term.exponent * (a ** (term.exponent - 1) if term.exponent > 1 else ONE) * slope(a)
     if op in ("max", "min"):
         return if_else(a >= b if op == "max" else a <= b, slope(a), slope(b))
     if op == "abs":
@@ -174,5 +180,5 @@ def _slope(term: Term, slope: Callable[[Term], Term]) -> Term:
     if op != "apply" or a not in FUNCTIONS.values():
         raise Rejected(f"There is no rule for the derivative of {term}")
     # The theory states the derivative of each elementary function, as has_derivative(f, t, d).
-    stated = body_at(theorem(DERIVATIVES[a.data[0]]).statement, b)
+    stated = body_at(theorem(DERIVATIVES[a.name]).statement, b)
     return (stated.args[1] if stated.op == "implies" else stated).args[-1] * slope(b)

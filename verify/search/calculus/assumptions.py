@@ -99,7 +99,7 @@ class Assumptions:
         claim = theory.theorem(id)
         theorem = rules.cite(id, claim.statement)
         for name in claim.variables:
-            theorem = derived.specialise(theorem, as_term(values[name.data[0]]))
+            theorem = derived.specialise(theorem, as_term(values[name.name]))
         if theorem.formula.op != "implies":
             return theorem
         known, needed = {premise.formula: premise for premise in premises}, theorem.formula.args[0]

@@ -72,7 +72,7 @@ class _Differentiation:
         if formula.op == "neg":
             return self._rule("calculus.negation", args[0], args[0])
         if formula.op == "^":
-            outer = derived.specialise(_monomial(formula.data), self._value(args[0]))
+            outer = derived.specialise(_monomial(formula.exponent), self._value(args[0]))
             return self._chain(outer, args[0])
         if formula.op == "apply" and args[0] == power:
             whole = number(args[2])
@@ -91,7 +91,7 @@ class _Differentiation:
 
     def _outer(self, function: Term, at: Term) -> Theorem:
         if function in elementary.FUNCTIONS.values():
-            return self._known.apply(DERIVATIVES[function.data[0]], t=at)
+            return self._known.apply(DERIVATIVES[function.name], t=at)
         for fact in self._known.conditions:
             if fact.args[:3] == (definition("has_derivative"), function, at):
                 return rules.assume(fact)
@@ -157,7 +157,9 @@ class _Differentiation:
         equations = [side for link in links for side in link.formula.args]
         either = rules.generalise(point, schematic(goal, which, *links, opaque=equations))
         functions = {"g": self._function(first), "h": self._function(second), "F": F}
-        return known.apply("calculus.glued", one, two, either, t=self._at, d=slope(one), **functions)
+        return known.apply(
+            "calculus.glued", one, two, either, t=self._at, d=slope(one), **functions
+        )
 
     def _replacing(self, formula: Term, turn: Switch, sign: int) -> Theorem:
         """⊢ node = branch → formula = piece"""
@@ -179,7 +181,7 @@ class _Differentiation:
 
 def _inverse_power(known: Assumptions, exponent: Term, at: Term) -> Theorem:
     s = known.fresh("s", at)
-    plain, square = lam(s, 1 / s ** -int(tidy(exponent).data)), lam(s, s**2)
+    plain, square = lam(s, 1 / s ** -int(tidy(exponent).value)), lam(s, s**2)
     found, steady = derivative(known, plain, at), derivative(known, square, at)
     values = {"F": lam(s, power(s, exponent)), "g": plain, "h": square, "t": at}
     return known.apply("calculus.locally", found, steady, a=slope(found), b=slope(steady), **values)

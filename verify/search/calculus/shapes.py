@@ -32,7 +32,9 @@ def first(attempts: Iterable[Callable[[], Theorem]]) -> Theorem:
     raise faults[0] if faults else Rejected("No tactic applies")
 
 
-def along(known: Assumptions, goal: Term, x: Term, start: TermLike, orders: int = _ORDERS) -> Theorem:
+def along(
+    known: Assumptions, goal: Term, x: Term, start: TermLike, orders: int = _ORDERS
+) -> Theorem:
     """A comparison that holds at x = start, and only gains as the variable x moves from there."""
     if goal.op == "=" and goal.args[0].sort == REAL:
         left, right = goal.args
@@ -65,7 +67,8 @@ def _rises(
     wanted = slope(found) > 0 if strict else slope(found) >= 0
     inside = known.assuming(*strictly_between(a, t, b).args)
     deeper = [partial(along, inside, wanted, t, origin, orders - 1)] if orders > 1 else []
-    sign = first([partial(inside.prove, wanted), *deeper])
+    briefly = inside.assuming(effort=known.effort / 20)
+    sign = first([partial(briefly.prove, wanted), *deeper, partial(inside.prove, wanted)])
     signs = known.introducing(forall(t, wanted, where=strictly_between(a, t, b)), lambda *_: sign)
     id = "calculus.strictly-rising" if strict else "calculus.rising"
     return known.apply(id, smooth, signs, g=g, h=lam(t, slope(found)), a=a, b=b)
@@ -125,7 +128,9 @@ def _by_parts(known: Assumptions, g: Term, x: Term) -> Theorem:
         raise Rejected(f"No rule builds the convexity of {formula} from its parts")
     one, other = (lam(x, part) for part in parts)
     found = [convexity(known, part) for part in dict.fromkeys((one, other))]
-    return known.apply("calculus.convex-sum", *found, F=g, g=one, h=other, a=weights[0], b=weights[1])
+    return known.apply(
+        "calculus.convex-sum", *found, F=g, g=one, h=other, a=weights[0], b=weights[1]
+    )
 
 
 def _composed(known: Assumptions, g: Term, x: Term, inside: Term) -> Theorem:
@@ -133,7 +138,7 @@ def _composed(known: Assumptions, g: Term, x: Term, inside: Term) -> Theorem:
     formula, inner = g(x), lam(x, inside)
     found = [convexity(known, inner)]
     if formula.op == "^" or formula.args[:2] == (power, inside):
-        exponent = as_term(formula.data) if formula.op == "^" else formula.args[2]
+        exponent = as_term(formula.exponent) if formula.op == "^" else formula.args[2]
         outer = lam(x, power(maximum(0, x), exponent))
         both = known.apply("calculus.convex-power", r=exponent)
         found += [rules.conjunct(both, part) for part in both.formula.args]

@@ -240,6 +240,15 @@ class Proof:
             theorem = certified(formula, listed(where))
             return self._establish("have", self._detach(theorem, ()) if listed(where) else theorem)
 
+    def derive(self, tactic: Callable[[], Theorem], formula: Term | None = None) -> Fact:
+        """Keep the Theorem that a tactic builds. The scope must give what it assumes."""
+        with self._step(formula):
+            theorem = tactic()
+            self._scope.require_fixed(theorem.formula)
+            for assumption in sorted(theorem.assumptions, key=str):
+                theorem = self._detach(rules.discharge(assumption, theorem), ())
+            return self._establish("have", theorem)
+
     def counterexample(self, **values: TermLike) -> None:
         """In a refutation, assume the statement at these values. A contradiction must follow."""
         with self._step():
