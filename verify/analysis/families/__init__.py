@@ -1,0 +1,1 @@
+"""Families of losses: their results, text and figures."""

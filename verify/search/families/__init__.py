@@ -1,0 +1,1 @@
+"""Margin losses with parameters, decided by kernel proofs. One loss is a family of one."""
