@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from verify.files import MANIFEST, file_stem, publish, read_manifest, require_writable
+from verify.files import file_stem, publish, require_writable
+from verify.trusted.certificates.manifest import MANIFEST, read_manifest
 from verify.trusted.errors import InputError
 
 

@@ -13,30 +13,20 @@ import signal
 import sys
 import tempfile
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from pathlib import Path
 
+from verify.trusted.certificates.manifest import (
+    MANIFEST,
+    MANIFEST_SCHEMA,
+    Entry,
+    checked_name,
+    digest,
+    read_manifest,
+)
+from verify.trusted.certificates.store import KINDS, SCHEMA, Certificate
 from verify.trusted.errors import InputError
-
-MANIFEST = "verify.manifest"
-_SCHEMA = 1
-_PART = re.compile(r"[^./\\:\0][^/\\:\0]*")
-
-
-@dataclass(frozen=True)
-class Entry:
-    """What the manifest records of one file."""
-
-    digest: str
-    owners: frozenset[str]
-
-
-def digest(content: bytes) -> str:
-    """A digest that survives what Git and editors do to the ends of lines and of files."""
-    lines = content.removeprefix(b"\xef\xbb\xbf").rstrip().splitlines()
-    return hashlib.sha256(b"\n".join(line.rstrip() for line in lines)).hexdigest()
 
 
 def file_stem(text: str) -> str:
@@ -48,25 +38,6 @@ def file_stem(text: str) -> str:
     return f"{stem}-{mark}".lstrip("-")
 
 
-def read_manifest(folder: Path) -> dict[str, Entry]:
-    """The generated files of `folder` by relative name; empty if it has no manifest."""
-    path = folder / MANIFEST
-    try:
-        data = json.loads(path.read_bytes())
-        if data["schema"] != _SCHEMA:
-            raise ValueError(f"it has schema {data['schema']!r}, and this version reads {_SCHEMA}")
-        return {
-            _checked(name): Entry(entry["sha256"], frozenset(map(str, entry["owners"])))
-            for name, entry in data["files"].items()
-        }
-    except FileNotFoundError:
-        return {}
-    except (OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
-        raise InputError(
-            f"{path} cannot be read ({error}): restore it, or write to a new folder"
-        ) from None
-
-
 def publish(
     folder: Path, files: Mapping[str, str | bytes], owner: str, *, shared: bool = False
 ) -> None:
@@ -76,13 +47,35 @@ def publish(
     A file of another owner is in the way unless `shared` is set.
     """
     contents = {
-        _checked(name): content.encode() if isinstance(content, str) else content
+        checked_name(name): content.encode() if isinstance(content, str) else content
         for name, content in files.items()
     }
     with _writing_to(folder):
         folder.mkdir(parents=True, exist_ok=True)
         with _locked(folder):
             _commit(folder, _changes(folder, contents, owner, shared))
+
+
+def certificate_file(certificate: Certificate) -> str:
+    return f"{certificate.kind}-{file_stem(certificate.name)}.json"
+
+
+def save(folder: Path, certificates: Iterable[Certificate], owner: str | None = None) -> None:
+    """Add certificates to `folder`. With an `owner`, its earlier certificates are dropped."""
+    files = {certificate_file(certificate): _encode(certificate) for certificate in certificates}
+    if owner is None:
+        if not files:
+            return
+        # An owner named after its files has no earlier ones to drop.
+        owner = digest(" ".join(sorted(files)).encode())[:12]
+    publish(folder, files, owner, shared=True)
+
+
+def _encode(certificate: Certificate) -> str:
+    if certificate.kind not in KINDS:
+        raise ValueError(f"no checker replays the kind {certificate.kind!r}")
+    fields = {"schema": SCHEMA, **vars(certificate)}
+    return json.dumps(fields, separators=(",", ":"), allow_nan=False) + "\n"
 
 
 def require_writable(folder: Path) -> None:
@@ -93,12 +86,6 @@ def require_writable(folder: Path) -> None:
             raise InputError(f"cannot write to {folder}: {existing} is not a folder")
         os.rmdir(tempfile.mkdtemp(prefix=".verify-", dir=existing))
     read_manifest(folder)
-
-
-def _checked(name: str) -> str:
-    if name == MANIFEST or not all(_PART.fullmatch(part) for part in name.split("/")):
-        raise InputError(f"{name!r} is not the name of a file inside the folder")
-    return name
 
 
 def _changes(
@@ -158,7 +145,7 @@ def _manifest(entries: Mapping[str, Entry]) -> bytes:
         f"{json.dumps(name)}: {json.dumps({'sha256': e.digest, 'owners': sorted(e.owners)})}"
         for name, e in sorted(entries.items())
     )
-    return f'{{"schema": {_SCHEMA}, "files": {{\n{lines}\n}}}}\n'.encode()
+    return f'{{"schema": {MANIFEST_SCHEMA}, "files": {{\n{lines}\n}}}}\n'.encode()
 
 
 def _commit(folder: Path, changes: Mapping[str, bytes | None]) -> None:

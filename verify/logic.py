@@ -3,7 +3,20 @@
 from verify.claims.declare import axiom, cited, claim, conjecture, lemma, refutation, together
 from verify.claims.model import Claim, Evidence, Figure
 from verify.search.calculus.steps import calculus, derivative
-from verify.search.tactics.elementary import atan, cosh, erf, exp, log, pi, power, sinh, sqrt, tanh
+from verify.search.tactics.elementary import (
+    atan,
+    cos,
+    cosh,
+    erf,
+    exp,
+    log,
+    pi,
+    power,
+    sin,
+    sinh,
+    sqrt,
+    tanh,
+)
 from verify.search.tactics.hints import Fact
 from verify.search.tactics.language import (
     FALSE,
@@ -55,6 +68,7 @@ __all__ = [
     "cited",
     "claim",
     "conjecture",
+    "cos",
     "cosh",
     "define",
     "derivative",
@@ -78,6 +92,7 @@ __all__ = [
     "power",
     "primitive",
     "refutation",
+    "sin",
     "sinh",
     "some",
     "sqrt",

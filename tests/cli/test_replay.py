@@ -7,12 +7,12 @@ import sys
 import pytest
 
 from verify.claims import fingerprints
+from verify.claims.shipped import shipped
+from verify.files import save
 from verify.search.tactics.language import FALSE, TRUE, Q
-from verify.trusted.certificates import shipped
-from verify.trusted.certificates.claims import certificate
-from verify.trusted.certificates.store import Certificate, save
+from verify.search.tactics.steps import certificate, dump_theorem
+from verify.trusted.certificates.store import Certificate
 from verify.trusted.kernel import rules
-from verify.trusted.kernel.steps import dump_theorem
 from verify.trusted.kernel.terms import BOOL, constant, variable
 
 x = variable("x")
@@ -28,7 +28,7 @@ def replayed(command, tmp_path, *certificates, options=()):
 
 
 def test_the_shipped_fingerprints_are_those_of_the_theorems():
-    assert shipped.table() == fingerprints.current(), "run python -m verify.claims.fingerprints"
+    assert vars(shipped()) == fingerprints.current(), "run python -m verify.claims.fingerprints"
 
 
 def test_a_real_proof_replays_under_both_solvers_with_the_checkers_alone(
@@ -101,7 +101,7 @@ def test_a_real_proof_replays_under_both_solvers_with_the_checkers_alone(
             ],
             "did not confirm",
         ),
-        ([Certificate("claim", "a", [])], "needs the fields"),
+        ([Certificate("claim", "a", [])], "fields are needed"),
     ],
 )
 def test_nothing_false_replays(command, tmp_path, forged, cause):

@@ -21,7 +21,7 @@ CONVEX = [loss(phi), notions.convex(phi)]
 
 def as_defined(application):
     head, *arguments = application.args
-    return head.data[2](*arguments)
+    return head.unfolded(*arguments)
 
 
 @pytest.mark.parametrize(
@@ -47,7 +47,7 @@ def as_defined(application):
         (CONVEX, probability.plateau(phi, t)),
         ([*probability.setting, notions.unit(eta)], probability.invertible(phi, eta)),
     ],
-    ids=lambda value: value.args[0].data[0] if hasattr(value, "op") else "",
+    ids=lambda value: value.args[0].name if hasattr(value, "op") else "",
 )
 def test_a_meaning_agrees_with_its_definition(given, application):
     same = conjecture("same", given=given, then=eq(application, as_defined(application)))

@@ -98,12 +98,12 @@ def test_a_page_introduces_a_symbol_once_and_before_its_first_use(markdown):
 
 
 def test_no_two_notions_print_alike(library):
-    assert {constant.data[0] for constant in DEFINITIONS} >= STANDARD
+    assert {constant.name for constant in DEFINITIONS} >= STANDARD
     shown = {c for claim in library.claims.values() for c in latex.visible(claim.statement)}
     shapes = [
         re.sub(r"#\d", "#", known.tex)
         for known in map(DEFINITIONS.get, shown)
-        if known and known.tex and known.constant.data[0] not in STANDARD
+        if known and known.tex and known.constant.name not in STANDARD
     ]
     # Those that do are one formula, or are told apart by the sorts of their arguments.
     assert {shape for shape in shapes if shapes.count(shape) > 1} <= {

@@ -10,13 +10,13 @@ from verify.claims.declare import claim
 from verify.claims.discovery import Library
 from verify.search.tactics.language import variables
 from verify.search.tactics.proof import run
+from verify.search.tactics.steps import certificate as claim_certificate
+from verify.search.tactics.steps import dump_theorem
 from verify.stress import certificates, forgery
 from verify.stress.certificates import OTHER, REJECTED, replayed
 from verify.stress.edits import edited
 from verify.stress.trials import CRASHED, FALSE, Trial
 from verify.trusted import solver
-from verify.trusted.certificates import claims
-from verify.trusted.kernel.steps import dump_theorem
 from verify.trusted.losses import shape
 from verify.trusted.multiclass import check as multiclass
 from verify.trusted.reals import check as reals
@@ -67,7 +67,7 @@ def test_a_kernel_with_a_careless_solver_is_caught(monkeypatch):
     square = claim("my.square", then=x * x >= 0)(lambda proof: None)
     monkeypatch.setattr(certificates, "_library", lambda: Library(claims={square.id: square}))
     proof = dump_theorem(run(square.statement, square.proof).theorem)
-    body = claims.certificate(square.id, False, proof, []).body
+    body = claim_certificate(square.id, False, proof, []).body
     strict = rewritten(body, '">="', '">"')
     assert outcome("claim", body, strict) == REJECTED
     assert outcome("claim", body, rewritten(body, '["0", "1"]', '["-1", "1"]')) == OTHER

@@ -10,9 +10,10 @@ from theorems.analysis import notions
 from theorems.contents import TOPICS
 from theorems.sample import notions as samples
 from verify.claims.discovery import discover
+from verify.claims.shipped import shipped
 from verify.logic import Term
 from verify.report.chapters import Chapter
-from verify.trusted.certificates.shipped import misleading_names
+from verify.trusted.certificates.statements import printed
 from verify.trusted.kernel.elementary import FUNCTIONS, PI, POWER
 from verify.trusted.kernel.printing import constants
 
@@ -90,9 +91,11 @@ def test_the_foundations_speak_only_of_analysis(formal):
 
 
 def test_every_other_notion_is_defined(formal):
-    undefined = {c for claim in formal for c in constants(claim.statement) if c.data[2] is None}
+    undefined = {c for claim in formal for c in constants(claim.statement) if c.definition is None}
     assert undefined - {*FUNCTIONS.values(), PI, POWER} == MEASURE_THEORY
 
 
 def test_replay_would_flag_no_statement(formal):
-    assert [(c.id, name) for c in formal for name, _ in misleading_names(c.statement)] == []
+    assert [
+        (c.id, name) for c in formal for name in printed(c.statement, shipped()).misleading
+    ] == []

@@ -85,7 +85,7 @@ def sum_inequality(p: Proof) -> None:
 
 def _as_sum(term: Term) -> Term | None:
     if term.op == "apply" and term.args[0] in _SUMS:
-        return _as_sum(term.args[0].data[2](*term.args[1:]))
+        return _as_sum(term.args[0].unfolded(*term.args[1:]))
     return term if term.op == "apply" and term.args[0] == total else None
 
 

@@ -108,7 +108,7 @@ def _opened(term: Term) -> Term | None:
     if term.op != "apply" or any(arg.sort.parts for arg in term.args[1:]):
         return None
     known = DEFINITIONS.get(term.args[0])
-    return term.args[0].data[2](*term.args[1:]) if known and known.transparent else None
+    return term.args[0].unfolded(*term.args[1:]) if known and known.transparent else None
 
 
 def _score(event: Term, moving: Sequence[Term]) -> Term:
@@ -150,7 +150,7 @@ def plain_form(term: Term, moving: Sequence[Term] = (x,)) -> Term:
     if op == "/" and not varies(args[1], moving):
         return plain(args[0]) * (1 / args[1])
     if op == "^":
-        return reduce(Term.__mul__, [plain(args[0])] * term.data)
+        return reduce(Term.__mul__, [plain(args[0])] * term.exponent)
     if op == "abs":
         return plain(if_else(args[0] > 0, args[0], -args[0]))
     if op in ("max", "min"):
@@ -201,7 +201,7 @@ def integrability(p: Proof, law: Term, function: Term, bound: TermLike, by: Hint
 def _mean_of(term: Term) -> tuple[Term, Term] | None:
     """The law and the function, if the term is a mean."""
     if term.op == "apply" and term.args[0] == probability:
-        term = probability.data[2](*term.args[1:])
+        term = probability.unfolded(*term.args[1:])
     is_mean = term.op == "apply" and term.args[0] == expectation
     return (term.args[1], term.args[2]) if is_mean else None
 

@@ -25,7 +25,7 @@ def _extrema(inf: Term, sup: Term) -> Extrema:
     set_sort, rest = inf.sort.parts
     (D,), (g,) = variables("D", set_sort), variables("g", rest.parts[0])
     s, z = variables("s z", set_sort.parts[0])
-    low, high = (f"analysis.{name.data[0].replace('_', '-')}" for name in (inf, sup))
+    low, high = (f"analysis.{name.name.replace('_', '-')}" for name in (inf, sup))
     below, above = forall(z, b <= g(z), where=D(z)), forall(z, g(z) <= b, where=D(z))
     negated = lam(z, -g(z))
 

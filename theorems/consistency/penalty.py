@@ -131,7 +131,7 @@ def multiplier(p: Proof) -> None:
 def norm_convex(p: Proof) -> None:
     """A norm is a convex function."""
     p.fix(U, V, w)
-    triangle, homogeneous, _ = normed_space.data[2](G, Omega).args
+    triangle, homogeneous, _ = normed_space.unfolded(G, Omega).args
     laws = [p.have(law, by=normed_space) for law in (triangle, homogeneous)]
     first, second = lam(x, w * U(x)), lam(x, (1 - w) * V(x))
     hints = [laws[1](w, U), laws[1](1 - w, V), laws[0](first, second)]
@@ -157,7 +157,7 @@ def ball_to_penalty(p: Proof) -> None:
     with p.proving(_below_chords(_sample_risk)):
         p.use(chords(U, V, w))
         p.use(empirical_convex(f=_mixed, t=w))
-    homogeneous = p.have(normed_space.data[2](G, Omega).args[1], by=normed_space)
+    homogeneous = p.have(normed_space.unfolded(G, Omega).args[1], by=normed_space)
     p.use(homogeneous(0, f_hat))
     p.use(multiplier(R=_sample_risk, f=lam(x, 0 * f_hat(x))))
 

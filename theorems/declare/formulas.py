@@ -17,6 +17,7 @@ from verify.trusted.expr import Expr
 from verify.trusted.kernel import rules
 from verify.trusted.kernel.elementary import to_expr
 from verify.trusted.kernel.terms import variable
+from verify.trusted.losses.bridge import analysis
 from verify.trusted.reals.check import implication
 
 if TYPE_CHECKING:
@@ -136,7 +137,7 @@ def _about_loss(
         if decision.holds is not wanted:
             raise Rejected(f"the analysis of the loss gives: {decision.statement}")
         shown = is_loss & (fact if wanted else ~fact)
-        checked = rules.analysis(shown, json.dumps(decision.certificate, sort_keys=True))
+        checked = analysis(shown, json.dumps(decision.certificate, sort_keys=True))
         applied = [rules.cite(name, theorem(name).statement) for name in decision.theorems]
         if not wanted:
             p.counterexample()

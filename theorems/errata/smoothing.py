@@ -167,7 +167,7 @@ def ramp_envelope(p: Proof) -> None:
     facts = [p.use(level(flat))]
     for bound in (over_vectors.sup_upper, over_vectors.sup_least):
         facts.append(p.use(bound(D=finite, g=gain, s=flat, b=0)))
-    outer = moreau_envelope.data[2](1, EVERYWHERE, _ramp, beta, z)
+    outer = moreau_envelope.unfolded(1, EVERYWHERE, _ramp, beta, z)
     p.show(by=[*facts, moreau_envelope, outer], only=True)
 
 

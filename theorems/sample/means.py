@@ -96,7 +96,7 @@ def _means_in(term: Term, notion: Term) -> Iterator[tuple[Term, Term]]:
     elif term.args[0] == notion:
         yield term, term
     elif term.args[0] == sample_probability and notion == sample_mean:
-        yield term, sample_probability.data[2](*term.args[1:])
+        yield term, sample_probability.unfolded(*term.args[1:])
 
 
 def _kind(relation: Term) -> tuple[Term, dict[Term, Term]]:
@@ -140,9 +140,9 @@ def _by_means(p: Proof, relation: Term, everywhere: Fact) -> Fact:
         terms += [(Q(0), first)] * (len(WEIGHTS) - len(terms))
         values = {"P": law, "eta_X": chance, "c": constant} | ({"n": size[0]} if size else {})
         for weight, name, (factor, function) in zip(WEIGHTS, names, terms, strict=True):
-            values |= {weight.data[0]: factor, name.data[0]: function}
+            values |= {weight.name: factor, name.name: function}
         premise = substitute(
-            inequality.hypotheses[-1], {var: values[var.data[0]] for var in inequality.variables}
+            inequality.hypotheses[-1], {var: values[var.name] for var in inequality.variables}
         )
         with p.proving(premise, fix=_AT[notion]):
             p.show(by=p.use(everywhere(*_AT[notion])), only=True)

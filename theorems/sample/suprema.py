@@ -24,7 +24,7 @@ rises_to = define(
 
 def rising(sequence: Term, limit: Term) -> tuple[Term, ...]:
     """The two parts of `rises_to`: the sequence is ordered, and comes close to its limit."""
-    return rises_to.data[2](sequence, limit).args
+    return rises_to.unfolded(sequence, limit).args
 
 
 @lemma("analysis.rising-parts", then=iff(rises_to(g, a), _ordered & _close))

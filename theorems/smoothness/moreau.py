@@ -145,7 +145,7 @@ def proximal_dual(p: Proof) -> None:
         p.use(bound(D=finite, g=gain, s=slope, b=_cost(w)), by=below)
         for bound in (over_vectors.sup_upper, over_vectors.sup_least)
     ]
-    outer = moreau_envelope.data[2](d, D, F, beta, z)
+    outer = moreau_envelope.unfolded(d, D, F, beta, z)
     p.have(eq(_envelope(z), _cost(w)), by=[*bounds, reached, moreau_envelope, outer], only=True)
     p.have(_finite, witness=[_cost(w)], by=below, only=True)
 

@@ -6,9 +6,9 @@ from verify.claims.model import Claim
 from verify.search import theory
 from verify.search.answer import Answer
 from verify.search.tactics.proof import run
-from verify.trusted.certificates.claims import certificate
+from verify.search.tactics.steps import certificate, dump_theorem
 from verify.trusted.certificates.store import Certificate
-from verify.trusted.kernel.steps import dump_theorem
+from verify.trusted.losses.bridge import open_citations
 
 
 def certificates(answers: Mapping[str, Answer]) -> list[Certificate]:
@@ -17,7 +17,7 @@ def certificates(answers: Mapping[str, Answer]) -> list[Certificate]:
     refuted = {name for name, answer in answers.items() if answer.holds is False}
     waiting = list(proofs.values())
     for proof in waiting:
-        for id in sorted({id for id, _ in proof.citations} - proofs.keys()):
+        for id in sorted({id for id, _ in open_citations(proof)} - proofs.keys()):
             claim = theory.theorem(id)
             if isinstance(claim, Claim) and claim.proof is not None:
                 proofs[id] = run(claim.statement, claim.proof).theorem

@@ -1,6 +1,6 @@
 """Prove or refute a real inequality, given as text or as a SymPy relation."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
@@ -13,8 +13,8 @@ from verify.read.tokens import Misread, refuse_run_together
 from verify.search.reals import EFFORT, decide
 from verify.search.workspace import Workspace
 from verify.trusted.errors import InputError, Rejected
-from verify.trusted.expr import FALSE, Expr, all_of, rational_value
-from verify.trusted.reals.check import certificate_body, implication, truth_at, undefined_part
+from verify.trusted.expr import FALSE, Expr, all_of, rational_value, to_json
+from verify.trusted.reals.check import implication, truth_at, undefined_part
 from verify.trusted.reals.intervals import HOLDS_FOR_SIGNS, enclose
 
 _EFFORT_PER_SECOND = 2_000
@@ -133,10 +133,23 @@ def _decided(question: Inequality, effort: float) -> Inequality:
         raise InputError(
             f"`{part}` is undefined at {_place(point)}: add a condition that leaves such points out"
         )
-    certificate = certificate_body(statement, conditions, decision.proof, decision.witness)
+    certificate = _certificate(statement, conditions, decision.proof, decision.witness)
     return replace(
         question, verdict=decision.verdict, witness=decision.witness, certificate=certificate
     )
+
+
+def _certificate(
+    statement: Expr,
+    conditions: Sequence[Expr],
+    proof: Any = None,
+    witness: Mapping[str, Expr] | None = None,
+) -> dict[str, Any]:
+    """What `replay` reads: a statement and its conditions, with a proof or with a witness."""
+    body = {"statement": to_json(statement), "conditions": [to_json(c) for c in conditions]}
+    if witness is None:
+        return {**body, "proof": proof}
+    return {**body, "witness": {name: to_json(value) for name, value in sorted(witness.items())}}
 
 
 def _note(result: Inequality) -> str:

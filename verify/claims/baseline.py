@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from verify.trusted.errors import InputError
+from verify.trusted.kernel.steps import fingerprint
+from verify.trusted.kernel.terms import BOOL, constant
 
 SCHEMA = 1
 FILE = "claims.json"
@@ -108,6 +110,9 @@ def _is_names(value: object) -> bool:
 
 
 def _restatement(was: Document, now: Document, old: Document, new: Document) -> str:
+    in_words = was.get("fingerprint") == fingerprint(constant(was["statement"], BOOL))
+    if in_words and now["verdict"] == "proved":
+        return ""  # A cited result has no formula until it has a proof.
     if was["statement"] != now["statement"]:
         return _difference(was, now)
     if was.get("fingerprint") == now["fingerprint"]:

@@ -22,7 +22,7 @@ def state(id: str, given: Given, then: Term, description: str, **fields: Any) ->
             raise InputError(f"claim {id}: {formula} is not a formula")
     mentioned = subterms(all_of(*hypotheses, conclusion))
     variables = tuple(term for term in mentioned if term.op == "variable")
-    if len({var.data[0] for var in variables}) < len(variables):
+    if len({var.name for var in variables}) < len(variables):
         raise InputError(f"claim {id}: two variables of different sorts share a name")
     statement = forall(variables, conclusion, where=hypotheses)
     description = inspect.cleandoc(description)

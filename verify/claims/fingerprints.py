@@ -4,8 +4,8 @@ import json
 from typing import Any
 
 from verify.claims.discovery import discover
+from verify.claims.shipped import FILE
 from verify.search.theory import definition
-from verify.trusted.certificates.shipped import FILE
 from verify.trusted.errors import InputError
 from verify.trusted.kernel.elementary import FUNCTIONS
 from verify.trusted.kernel.printing import constants
@@ -24,8 +24,8 @@ def current() -> dict[str, Any]:
         *(c.statement for c in library.claims.values()),
     ]
     for constant in {c for term in terms for c in constants(term)}:
-        if constant.data[0].isidentifier():
-            definitions.setdefault(constant.data[0], []).append(fingerprint(constant))
+        if constant.name.isidentifier():
+            definitions.setdefault(constant.name, []).append(fingerprint(constant))
     return {
         "foundations": {n: fingerprint(library.claims[n].statement) for n in library.foundations},
         "definitions": {name: sorted(digests) for name, digests in definitions.items()},

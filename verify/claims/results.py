@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from verify.claims.model import Claim, Evidence, Verdict
+from verify.trusted.certificates.acceptance import Linker
 
 VERDICTS: tuple[Verdict, ...] = (
     *("proved", "conditional", "refuted", "tested", "cited", "unknown", "blocked"),
@@ -82,36 +83,27 @@ class Result:
 Results = Mapping[str, Result]
 
 
-def judge(claim: Claim, finding: Finding, uses: Iterable[Result], foundations: set[str]) -> Result:
+def judge(claim: Claim, finding: Finding, uses: Iterable[Result], linker: Linker[str]) -> Result:
     """The verdict on a claim, from its finding and the results of all that it uses."""
     used = sorted(uses, key=lambda result: result.claim.id)
-    rests_on = _union([_burden(result) for result in used])
+    names = tuple(result.claim.id for result in used)
+    rests_on = linker.burden(result.claim.id for result in used if result.can_be_used)
     verdict: Verdict = finding.outcome
     cause = finding.cause
     if broken := [result for result in used if not result.can_be_used]:
         verdict = "blocked"
         needs = ", ".join(f"{result.claim.id} ({result.verdict})" for result in broken)
         cause = f"needs {needs}" + (f"\nbesides, {cause}" if cause else "")
-    elif verdict in ("proved", "refuted") and not rests_on <= foundations:
-        unproved = ", ".join(sorted(rests_on - foundations))
-        if verdict == "proved":
-            verdict, cause = "conditional", f"rests on {unproved}, without proof"
-        else:
+    elif verdict in ("tested", "cited"):
+        linker.assume(claim.id)
+    elif verdict != "unknown":
+        standing = linker.prove(claim.id if verdict == "proved" else None, finding.cites or ())
+        unproved = ", ".join(sorted(rests_on - linker.foundations))
+        if standing == "conditional" and verdict == "proved":
+            verdict, cause = standing, f"rests on {unproved}, without proof"
+        elif standing == "conditional":
             verdict, cause = "unknown", f"its counterexample rests on {unproved}, without proof"
-    names = tuple(result.claim.id for result in used)
-    return Result(claim, finding, verdict, cause, names, rests_on, claim.id in foundations)
-
-
-def _burden(result: Result) -> frozenset[str]:
-    if result.verdict in ("tested", "cited"):
-        return frozenset([result.claim.id])
-    return result.rests_on
-
-
-def _union(sets: list[frozenset[str]]) -> frozenset[str]:
-    """The union, sharing the largest set where it holds the rest, as it does along a chain."""
-    largest = max(sets, key=len, default=frozenset())
-    return largest if all(other <= largest for other in sets) else largest.union(*sets)
+    return Result(claim, finding, verdict, cause, names, rests_on, claim.id in linker.foundations)
 
 
 def tally(results: Iterable[Result]) -> dict[Verdict, int]:

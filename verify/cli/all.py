@@ -10,13 +10,14 @@ from verify.claims import baseline
 from verify.claims.results import Results
 from verify.cli import claims
 from verify.cli.common import FAILS, add_worker_options, path, print_json
-from verify.files import publish, read_manifest, require_writable
+from verify.files import publish, require_writable, save
 from verify.report import junit, pages, terminal
 from verify.report.document import document
 from verify.report.layout import INDEX
 from verify.runner.examination import Settings
-from verify.trusted.certificates import store
-from verify.trusted.certificates.claims import certificate
+from verify.search.tactics.steps import certificate
+from verify.trusted.certificates.manifest import read_manifest
+from verify.trusted.certificates.store import Certificate
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -64,7 +65,7 @@ def run(options: argparse.Namespace) -> int:
     killed = any(result.finding.killed for result in results.values())
     if options.certificates and _may_write(options.certificates, killed):
         owner = f"all --from {options.source.resolve().name}" if options.source else "all"
-        store.save(options.certificates, _certificates(results), owner)
+        save(options.certificates, _certificates(results), owner)
     if not options.check and _may_write(options.out, killed):
         publish(options.out, pages.report(library, results), "all")
         if not options.json:
@@ -84,7 +85,7 @@ def _may_write(folder: Path, killed: bool) -> bool:
     return True
 
 
-def _certificates(results: Results) -> list[store.Certificate]:
+def _certificates(results: Results) -> list[Certificate]:
     without_proof = {name for name, r in results.items() if r.verdict in ("tested", "cited")}
     return [
         certificate(

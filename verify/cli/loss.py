@@ -10,9 +10,9 @@ from verify.cli.common import (
     path,
     print_json,
 )
-from verify.files import publish, require_writable
+from verify.files import publish, require_writable, save
 from verify.read.parser import parse_loss
-from verify.trusted.certificates.store import Certificate, save
+from verify.trusted.certificates.store import Certificate
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -9,8 +9,8 @@ from verify.cli.common import (
     path,
     print_json,
 )
-from verify.files import publish, require_writable
-from verify.trusted.certificates.store import Certificate, save
+from verify.files import publish, require_writable, save
+from verify.trusted.certificates.store import Certificate
 from verify.trusted.multiclass.surrogate import MOST_CLASSES
 
 

@@ -4,11 +4,10 @@ import argparse
 
 from verify.analysis.targets.api import analyse
 from verify.cli.common import add_analysis_options, exit_code, path, print_json
-from verify.files import require_writable
+from verify.files import require_writable, save
 from verify.problem import Problem
 from verify.read.problems import load_problem
 from verify.search.workspace import Workspace
-from verify.trusted.certificates.store import save
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -6,9 +6,9 @@ from functools import partial
 
 from verify.analysis.inequalities import Inequality, answer, out_of_time, read_question
 from verify.cli.common import add_analysis_options, exit_code, print_json
-from verify.files import require_writable
+from verify.files import require_writable, save
 from verify.runner.pool import Lost, Pool
-from verify.trusted.certificates.store import Certificate, save
+from verify.trusted.certificates.store import Certificate
 from verify.trusted.errors import InputError
 
 _GRACE_SECONDS = 0.5

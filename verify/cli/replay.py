@@ -4,7 +4,10 @@ import argparse
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import asdict
+from functools import partial
+from pathlib import Path
 
+from verify.claims.shipped import shipped
 from verify.cli.common import (
     FAILS,
     HOLDS,
@@ -14,7 +17,11 @@ from verify.cli.common import (
     path,
     print_json,
 )
-from verify.trusted.certificates.replay import Outcome, replay
+from verify.runner.pool import Lost, Pool
+from verify.trusted.certificates.replay import Checked, Outcome, check, link
+from verify.trusted.certificates.store import Certificate, load
+from verify.trusted.errors import InputError
+from verify.trusted.solver import confirmed_by_cvc5
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -32,7 +39,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     cvc5 = options.solver == "cvc5"
-    outcomes = replay(options.folder, cvc5=cvc5, jobs=options.jobs, timeout=options.timeout)
+    outcomes = _replay(options.folder, cvc5, options.jobs, options.timeout)
     flags = sorted({flag for outcome in outcomes for flag in _flags(outcome)})
     counts = Counter(outcome.status for outcome in outcomes)
     if options.json:
@@ -48,7 +55,9 @@ def run(options: argparse.Namespace) -> int:
         lines = [line for outcome in ordered for line in _lines(outcome)]
         if foundations := sorted({name for o in outcomes for name in o.foundations}):
             lines.append(f"built-in foundations used: {', '.join(foundations)}")
-        lines += [f"FLAGGED {name} {cause}" for name, cause in flags]
+        lines += [
+            f"FLAGGED {name if name.isascii() else ascii(name)} {cause}" for name, cause in flags
+        ]
         totals = ", ".join(f"{count} {status}" for status, count in counts.most_common())
         solvers = "z3 and cvc5" if cvc5 else "z3"
         lines.append(f"{totals}{f', {len(flags)} flagged' if flags else ''} ({solvers})")
@@ -57,6 +66,30 @@ def run(options: argparse.Namespace) -> int:
         return FAILS
     open_flags = [name for name, _ in flags if name not in options.allow]
     return UNDECIDED if counts["undecided"] or open_flags else HOLDS
+
+
+def _replay(folder: Path, cvc5: bool, jobs: int, timeout: float) -> list[Outcome]:
+    """The outcome for each certificate that is in `folder`, or that its manifest lists."""
+    if cvc5:
+        with confirmed_by_cvc5():  # If it is not installed, say so once.
+            pass
+    loaded = dict(load(folder))
+    if not loaded:
+        raise InputError(f"{folder} holds no certificates, so nothing was verified")
+    certificates = {file: item for file, item in loaded.items() if isinstance(item, Certificate)}
+    checked: dict[str, Checked] = {
+        file: Outcome(file, "rejected", str(loaded[file])) for file in loaded.keys() - certificates
+    }
+    with Pool(partial(_check, certificates, cvc5), jobs, timeout) as pool:
+        for file, answer in pool.map(certificates):
+            if isinstance(answer, Lost):
+                answer = Outcome(file, "undecided", answer.cause, certificates[file].name)
+            checked[file] = answer
+    return link(checked, shipped())
+
+
+def _check(certificates: dict[str, Certificate], cvc5: bool, file: str) -> Checked:
+    return check(file, certificates[file], shipped(), cvc5)
 
 
 def _flags(outcome: Outcome) -> Iterator[tuple[str, str]]:

@@ -41,7 +41,7 @@ class Question:
                 self.hypotheses += conjuncts(rest.args[0])
                 rest = rest.args[1]
                 continue
-            var = variable(rest.hint, rest.data)
+            var = variable(rest.hint, rest.bound_sort)
             while any(name_of(var) == name_of(known) for known in self.variables):
                 var = variable(f"{name_of(var)}'", var.sort)
             self.variables.append(var)

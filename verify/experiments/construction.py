@@ -39,7 +39,7 @@ def conjuncts(formula: Term) -> tuple[Term, ...]:
     head, *arguments = formula.args if formula.op == "apply" else [formula]
     definition = DEFINITIONS.get(head)
     if definition and definition.transparent and head not in MODEL.meanings:
-        body = head.data[2](*arguments)
+        body = head.unfolded(*arguments)
         return conjuncts(body) if body.op == "and" else (formula,)
     return (formula,)
 

@@ -64,7 +64,7 @@ class Disproof:
     def refute(self, claim: Claim) -> None:
         instance, terms = claim.statement, {}
         while instance.op == "forall" and instance.hint not in terms:
-            var = variable(instance.hint, instance.data)
+            var = variable(instance.hint, instance.bound_sort)
             value = self._case.values[name_of(var)]
             if (term := to_term(value, var.sort)) is None:
                 if var.sort.parts or var.sort in (REAL, BOOL):
@@ -88,11 +88,11 @@ class Disproof:
         wanted = 1 if quantified.op == "exists" else -1
         if quantified.hint in self._case.values:
             with suppress(Rejected, TypeError, IndexError):
-                known = to_term(self._case.values[quantified.hint], quantified.data)
+                known = to_term(self._case.values[quantified.hint], quantified.bound_sort)
                 if known is not None and wanted * self.value(body_at(quantified, known)) > 0:
                     return known
         grade, found = QuantifiedFormula(quantified).search(self._free)
-        return to_term(found, quantified.data) if grade < 0 else None
+        return to_term(found, quantified.bound_sort) if grade < 0 else None
 
     def settle(self, formula: Term, holds: bool = True) -> Fact:
         """Prove a formula about the case or, if it does not hold, its negation."""
@@ -147,7 +147,7 @@ class Disproof:
             return self.have(literal, *self.facts(formula))
         bound, body = [], formula
         while body.op == formula.op:
-            bound.append(fresh("v", body.data))
+            bound.append(fresh("v", body.bound_sort))
             body = body_at(body, bound[-1])
         general = _by_inequality(formula if holds else forall(bound, ~body))
         return self.have(literal, general)
@@ -163,7 +163,7 @@ class Disproof:
 
     def _about(self, head: Term, arguments: list[Term]) -> list[Hint]:
         if head not in MODEL.confirmations and head not in _ELEMENTARY:
-            if head.data[2] is None or any(argument.loose for argument in arguments):
+            if head.definition is None or any(argument.loose for argument in arguments):
                 return []
             law = rules.unfold(head(*arguments))
             return [_fact(law), *self.facts(law.formula.args[1])]
@@ -199,10 +199,14 @@ class Disproof:
 def _unfolding(formula: Term) -> Theorem | None:
     """⊢ the formula = the same with one definition written out, unless all have confirmations."""
     for part in subterms(formula):
-        if part.op == "constant" and part.data[2] is not None and part not in MODEL.confirmations:
+        if (
+            part.op == "constant"
+            and part.definition is not None
+            and part not in MODEL.confirmations
+        ):
             hole = variable("hole·", part.sort)
             context = lam(hole, derived.replace(formula, part, hole))
-            link = rules.congruence(context, part, part.data[2])
+            link = rules.congruence(context, part, part.definition)
             return rules.modus_ponens(link, rules.unfold(part))
     return None
 

@@ -56,7 +56,7 @@ _serial = itertools.count()
 
 
 def name_of(var: Term) -> str:
-    return str(var.data[0])
+    return str(var.name)
 
 
 def once_per_term(function: Callable[..., _Result]) -> Callable[..., _Result]:
@@ -161,7 +161,7 @@ class _Notion:
     def __init__(self, constant: Term) -> None:
         self.constant = constant
         self.meaning = _BUILT_IN.get(constant) or MODEL.meanings.get(constant)
-        name, sort, definition = constant.data
+        name, sort, definition = constant.name, constant.sort, constant.definition
         if self.meaning is None and definition is None:
             raise Unsupported(f"{name} has no definition, and no meaning is registered for it")
         self.parameters: list[Term] = []
@@ -175,7 +175,9 @@ class _Notion:
         if self.meaning is not None:
             self.costly = self.meaning.costly
         else:
-            self.costly = any(part.op in BINDERS for part in subterms(definition(*self.parameters)))
+            self.costly = any(
+                part.op in BINDERS for part in subterms(constant.unfolded(*self.parameters))
+            )
 
     def start(self) -> Any:
         return Partial(self, ()) if self.arity else self.at(())
@@ -229,7 +231,7 @@ def compiled(term: Term) -> Code:
         point = fresh("x", term.args[0].sort.parts[0])
         return compiled(forall(point, eq(term.args[0](point), term.args[1](point))))
     if op in ("lambda", "choice"):
-        var = fresh(term.hint, term.data)
+        var = fresh(term.hint, term.bound_sort)
         inner, name = compiled(body_at(term, var)), name_of(var)
         if op == "choice":
             return functools.partial(_choose, var, inner)
@@ -241,7 +243,7 @@ def compiled(term: Term) -> Code:
     if op == "variable":
         return operator.itemgetter(name_of(term))
     if op in ("number", "true", "false"):
-        number = term.data
+        number = term.value
         value = fmpq(number.numerator, number.denominator) if op == "number" else None
         fixed = grade_of(op == "true") if value is None else value
         return lambda _: fixed

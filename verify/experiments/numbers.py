@@ -125,4 +125,5 @@ ELEMENTARY: dict[str, Callable[[Number], Number]] = {
     "log": _elementary("log", lambda value: sign(value) > 0),
     "sqrt": _elementary("sqrt", lambda value: sign(value) >= 0),
     **{n: _elementary(n, lambda _: True) for n in ("exp", "tanh", "cosh", "sinh", "atan", "erf")},
+    **{n: _elementary(n, lambda _: True) for n in ("sin", "cos")},
 }

@@ -35,7 +35,7 @@ def operation(term: Term, codes: list[Code]) -> Code:
             return lambda values: function(first(values))
         return lambda values: function(first(values), last(values))
     if op == "^":
-        exponent = term.data
+        exponent = term.exponent
         return lambda values: _raised(first(values), exponent)
     if op == "if":
 

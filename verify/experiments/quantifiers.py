@@ -29,7 +29,7 @@ def open_block(term: Term) -> tuple[list[Term], list[Term], Term]:
     """∀x y. a ∧ b → c as ([x, y], [a, b], c). An ∃ is opened as its negation, ∀x y. … → false."""
     op, bound = term.op, []
     while term.op == op:
-        bound.append(fresh(term.hint, term.data))
+        bound.append(fresh(term.hint, term.bound_sort))
         term = body_at(term, bound[-1])
     if op == "exists":
         return bound, list(conjuncts(term)), FALSE
@@ -56,7 +56,7 @@ def superset(domain: Any) -> Collection | None:
 
 @once_per_term
 def _opened(binder: Term) -> tuple[Term, Term]:
-    var = fresh(binder.hint, binder.data)
+    var = fresh(binder.hint, binder.bound_sort)
     return var, body_at(binder, var)
 
 

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
-from flint import ctx
+from verify.trusted.reals.intervals import precision
 
 Grade: TypeAlias = int
 CERTAIN = 3  # by exact or ball arithmetic
@@ -58,7 +58,7 @@ def metered(limit: int) -> Iterator[None]:
     """Evaluate with a fresh meter, so that nothing depends on what was evaluated before."""
     meter.steps, meter.limit, meter.estimated, meter.memo = 0, limit, False, {}
     try:
-        with ctx.workprec(_PRECISION):
+        with precision(_PRECISION):
             yield
     finally:
         meter.memo = {}

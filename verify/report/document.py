@@ -59,7 +59,7 @@ def entry(result: Result, results: Results) -> dict[str, Any]:
         "depends_on": [name for name in result.uses if not results[name].is_axiom],
         "rests_on": sorted(result.rests_on),
         "evidence": [_evidence(item) for item in result.finding.evidence],
-        "definitions": sorted({constant.data[0] for constant in _defined(claim)}),
+        "definitions": sorted({constant.name for constant in _defined(claim)}),
         "fingerprint": _fingerprint(claim),
     }
     if result.is_axiom:
@@ -96,7 +96,7 @@ def _fingerprint(claim: Claim) -> str:
 @cache
 def _defined(claim: Claim) -> set[Term]:
     direct = (term for term in subterms(claim.statement) if term.op == "constant")
-    return {term for each in direct for term in _beneath(each) if term.data[2] is not None}
+    return {term for each in direct for term in _beneath(each) if term.definition is not None}
 
 
 _beneath = cache(constants)
@@ -105,5 +105,5 @@ _beneath = cache(constants)
 def _definitions(claims: Iterable[Claim]) -> dict[str, dict[str, str]]:
     texts: dict[str, set[str]] = {}
     for constant in {constant for claim in claims for constant in _defined(claim)}:
-        texts.setdefault(constant.data[0], set()).add(str(constant.data[2]))
+        texts.setdefault(constant.name, set()).add(str(constant.definition))
     return {name: {"statement": "; ".join(sorted(texts[name]))} for name in sorted(texts)}

@@ -47,14 +47,14 @@ def is_unfolded(constant: Term) -> bool:
     known = DEFINITIONS.get(constant)
     if known is None or known.tex is not None or not known.transparent:
         return False
-    return width(formula(constant.data[2](*known.parameters))) <= _LONGEST_UNFOLDED
+    return width(formula(constant.unfolded(*known.parameters))) <= _LONGEST_UNFOLDED
 
 
 @cache
 def visible(term: Term) -> tuple[Term, ...]:
     """The constants that a reader meets in a term, in reading order."""
     found = (t for t in subterms(term) if t.op == "constant")
-    inner = (visible(t.data[2]) if is_unfolded(t) else (t,) for t in found)
+    inner = (visible(t.definition) if is_unfolded(t) else (t,) for t in found)
     return tuple(dict.fromkeys(constant for each in inner for constant in each))
 
 
@@ -63,7 +63,7 @@ def _letter(constant: Term) -> str | None:
     known = DEFINITIONS.get(constant)
     if known and known.tex is not None:
         return templates.symbol(known.tex)
-    return one_line(symbols.name(constant.data[0], upright=True))
+    return one_line(symbols.name(constant.name, upright=True))
 
 
 class Printer:
@@ -107,20 +107,20 @@ class Printer:
     def print(self, term: Term) -> Printed:
         op, args = term.op, term.args
         if op == "variable":
-            return self._spelt(term.data[0]), ATOM
+            return self._spelt(term.name), ATOM
         if op == "number":
             return _number(term)
         if op in ("constant", "apply"):
             head, *given = args or [term]
             if head.op == "constant" and is_unfolded(head):
-                return self.print(head.data[2](*given))
+                return self.print(head.unfolded(*given))
             return self.applied(head, given)
         if op in _QUANTIFIERS:
             return self._quantified(term)
         if op == "lambda":
             return self._function(term, term.hint)
         if op == "choice":
-            var = self._fresh(term.hint, term.data, [term])
+            var = self._fresh(term.hint, term.bound_sort, [term])
             condition = self.show(at(term, var))
             return rf"\text{{some }} {self.declare([var])[0]} \text{{ with }} {condition}", BINDER
         if term.sort == BOOL and op != "if":
@@ -206,7 +206,7 @@ class Printer:
         op = term.op
         bound: list[Term] = []
         while term.op == op:
-            bound.append(self._fresh(term.hint, term.data, [term, *bound]))
+            bound.append(self._fresh(term.hint, term.bound_sort, [term, *bound]))
             term = at(term, bound[-1])
         declared = r",\; ".join(self.declare(bound, show_real=False))
         if not bound[1:] and term.op == ("implies" if op == "forall" else "and"):
@@ -240,7 +240,7 @@ class Printer:
             return bracket(f"{self.show(var)} : {self.show(body)}", r"\{", r"\}"), ATOM
         bound = [var]
         while body.op == "lambda" and body.args[0].sort != BOOL:
-            inner = self._fresh(body.hint, body.data, [body, *bound])
+            inner = self._fresh(body.hint, body.bound_sort, [body, *bound])
             if _entries(inner, value := at(body, inner)):
                 break
             bound, body = [*bound, inner], value
@@ -264,7 +264,7 @@ class Printer:
         if len(args) < len(parameters):
             if short := templates.unapplied(tex, len(args), len(parameters), is_formula):
                 return self._fill(short, args, False)
-            return self._function(whole, parameters[len(args)].data[0])
+            return self._function(whole, parameters[len(args)].name)
         filled = self._fill(tex, args, is_formula)
         if more := args[len(parameters) :]:
             return _within(filled, ATOM) + self._arguments(more), ATOM
@@ -277,8 +277,8 @@ class Printer:
 
     def _constant(self, head: Term) -> str:
         if _letter(head) in self._spelling.values():
-            return symbols.words(head.data[0])
-        return symbols.name(head.data[0], upright=True)
+            return symbols.words(head.name)
+        return symbols.name(head.name, upright=True)
 
     def _fill(self, tex: str, args: Sequence[Term], is_formula: bool) -> Printed:
         template = templates.parse(tex, is_formula)
@@ -343,7 +343,7 @@ def _entries(index: Term, value: Term) -> list[Term]:
 def _usual_name(function: Term, letter: str) -> str:
     head, *args = function.args if function.op == "apply" else [function]
     if (known := DEFINITIONS.get(head)) and known.parameters[len(args) :]:
-        return str(known.parameters[len(args)].data[0])
+        return str(known.parameters[len(args)].name)
     domain = function.sort.parts[0]
     return (letter or "t") if domain == REAL else "f" if domain.parts else "x"
 
@@ -358,10 +358,10 @@ def _rises(link: Term) -> bool:
 
 
 def _number(term: Term) -> Printed:
-    size = abs(term.data)
+    size = abs(term.value)
     whole = size.denominator == 1
     digits = str(size) if whole else rf"\tfrac{{{size.numerator}}}{{{size.denominator}}}"
-    return (f"-{digits}", NEGATIVE) if term.data < 0 else (digits, ATOM if whole else FRACTION)
+    return (f"-{digits}", NEGATIVE) if term.value < 0 else (digits, ATOM if whole else FRACTION)
 
 
 def _within(printed: Printed, needs: int) -> str:

@@ -32,8 +32,8 @@ def used(claims: Iterable[Claim]) -> list[Term]:
 
     def visit(constants: Iterable[Term]) -> None:
         for constant in constants:
-            if not (constant in found or constant in _ELEMENTARY or constant.data[0] in STANDARD):
-                visit(visible(constant.data[2]) if _is_brief(constant) else ())
+            if not (constant in found or constant in _ELEMENTARY or constant.name in STANDARD):
+                visit(visible(constant.definition) if _is_brief(constant) else ())
                 found[constant] = None
 
     visit(stated(claims))
@@ -41,7 +41,7 @@ def used(claims: Iterable[Claim]) -> list[Term]:
 
 
 def link(constant: Term) -> str:
-    return book.link(code(constant.data[0]), anchor(constant.data[0], "def"))
+    return book.link(code(constant.name), anchor(constant.name, "def"))
 
 
 def glossary(layout: Layout, claim: Claim, known: set[Term]) -> str:
@@ -60,9 +60,9 @@ def glossary(layout: Layout, claim: Claim, known: set[Term]) -> str:
 
 
 def entry(layout: Layout, constant: Term, anchored: bool) -> Iterator[str]:
-    name = constant.data[0]
+    name = constant.name
     mark = book.anchor(anchor(name, "def")) * anchored
-    kind = " (primitive)" * (constant.data[2] is None)
+    kind = " (primitive)" * (constant.definition is None)
     yield f"{mark}**{code(name)}**{kind} {layout.prose(_description(constant))}".strip()
     yield display(_printed(constant)[1])
 
@@ -73,14 +73,14 @@ def _description(constant: Term) -> str:
 
 @cache
 def _is_brief(constant: Term) -> bool:
-    return constant.data[2] is not None and width(_printed(constant)[1]) <= _LONGEST_IN_A_TABLE
+    return constant.definition is not None and width(_printed(constant)[1]) <= _LONGEST_IN_A_TABLE
 
 
 @cache
 def _printed(constant: Term) -> tuple[str, str]:
     """A constant at its parameters; and that, with what it stands for unless it is primitive."""
     parameters = DEFINITIONS[constant].parameters if constant in DEFINITIONS else ()
-    body = None if constant.data[2] is None else constant.data[2](*parameters)
+    body = None if constant.definition is None else constant.unfolded(*parameters)
     printer = Printer([constant(*parameters)] + ([] if body is None else [body]))
     head = printer.applied(constant, parameters)[0]
     if body is None:

@@ -5,8 +5,7 @@ from verify.report import latex
 from verify.report.typesetting import WIDTH, one_line, rows
 from verify.search.tactics.language import eq
 from verify.search.tactics.proof import ProofLine
-from verify.trusted.kernel.printing import open_binder
-from verify.trusted.kernel.terms import Term, variable
+from verify.trusted.kernel.terms import Term, open_binder, variable
 
 
 def value(name: str, term: Term) -> Value:
@@ -17,11 +16,11 @@ def value(name: str, term: Term) -> Value:
     if term == left:
         return Value(name, str(term), rf"{latex.formula(left)} \text{{ as in the disproof}}")
     head, *args = term.args if term.op == "apply" else [term]
-    if term.sort.parts and head.op == "constant" and head.data[2] is not None:
-        right = head.data[2](*args)  # No statement on the page need have introduced it.
+    if term.sort.parts and head.op == "constant" and head.definition is not None:
+        right = head.unfolded(*args)  # No statement on the page need have introduced it.
     while right.op == "lambda":
         var, body = open_binder(right)
-        if any(text == var.data[0] for text, _ in left.free):
+        if any(text == var.name for text, _ in left.free):
             break
         left, right = left(var), body
     return Value(name, str(term), latex.formula(eq(left, right)))

@@ -160,7 +160,7 @@ def _foundations(layout: Layout) -> Document:
         if members
         else "No claim here rests on more than logic and the arithmetic of real numbers."
     )
-    primitives = (c for c in notation.stated(r.claim for r in members) if c.data[2] is None)
+    primitives = (c for c in notation.stated(r.claim for r in members) if c.definition is None)
     undefined = listing("They are all that is known of", map(notation.link, primitives))
     text.add([f"{introduction} {undefined}".strip()])
     known: set[Term] = set()
@@ -194,9 +194,9 @@ def _definitions(layout: Layout) -> Document:
         heading = f"## {titles[topic(claim.id)] if is_main else 'Background'}"
         fresh = (c for c in subterms(claim.statement) if c.op == "constant" and c not in seen)
         for constant in (c for each in fresh for c in constants(each) if c not in seen):
-            entry = notation.entry(layout, constant, constant.data[0] not in anchored)
+            entry = notation.entry(layout, constant, constant.name not in anchored)
             text.add([heading * (heading != last_heading), *entry])
             seen.add(constant)
-            anchored.add(constant.data[0])
+            anchored.add(constant.name)
             last_heading = heading
     return text

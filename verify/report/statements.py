@@ -13,7 +13,7 @@ _LONGEST_IN_A_SENTENCE = 50
 
 
 def in_words_only(claim: Claim) -> bool:
-    return claim.statement.op == "constant" and not claim.statement.data[0].isidentifier()
+    return claim.statement.op == "constant" and not claim.statement.name.isidentifier()
 
 
 def statement(claim: Claim) -> Iterator[str]:

@@ -11,10 +11,10 @@ from verify.claims.results import Finding
 from verify.claims.sources import describe, place
 from verify.report.outline import step, value
 from verify.search.tactics import proof as proofs
+from verify.search.tactics.steps import dump_theorem
 from verify.trusted import solver
+from verify.trusted.certificates.acceptance import citations
 from verify.trusted.errors import Rejected
-from verify.trusted.kernel.acceptance import citations
-from verify.trusted.kernel.steps import dump_theorem
 
 
 @dataclass(frozen=True)

@@ -18,6 +18,7 @@ from verify.claims.graph import dependency_graph, in_order
 from verify.claims.results import Finding, Result, judge
 from verify.runner.examination import Settings, examine
 from verify.runner.pool import Lost, Pool
+from verify.trusted.certificates.acceptance import Linker
 
 _TICK = 0.2
 
@@ -36,6 +37,7 @@ class Runner:
         self._pool = Pool(partial(examine, library, settings), settings.jobs, settings.timeout)
         self._after = _without_cycles(library.mentions)
         self._rank = {name: rank for rank, name in enumerate(in_order(self._after))}
+        self._linker = Linker(library.foundations)
         self._results: dict[str, Result] = {}
         self._findings: dict[str, Finding] = {}
         self._awaits: dict[str, set[str]] = {}
@@ -110,7 +112,7 @@ class Runner:
     def _settle(self, name: str) -> None:
         uses = (self._results[need] for need in self._uses(name))
         claim, finding = self._library.claims[name], self._findings[name]
-        result = self._results[name] = judge(claim, finding, uses, self._library.foundations)
+        result = self._results[name] = judge(claim, finding, uses, self._linker)
         if self._observer:
             self._observer.settled(result)
         for other in self._awaited_by.pop(name, ()):

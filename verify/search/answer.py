@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from verify.search import theory
-from verify.trusted.kernel.acceptance import citations
+from verify.trusted.certificates.acceptance import citations
 from verify.trusted.kernel.rules import Theorem
 from verify.trusted.kernel.terms import Term
 
@@ -41,7 +41,8 @@ def settled(statement: Term, proof: Theorem, reason: str = "") -> Answer:
     """Yes if this proves the statement from proved claims, no if its negation; else Rejected."""
     holds = proof.formula == statement
     used = citations(proof, statement if holds else ~statement, _proved)
-    return Answer(holds, reason, tuple(used), "kernel", proof)
+    alone = len(used) == len({name for name, _ in proof.citations})
+    return Answer(holds, reason, tuple(used), "kernel" if alone else "loss checker", proof)
 
 
 def _proved(id: str) -> Term | None:

@@ -31,7 +31,7 @@ def definition(name: str) -> Term:
     """The built-in notion with this name. Raises KeyError if there is none."""
     for module in _modules(rf'(define|primitive)\(\s*"{re.escape(name)}",'):
         for value in vars(module).values():
-            if isinstance(value, Term) and value in DEFINITIONS and value.data[0] == name:
+            if isinstance(value, Term) and value in DEFINITIONS and value.name == name:
                 return value
     raise KeyError(name)
 

@@ -13,11 +13,13 @@ from verify.analysis.inequalities import prove
 from verify.analysis.losses.api import analyze_loss
 from verify.analysis.multiclass.api import analyze_multiclass
 from verify.claims.discovery import Library, discover
+from verify.claims.shipped import shipped
 from verify.claims.sources import describe
 from verify.experiments import search
 from verify.read.symbolic import read_loss, read_term
 from verify.runner.examination import Settings, examine
 from verify.search.losses.decisions import decide_psi_bound
+from verify.search.tactics.steps import certificate
 from verify.search.workspace import Workspace
 from verify.stress import forgery, generators, statements
 from verify.stress.claims import restated
@@ -71,9 +73,11 @@ class Certificates:
 
 def replayed(trial: Trial, body: Any, mutant: Any) -> Trial:
     """What becomes of a mutant of `body`, a certificate of the trial's kind."""
-    check = claims.replay if trial.kind == "claim" else _CHECKERS[trial.kind][0].replay
     try:
-        shown = check(mutant)
+        if trial.kind == "claim":
+            shown: claims.Replayed | list[str] = claims.replay(mutant, shipped())
+        else:
+            shown = [result.text for result in _CHECKERS[trial.kind][0].replay(mutant)]
     except (Rejected, InputError):
         return replace(trial, outcome=REJECTED)
     except Exception as error:
@@ -95,20 +99,20 @@ def replayed(trial: Trial, body: Any, mutant: Any) -> Trial:
 
 @lru_cache(maxsize=1)
 def _sentences(kind: str, body: str) -> list[str]:
-    return list(_CHECKERS[kind][0].replay(json.loads(body)))
+    return [result.text for result in _CHECKERS[kind][0].replay(json.loads(body))]
 
 
 def _claim(trial: Trial, body: Any, mutant: Any, shown: claims.Replayed) -> Trial:
     library = _library()
-    for citation in shown.citations:
-        cited = library.claims.get(citation.name)
-        if cited is None or fingerprint(cited.statement) != citation.fingerprint:
+    for name, digest in shown.citations:
+        cited = library.claims.get(name)
+        if cited is None or fingerprint(cited.statement) != digest:
             return replace(trial, outcome=REJECTED)  # as no certificate in a folder would back it
     claim = library.claims[body["id"]]
     if shown.fingerprint == fingerprint(~claim.statement if body["refuted"] else claim.statement):
         return replace(trial, outcome=SAME)
     formula = load_theorem(mutant["proof"]).formula
-    if shown.text == str(claim.statement) and not (shown.definitions or shown.misleading):
+    if shown.statement.text == str(claim.statement) and not shown.statement.misleading:
         return replace(trial, outcome=FALSE, detail="another statement is printed as the original")
     other = restated(claim, formula)
     other.examples = []
@@ -155,4 +159,4 @@ def _attempt(kind: str, random: Random) -> tuple[str, Any]:
     name = random.choice([name for name in sorted(library.own) if library.claims[name].proof])
     finding = examine(library, _WITH_CERTIFICATE, name)
     refuted = finding.outcome == "refuted"
-    return name, finding.proof and claims.certificate(name, refuted, finding.proof, []).body
+    return name, finding.proof and certificate(name, refuted, finding.proof, []).body

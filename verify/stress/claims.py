@@ -66,7 +66,7 @@ def mutations(claim: Claim) -> Iterator[Mutation]:
 def _variants(term: Term) -> Iterator[tuple[str, Term]]:
     """The term with one relation or one number changed, under binders too."""
     if term.op == "number":
-        yield from (("constant", as_term(term.data + step)) for step in (_NUDGE, -_NUDGE))
+        yield from (("constant", as_term(term.value + step)) for step in (_NUDGE, -_NUDGE))
     elif term.op in _RELATIONS and term.args[0].sort == REAL:
         yield from (("relation", Term(op, term.args)) for op in _RELATIONS[term.op])
     for index, argument in enumerate(term.args):

@@ -15,10 +15,11 @@ from verify.search.multiclass.steps import LEMMA_EFFORT
 from verify.search.workspace import Workspace
 from verify.trusted.expr import from_json
 from verify.trusted.losses.check import accept
-from verify.trusted.losses.curve import Curve
+from verify.trusted.losses.curve import Curve, Layout
 from verify.trusted.losses.facts import Ledger
 from verify.trusted.multiclass.check import Findings
 from verify.trusted.multiclass.surrogate import Surrogate
+from verify.trusted.schema import read
 
 KINDS = ("loss", "multiclass")
 _EFFORT = 300
@@ -38,9 +39,9 @@ def _workspace() -> Workspace:
 
 def _loss(body: Any) -> Any:
     loss, pieces, lemmas = from_json(body["loss"]), body["pieces"], _workspace().lemmas(_EFFORT)
-    curve = Curve(loss, pieces, lemmas)
+    curve = Curve(loss, read(Layout, pieces), lemmas)
     if not all(piece.smooth for piece in curve.pieces):
-        curve = Curve(loss, pieces := find_layout(loss, curve.name), lemmas)
+        curve = Curve(loss, read(Layout, pieces := find_layout(loss, curve.name)), lemmas)
     ledger, kept = Ledger(curve), []
     for finding in body["findings"]:
         with suppress(Exception):

@@ -16,7 +16,7 @@ undefined if none holds. `and` stops at the first false argument, and `or` at th
 |---|---|---|
 | `num`, `var`, `pi` | none | `value` is a Fraction, `name` the variable's name; e is `exp(1)` |
 | `add sub mul div pow` | two terms | |
-| `neg abs exp log sqrt tanh cosh sinh atan erf` | one term | |
+| `neg abs exp log sqrt tanh cosh sinh atan erf sin cos` | one term | |
 | `max min` | two or more terms | |
 | `piecewise` | value, condition, value, condition, ... | see `branches` |
 | `lt le gt ge eq ne` | two terms | conditions |
@@ -31,12 +31,13 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Any, ClassVar, TypeAlias
+from typing import ClassVar, TypeAlias
 
 from verify.trusted.errors import InputError, Rejected
 from verify.trusted.expr_text import to_text
+from verify.trusted.names import confusion
 
-FUNCTIONS = ("exp", "log", "sqrt", "tanh", "cosh", "sinh", "atan", "erf", "abs")
+FUNCTIONS = ("exp", "log", "sqrt", "tanh", "cosh", "sinh", "atan", "erf", "sin", "cos", "abs")
 RELATIONS = ("lt", "le", "gt", "ge", "eq", "ne")
 CONNECTIVES = ("and", "or", "not", "true", "false")
 REDUCTIONS = ("sum_all", "sum_others", "max_all", "max_others")
@@ -49,6 +50,10 @@ _ARITY = {
     **dict.fromkeys((*RELATIONS, "add", "sub", "mul", "div", "pow"), 2),
 }
 _VARIADIC = ("max", "min", "and", "or", "piecewise")
+_RESERVED = {
+    *(*FUNCTIONS, *CONNECTIVES, "pi", "π", "Pi", "e", "E", "True", "False", "if", "else"),
+    *("Abs", "Max", "Min", "Sum", "Piecewise"),
+}
 _NAMED = ("var", "score", *REDUCTIONS)
 
 Like: TypeAlias = "Expr | int | Fraction"
@@ -88,7 +93,7 @@ class Expr:
     def __hash__(self) -> int:
         return self._hash
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         # The cached hash differs between processes, so a copy must compute its own.
         return Expr, (self.op, self.args, self.value, self.name)
 
@@ -284,7 +289,7 @@ def _refuse_above(bits: int | Fraction) -> None:
         raise InputError("a number is too large: the limit is about 4,000 digits")
 
 
-def to_json(node: Expr) -> Any:
+def to_json(node: Expr) -> object:
     """Plain JSON: `"1/3"`, `["var", "x"]`, `["add", a, b]`, `["sum_all", "j", body]`."""
     if node.op == "num":
         return str(node.value)
@@ -292,23 +297,29 @@ def to_json(node: Expr) -> Any:
     return [node.op, *name, *(to_json(argument) for argument in node.args)]
 
 
-def from_json(data: Any) -> Expr:
+def from_json(data: object) -> Expr:
     """The inverse of `to_json`. Anything else is rejected, as it may come from a certificate."""
     try:
-        return _from_json(data)
+        return legible(_from_json(data))
     except (ValueError, TypeError, LookupError, ZeroDivisionError, RecursionError) as error:
         raise Rejected(f"malformed formula: {error}") from None
 
 
-def _from_json(data: Any) -> Expr:
+def legible(*formulas: Expr) -> Expr:
+    """The first formula, if no name in any of them would be misread when they are printed."""
+    names = {node.name for formula in formulas for node in formula.walk() if node.name}
+    if fault := confusion(names, _RESERVED):
+        raise Rejected(fault)
+    return formulas[0]
+
+
+def _from_json(data: object) -> Expr:
     if isinstance(data, str) and re.fullmatch(r"-?[0-9]+(/[0-9]+)?", data):
         return num(Fraction(data))
     if not isinstance(data, list) or data[0] == "num":
         raise ValueError("expected a number or a list")
     op, *rest = data
     name = rest.pop(0) if op in _NAMED else ""
-    if op in _NAMED and not (isinstance(name, str) and name.isidentifier()):
+    if not isinstance(name, str):
         raise ValueError("expected a name")
-    if op == "var" and name in ("pi", "π", "e"):
-        raise ValueError(f"a variable called {name} would be printed as the constant")
     return Expr(op, tuple(_from_json(argument) for argument in rest), name=name)

@@ -6,6 +6,7 @@ from typing import TypeAlias
 
 from verify.trusted.errors import Rejected
 from verify.trusted.expr import Expr, to_json
+from verify.trusted.reals.check import check_proof
 
 Question: TypeAlias = tuple[Expr, ...]
 """A statement, and then its conditions."""
@@ -30,8 +31,6 @@ class Lemmas:
 
     def hold(self, statement: Expr, conditions: Sequence[Expr] = ()) -> bool:
         """True only if `statement` is defined and true wherever the conditions hold."""
-        from verify.trusted.reals.check import check_proof
-
         question = (statement, *conditions)
         if question not in self._checked:
             key = _key(*question)

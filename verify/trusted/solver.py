@@ -12,7 +12,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache, partial
-from typing import Any
 
 from verify.trusted.errors import InputError
 
@@ -25,7 +24,7 @@ _Z3_ATTEMPTS = (
     (("simplify", "smt"), 10),
 )
 _Z3_UNIT = 100_000
-# Any product but that of a fraction and one more factor. A miss costs only time or repeatability.
+# Every product but that of a fraction and one more factor. A miss costs only time or repeatability.
 _PRODUCT = re.compile(r"\(\* (?!\(/ [\d. ]+\) (\w+\)|\())")
 _CVC5_ATTEMPTS: tuple[tuple[dict[str, str], int], ...] = (
     ({}, 1),
@@ -93,7 +92,7 @@ def _z3_refutes(problem: str, effort: int) -> bool:
 
 
 @cache
-def _used_context(thread: int) -> Any:
+def _used_context(thread: int) -> object:
     """One for each thread, since z3 does not lock a context."""
     import z3
 

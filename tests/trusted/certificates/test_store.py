@@ -2,8 +2,9 @@ import json
 
 import pytest
 
-from verify.files import MANIFEST, publish
-from verify.trusted.certificates.store import Certificate, load, save
+from verify.files import certificate_file, publish, save
+from verify.trusted.certificates.manifest import MANIFEST
+from verify.trusted.certificates.store import Certificate, load
 from verify.trusted.errors import Rejected
 
 HINGE = Certificate("loss", "Max(0, 1 - x)", {"slope": "-1"})
@@ -20,14 +21,14 @@ def test_commands_share_a_folder_with_each_other_and_with_reports(tmp_path):
     save(tmp_path, [Certificate("claim", "old", {})], owner="all")
     save(tmp_path, [], owner="all")
     publish(tmp_path, {"claims.json": "{}", "README.md": "x"}, "reports")
-    assert dict(load(tmp_path)) == {HINGE.file: HINGE, BOUND.file: BOUND}
+    assert dict(load(tmp_path)) == {certificate_file(HINGE): HINGE, certificate_file(BOUND): BOUND}
 
 
 def test_a_certificate_stays_while_another_run_needs_it(tmp_path):
     save(tmp_path, [HINGE], owner="one")
     save(tmp_path, [HINGE], owner="two")
     save(tmp_path, [], owner="one")
-    assert dict(load(tmp_path)) == {HINGE.file: HINGE}
+    assert dict(load(tmp_path)) == {certificate_file(HINGE): HINGE}
 
 
 @pytest.mark.parametrize(
@@ -44,10 +45,10 @@ def test_a_certificate_stays_while_another_run_needs_it(tmp_path):
 )
 def test_damage_is_reported_by_name(tmp_path, damage, cause):
     save(tmp_path, [HINGE, BOUND])
-    damage(tmp_path / HINGE.file)
+    damage(tmp_path / certificate_file(HINGE))
     found = faults(tmp_path)
-    assert list(found) == [HINGE.file]
-    assert cause in found[HINGE.file]
+    assert list(found) == [certificate_file(HINGE)]
+    assert cause in found[certificate_file(HINGE)]
 
 
 def test_a_lost_manifest_is_a_fault(tmp_path):

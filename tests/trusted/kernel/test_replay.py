@@ -5,14 +5,10 @@ import pytest
 from theorems.analysis.convexity import slope_is_derivative
 from verify.logic import define, exp, forall, ne, variables
 from verify.search.tactics.proof import run
+from verify.search.tactics.steps import dump_theorem
 from verify.trusted.errors import Rejected
-from verify.trusted.kernel.steps import (
-    dump_term,
-    dump_theorem,
-    fingerprint,
-    load_term,
-    load_theorem,
-)
+from verify.trusted.kernel import rules
+from verify.trusted.kernel.steps import fingerprint, load_theorem
 
 x, y = variables("x y")
 
@@ -66,15 +62,15 @@ def test_malformed_steps_are_rejected(steps):
     ],
 )
 def test_malformed_terms_are_rejected(rows):
-    with pytest.raises(Rejected):
-        load_term(rows)
+    with pytest.raises(Rejected, match=r"malformed|not closed"):
+        load_theorem({"terms": rows, "steps": [["decide", {"term": 0}]]})
 
 
 def test_a_fingerprint_covers_definitions_but_not_bound_names():
     one, two = (define("step", [x], x + n) for n in (1, 2))
     assert fingerprint(forall(x, one(x) > x)) == fingerprint(forall(y, one(y) > y))
     assert fingerprint(forall(x, one(x) > x)) != fingerprint(forall(x, two(x) > x))
-    assert load_term(dump_term(one(y))) == one(y)
+    assert load_theorem(dump_theorem(rules.assume(one(y) > 0))).formula == (one(y) > 0)
 
 
 def test_an_inequality_replays_whatever_its_variables_are_called():

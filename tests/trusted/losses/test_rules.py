@@ -13,8 +13,9 @@ from verify.search.workspace import Workspace
 from verify.trusted.errors import Rejected
 from verify.trusted.expr import to_json
 from verify.trusted.losses import check
-from verify.trusted.losses.curve import Curve
+from verify.trusted.losses.curve import Curve, Layout
 from verify.trusted.losses.numbers import rational
+from verify.trusted.schema import read
 
 HINGE, SQUARE, RAMP = "Max(0, 1 - x)", "(1 - x)**2", "Min(1, Max(0, 1 - x))"
 DOUBLE_HINGE = "Max(0, 1 - x, 1 - 3*x)"
@@ -210,7 +211,7 @@ def test_psi_is_the_convex_closure(session):
 )
 def test_a_curve_needs_a_valid_loss_and_pieces_that_cover_it(loss, layout):
     with pytest.raises(Rejected):
-        Curve(parse_loss(loss), layout, Workspace(3000).lemmas(30_000))
+        Curve(parse_loss(loss), read(Layout, layout), Workspace(3000).lemmas(30_000))
 
 
 @pytest.mark.parametrize(
@@ -219,6 +220,8 @@ def test_a_curve_needs_a_valid_loss_and_pieces_that_cover_it(loss, layout):
 )
 def test_a_branch_that_is_wrong_or_has_a_corner_is_not_used(loss, branches):
     curve = Curve(
-        parse_loss(loss), [[None, list(map(term, branches))]], Workspace(3000).lemmas(30_000)
+        parse_loss(loss),
+        read(Layout, [[None, list(map(term, branches))]]),
+        Workspace(3000).lemmas(30_000),
     )
     assert not curve.pieces[0].smooth

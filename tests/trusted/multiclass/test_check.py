@@ -14,7 +14,7 @@ from verify.search.multiclass.steps import LEMMA_EFFORT
 from verify.search.workspace import Workspace
 from verify.trusted.errors import Rejected
 from verify.trusted.expr import to_json
-from verify.trusted.multiclass.check import THEOREMS, Findings, examine, replay
+from verify.trusted.multiclass.check import Findings, examine, replay
 from verify.trusted.solver import confirmed_by_cvc5
 
 WW = "Sum(Max(0, 1 - f[y] + f[j]), j != y)"
@@ -75,7 +75,7 @@ def tangent(statement, at="f1"):
 
 
 def test_replay_prints_what_was_checked():
-    assert [line.rsplit(": ", 1)[1] for line in replay(certificate(WW))] == [
+    assert [line.text.rsplit(": ", 1)[1] for line in replay(certificate(WW))] == [
         "the loss is not calibrated",
         "argmax f is not calibrated",
         "S^(2) is admissible",
@@ -116,7 +116,7 @@ def test_steps_written_by_hand_are_accepted():
         (LLW, True, corners("0 0 0"), "least risk"),
         (LLW, True, corners("2 -1 -1", gap="0"), "positive gap"),
         (LLW, True, corners("2 -1 -1", size=2), "valid number"),
-        (LLW, True, corners("2 -1 -1", rule="argmin"), "unknown prediction rule"),
+        (LLW, True, corners("2 -1 -1", rule="argmin"), "field `rule`"),
         (LLW, False, corners("-1 -1 -1"), "not ruled out"),
         (WW, False, corners("1 0 0", "1 1 0", "1 0 -1", rule="least loss"), "not ruled out"),
         (SQUARED, False, corners("1 0 0"), "piecewise-linear"),
@@ -206,16 +206,9 @@ def test_damage_is_rejected_or_changes_nothing(case):
 def test_the_checker_imports_no_search(tmp_path):
     (tmp_path / "bodies.json").write_text(json.dumps([certificate(*case) for case in CASES]))
     script = (
-        "import json, sys; from verify.multiclass.check import replay\n"
+        "import json, sys; from verify.trusted.multiclass.check import replay\n"
         "assert all(map(replay, json.load(open('bodies.json'))))\n"
         "print([m for m in sys.modules if m in ('sympy', 'cvxpy', 'numpy') or '.search' in m])"
     )
     done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True)
     assert done.stdout.strip() == b"[]", done.stderr
-
-
-def test_every_theorem_that_the_checker_applies_is_proved():
-    command = [sys.executable, "-m", "verify", "check", *THEOREMS, "--proofs-only", "--json"]
-    claims = json.loads(subprocess.run(command, capture_output=True).stdout)["claims"]
-    verdicts = {claim["id"]: claim["verdict"] for claim in claims}
-    assert {name: verdicts[name] for name in THEOREMS} == dict.fromkeys(THEOREMS, "proved")

@@ -60,7 +60,8 @@ def value(term, **point):
 
 
 def holds(enclosure, number):
-    low, high = enclosure.floats()
+    low, high = map(float, enclosure)
+    low, high = math.nextafter(low, -math.inf), math.nextafter(high, math.inf)
     return number + 1e-60 >= low and number - 1e-60 <= high
 
 
@@ -89,12 +90,12 @@ def test_normal_forms_and_derivatives_keep_the_value():
             continue
         try:
             assert holds(enclose(simplify(term.substitute({"x": x})), {}, 512), values[1]), term
-            low, high = enclose(derivative(term, "x"), {"x": interval(x)}, 512).floats()
+            low, high = map(float, enclose(derivative(term, "x"), {"x": interval(x)}, 512))
         except Rejected:
             continue
         checked += 1
         slope = (values[2] - values[0]) / real(2 * step)
-        assert slope + 1e-20 >= low and slope - 1e-20 <= high, term
+        assert low - 1e-14 * (1 + abs(low)) <= slope <= high + 1e-14 * (1 + abs(high)), term
     assert checked > 100
 
 

@@ -54,7 +54,7 @@ def mutated(proof, generator):
 @pytest.mark.parametrize(("true", "false", "where"), TWINS)
 def test_no_mutant_of_a_proof_proves_the_false_twin(true, false, where):
     body = certificate(true, where)
-    assert replay(body)[0].startswith("proved: ")
+    assert replay(body)[0].text.startswith("proved: ")
     generator = random.Random(0)
     twin = {**body, "statement": to_json(parse_condition(false))}
     for proof in [body["proof"], *(mutated(body["proof"], generator) for _ in range(60))]:
@@ -80,7 +80,7 @@ def test_a_proof_needs_each_step_and_each_condition():
 )
 def test_a_witness_must_be_an_exact_counterexample_in_the_domain(witness):
     body = certificate("log(x) < (x - 1)*(2*x - 1)/(2*x - 1)", "x > 3/4")
-    assert replay(body)[0].endswith("false at x = 1")
+    assert replay(body)[0].text.endswith("false at x = 1")
     with pytest.raises(Rejected):
         replay({**body, "witness": witness})
 

@@ -5,10 +5,10 @@ from fractions import Fraction
 import pytest
 
 from verify.read.parser import parse_condition, parse_term
+from verify.search.reals.proofs import ProofTree, encode
 from verify.trusted.errors import Rejected
 from verify.trusted.reals.check import check_proof
 from verify.trusted.reals.elementary import Evaluation
-from verify.trusted.reals.proofs import ProofTree, encode
 from verify.trusted.reals.region import Region
 from verify.trusted.reals.rules import RULES, Sign, Statement
 from verify.trusted.reals.signs import NEGATIVE, NONNEGATIVE, NONPOSITIVE, NONZERO, NULL, POSITIVE

@@ -36,7 +36,7 @@ _RADIUS, _CURVATURE = Q(1, 10**6), Q(10**4)  # of the Taylor bound that fixes a 
 
 
 def _by_definition(disproof: Disproof, notion: Term, *arguments: Term) -> Hint:
-    body, formula = notion.data[2](*arguments), notion(*arguments)
+    body, formula = notion.unfolded(*arguments), notion(*arguments)
     holds = disproof.value(formula) > 0
     return disproof.have(formula if holds else ~formula, notion, disproof.settle(body, holds))
 

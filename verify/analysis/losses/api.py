@@ -186,7 +186,7 @@ def _link(session: LossSearch) -> Expr | None:
     if not segments:
         return None
     score = var(session.name)
-    return _by_cases([(f, TRUE if high is None else score <= high) for _, high, f in segments])
+    return _by_cases([(s.formula, TRUE if s.high is None else score <= s.high) for s in segments])
 
 
 def _least_constant(constant: Constant | None) -> LeastConstant | None:

@@ -10,9 +10,10 @@ from verify.search.losses.refine import ROUNDING, Finding, Refiner
 from verify.search.losses.settle import settle
 from verify.trusted.errors import Rejected
 from verify.trusted.expr import ONE, ZERO, Expr, apply, to_json
-from verify.trusted.losses.curve import END, START, Piece, Score
-from verify.trusted.losses.forms import ETA, THETA, Segment, convex_closure, regular
+from verify.trusted.losses.curve import END, START, Arc, Score
+from verify.trusted.losses.forms import ETA, THETA, convex_closure, regular
 from verify.trusted.losses.numbers import at_most, bounds, bounds_on, compare, fraction, tidy
+from verify.trusted.pieces import Piece
 
 _LONG = 160
 
@@ -24,7 +25,7 @@ class _Part:
     until: Expr
     score: Score | None = None
     sign: int = 1
-    piece: Piece | None = None
+    piece: Arc | None = None
 
 
 def find_forms(refiner: Refiner) -> Iterator[Finding]:
@@ -110,7 +111,7 @@ def _stationary_parts(refiner: Refiner) -> list[_Part]:
     return [*parts, _Part(ONE, last)]
 
 
-def _balance(piece: Piece, end: int) -> Expr:
+def _balance(piece: Arc, end: int) -> Expr:
     """The θ, capped at 1, whose risk is stationary at this end of the piece."""
     right, left = piece.slopes
     if at_most(ZERO, piece.limit(right, end)) and not at_most(piece.limit(left, end), ZERO):
@@ -119,7 +120,7 @@ def _balance(piece: Piece, end: int) -> Expr:
     return ONE if isinstance(theta, float) or at_most(ONE, theta) else tidy(theta)
 
 
-def _minimiser(piece: Piece, low: Expr, high: Expr) -> Expr:
+def _minimiser(piece: Arc, low: Expr, high: Expr) -> Expr:
     """SymPy's root that lies in the piece and is stationary at one η between `low` and `high`."""
     eta = (2 * fraction(bounds(low)[1]) + fraction(bounds(high)[0])) / 3
     right, left = piece.slopes
@@ -172,7 +173,7 @@ def _finding(refiner: Refiner, optimal: list[_Part], wrong: list[_Part] | None) 
     at_theta = {ETA.name: (1 + THETA) / 2}
     for low, part in _ranges(optimal):
         entry: Finding = {"until": to_json(part.until)}
-        span = Segment(tidy((1 + low) / 2), tidy((1 + part.until) / 2), ZERO)
+        span = Piece(tidy((1 + low) / 2), tidy((1 + part.until) / 2), ZERO)
         if part.piece is not None:
             conditions = span.conditions(ETA)
             root = _minimiser(part.piece, span.low, span.high)
@@ -187,11 +188,11 @@ def _finding(refiner: Refiner, optimal: list[_Part], wrong: list[_Part] | None) 
         else:
             raise Rejected("the limit at infinity is not known")
         entries.append(entry | {"H": to_json(h)})
-        least.append(Segment(low, part.until, h.substitute(at_theta)))
+        least.append(Piece(low, part.until, h.substitute(at_theta)))
     lines, origin = [], tidy(curve.loss.substitute({curve.name: 0}))
     for low, part in _ranges(wrong or [_Part(ONE, curve.joints[0], -1)]):
         mean, gain = _line(part.score or curve.joints[0], -1)
-        lines.append(Segment(low, part.until, mean - THETA * gain if wrong else origin))
+        lines.append(Piece(low, part.until, mean - THETA * gain if wrong else origin))
     if len(lines) > 1:
         psi = [_affine(segment.formula, THETA) for segment in convex_closure(lines, least)]
     else:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from flint import fmpq
 
@@ -12,7 +12,7 @@ from verify.search.losses.transform import tighten_psi
 from verify.trusted.errors import Rejected
 from verify.trusted.expr import ZERO, Expr, num, rational_value, to_json, var
 from verify.trusted.losses.envelope import interpolate
-from verify.trusted.losses.forms import THETA, Forms
+from verify.trusted.losses.forms import THETA, Forms, approaching
 from verify.trusted.losses.mesh import MeshCell
 from verify.trusted.losses.numbers import (
     Q,
@@ -82,7 +82,7 @@ def _rate(k: Expr, s: Fraction, proof: Finding) -> Finding:
 
 def _short_forms(refiner: Refiner) -> Forms | None:
     """The closed forms, unless they are so long that the mesh is the easier route."""
-    forms: Forms | None = refiner.ledger.known("forms")
+    forms = cast(Forms | None, refiner.ledger.known("forms"))
     return forms if forms and all(len(str(s.formula)) <= _LONGEST for s in forms.psi) else None
 
 
@@ -228,7 +228,7 @@ def _linear(refiner: Refiner) -> Finding | None:
 def _from_forms(forms: Forms) -> Iterator[tuple[Expr, Fraction]]:
     """The order s of ψ at 0, and the least of ψ/θ^s at 0, at the joints and on a grid."""
     leading, s = _leading(forms.psi[0].formula, THETA.name)
-    values = [leading, *(p.approaching(THETA, p.high) / p.high**s for p in forms.psi)]
+    values = [leading, *(approaching(p, THETA, p.high) / p.high**s for p in forms.psi)]
     k = next(a for a in values if all(compare(a, b) <= 0 for b in values))
     yield tidy(k), s
     inner = [_lower(k)]

@@ -11,7 +11,7 @@ from typing import Any
 from flint import fmpq
 
 from verify.trusted.expr import num
-from verify.trusted.losses.curve import Piece, Score
+from verify.trusted.losses.curve import Arc, Score
 from verify.trusted.losses.envelope import Line
 from verify.trusted.losses.facts import Ledger
 from verify.trusted.losses.mesh import Mesh, MeshCell
@@ -57,7 +57,7 @@ def centre_of(low: Fraction, high: Fraction | None) -> Fraction:
     return simplest(low + margin, high - margin)
 
 
-def _place(cell: MeshCell) -> tuple[Piece, Fraction | None]:
+def _place(cell: MeshCell) -> tuple[Arc, Fraction | None]:
     return cell.piece, cell.low
 
 
@@ -92,7 +92,7 @@ class Refiner:
         origin = bounds(self.curve.joints[0].right)[0]
         return origin if origin is not None and fmpq(1, 10**40) < origin < 1 else fmpq(1)
 
-    def _cell(self, piece: Piece, low: Fraction | None, high: Fraction | None) -> MeshCell:
+    def _cell(self, piece: Arc, low: Fraction | None, high: Fraction | None) -> MeshCell:
         start, end = piece.inner
         centre = centre_of(start if low is None else low, end if high is None else high)
         return self.ledger.meshes.cell(piece, low, centre, high)

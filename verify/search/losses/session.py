@@ -13,10 +13,11 @@ from verify.search.workspace import Workspace
 from verify.trusted.errors import InputError, Rejected
 from verify.trusted.expr import Expr, to_json
 from verify.trusted.losses import check
-from verify.trusted.losses.curve import Curve
+from verify.trusted.losses.curve import Curve, Layout
 from verify.trusted.losses.facts import Ledger, LossFact
 from verify.trusted.losses.numbers import show
 from verify.trusted.reals.check import truth_at
+from verify.trusted.schema import read
 
 Search = Callable[[Refiner], Iterable[Finding]]
 
@@ -45,7 +46,7 @@ class LossSearch:
 
         lemmas = self.workspace.lemmas(_LEMMA_EFFORT, {(valid,): decision.proof})
         self._layout = find_layout(self.loss, self.name)
-        self.refiner = Refiner(Ledger(Curve(self.loss, self._layout, lemmas)))
+        self.refiner = Refiner(Ledger(Curve(self.loss, read(Layout, self._layout), lemmas)))
 
     def _refuse(self, witness: dict[str, Expr]) -> None:
         truth = truth_at(self.loss >= 0, witness)

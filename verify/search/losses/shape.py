@@ -13,7 +13,7 @@ from verify.search.losses.refine import Finding, Refiner, centre_of, simplest
 from verify.search.losses.witness import exact_zeros
 from verify.search.reals.tables import sign_table
 from verify.trusted.expr import ZERO, Expr, num, rational_value, to_json
-from verify.trusted.losses.curve import END, START, Piece
+from verify.trusted.losses.curve import END, START, Arc
 from verify.trusted.losses.numbers import Q, bounds, bounds_on, finite_bounds, fraction, tidy
 from verify.trusted.losses.shape import convex_parts, derivatives, junction_names
 from verify.trusted.reals.calculus import derivative
@@ -22,7 +22,7 @@ from verify.trusted.reals.calculus import derivative
 _LONGEST = 30
 
 
-def samples(piece: Piece, depth: int) -> list[Fraction]:
+def samples(piece: Arc, depth: int) -> list[Fraction]:
     """Simple points across a piece, the simplest first."""
     spans, points = [piece.inner], []
     for _ in range(depth):
@@ -33,7 +33,7 @@ def samples(piece: Piece, depth: int) -> list[Fraction]:
     return points
 
 
-def sharp_points(piece: Piece) -> list[Fraction]:
+def sharp_points(piece: Arc) -> list[Fraction]:
     """Points at every scale around the zeros of linear subterms, where a narrow dip would lie."""
     zeros = set()
     for node in (node for term in piece.terms for node in term.walk()):
@@ -80,7 +80,7 @@ def _leaves(term: Expr) -> list[Expr]:
     return [leaf for part in parts for leaf in _leaves(part)]
 
 
-def _concave_points(piece: Piece) -> Iterator[Fraction]:
+def _concave_points(piece: Arc) -> Iterator[Fraction]:
     """Points in the cells where intervals cannot rule out φ″ < 0, which leads to a narrow dip."""
     for bend in derivatives(piece, 2):
         spans = [piece.inner]
@@ -95,7 +95,7 @@ def _concave_points(piece: Piece) -> Iterator[Fraction]:
                     spans += [(low, centre), (centre, high)]
 
 
-def _chords_at(piece: Piece, points: Any) -> Iterator[Finding]:
+def _chords_at(piece: Arc, points: Any) -> Iterator[Finding]:
     """Chords around the points where the second derivative is negative."""
     bends = derivatives(piece, 2)
     for point in points:
@@ -105,7 +105,7 @@ def _chords_at(piece: Piece, points: Any) -> Iterator[Finding]:
                 yield from _chords(sign * point)
 
 
-def _chords_around(piece: Piece, points: list[Fraction]) -> Iterator[Finding]:
+def _chords_around(piece: Arc, points: list[Fraction]) -> Iterator[Finding]:
     for point in points:
         for sign in (-1, 1):
             yield from _chords(sign * Fraction(f"{float(point):.14g}"), deepest=12)
@@ -172,7 +172,7 @@ def find_modulus(refiner: Refiner, order: int) -> Iterator[Finding]:
     yield {"rule": "peak", "peak": peak, "bound": str((fraction(size) // unit + 2) * unit)}
 
 
-def _interior_peak(piece: Piece, term: Expr) -> tuple[Q, Fraction]:
+def _interior_peak(piece: Arc, term: Expr) -> tuple[Q, Fraction]:
     """A point where |term| is nearly largest: the best of a sample, then a ternary search."""
 
     def size(point: Fraction) -> Q:
@@ -191,7 +191,7 @@ def _interior_peak(piece: Piece, term: Expr) -> tuple[Q, Fraction]:
     return size(point), point
 
 
-def _exact_peaks(piece: Piece, term: Expr, near: Fraction) -> list[Expr]:
+def _exact_peaks(piece: Arc, term: Expr, near: Fraction) -> list[Expr]:
     """The stationary point of `term` nearest to `near`, if it has a closed form."""
     roots = exact_zeros(derivative(term, piece.name), piece)
     return sorted(roots, key=lambda root: abs(fraction(bounds(root)[0]) - near))[:1]

@@ -11,10 +11,11 @@ from verify.search.losses.settle import settle
 from verify.search.reals.tables import sign_table
 from verify.trusted.errors import Rejected
 from verify.trusted.expr import ONE, ZERO, Expr, num, to_json
-from verify.trusted.losses.curve import Piece, Score, risk
+from verify.trusted.losses.curve import Arc, Score, risk
 from verify.trusted.losses.envelope import Line
 from verify.trusted.losses.mesh import Mesh, MeshCell
-from verify.trusted.losses.numbers import Q, at_most, fraction, rational, read_constant, tidy
+from verify.trusted.losses.numbers import Q, at_most, fraction, rational, tidy
+from verify.trusted.reals.constants import is_number
 
 
 def margin_of(mesh: Mesh, wrong: Line) -> Q:
@@ -105,7 +106,7 @@ def _exact_candidates(
         ((margin_of(mesh, line), line, c.piece) for c in cells for line in c.attained.values()),
         key=lambda entry: entry[0],
     )
-    nearest: dict[Piece, Line] = {}
+    nearest: dict[Arc, Line] = {}
     for _, line, piece in ranked:
         nearest.setdefault(piece, line)
     # The wrong-signed score is a stationary point of its risk.
@@ -131,9 +132,10 @@ def _exact_candidates(
 
 
 def _defined(constant: Expr) -> Expr:
-    return tidy(read_constant(to_json(constant)))
+    is_number(constant)  # Rejects one that is undefined.
+    return tidy(constant)
 
 
-def exact_zeros(term: Expr, piece: Piece) -> list[Expr]:
+def exact_zeros(term: Expr, piece: Arc) -> list[Expr]:
     table = sign_table(term, piece.name, piece.low, piece.high) or []
     return [tidy(c.low) for c in table if c.sign == 0 and c.low is not None and c.low == c.high]

@@ -21,6 +21,7 @@ _OPERATIONS: Mapping[str, Callable[..., Any]] = {
     **{"lt": np.less, "le": np.less_equal, "gt": np.greater, "ge": np.greater_equal},
     **{"eq": np.equal, "ne": np.not_equal, "neg": np.negative, "not": np.logical_not},
     **{"abs": np.abs, "pi": lambda: math.pi, "true": lambda: True, "false": lambda: False},
+    **{"sin": np.sin, "cos": np.cos},
     "erf": np.vectorize(math.erf, otypes=[float]),
     "max": lambda *parts: reduce(np.maximum, parts),
     "min": lambda *parts: reduce(np.minimum, parts),

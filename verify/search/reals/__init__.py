@@ -7,13 +7,13 @@ from typing import Any, Literal
 
 from verify.search.reals.context import Context
 from verify.search.reals.points import Point
+from verify.search.reals.proofs import ProofTree, encode
 from verify.search.reals.prover import search
 from verify.search.reals.witnesses import on_grid, simplified
 from verify.search.reals.work import OutOfWork, Work
 from verify.trusted.errors import Rejected
 from verify.trusted.expr import Expr
 from verify.trusted.reals.check import check_proof, implication, truth_at
-from verify.trusted.reals.proofs import ProofTree, encode
 from verify.trusted.reals.region import Region
 from verify.trusted.reals.rules import Statement
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from flint import arb_mat, ctx
+from flint import arb_mat
 
 from verify.search.reals.context import Context, goal_key
 from verify.search.reals.plans import Counterexample
@@ -17,6 +17,7 @@ from verify.search.reals.points import (
     value_at,
 )
 from verify.trusted.reals.forms import Form, lift
+from verify.trusted.reals.intervals import precision
 from verify.trusted.reals.rules import Sign
 from verify.trusted.reals.signs import ANY, NONNEGATIVE, POSITIVE
 
@@ -72,7 +73,7 @@ def _newton(context: Context, goal: Sign, target: Form, point: Point) -> Iterato
                 **{n: lift(position(point[n]) - d) for n, d in zip(names, step, strict=True)},
             }
             lower = value_at(target, moved, 100) if lies_in(goal.region, moved) else None
-            with ctx.workprec(_BITS):
+            with precision(_BITS):
                 if lower is not None and sign_of(height - lower) == 1:
                     point, height = moved, lower
                     break
@@ -84,7 +85,7 @@ def _newton(context: Context, goal: Sign, target: Form, point: Point) -> Iterato
 def _steps(values: list[list[object]]) -> Iterator[list[Fraction]]:
     """Newton's step, and then steps that are damped more and more."""
     for damping in _DAMPINGS:
-        with ctx.workprec(_BITS):
+        with precision(_BITS):
             hessian = arb_mat([row[:-1] for row in values]).mid()
             gradient = arb_mat([row[-1:] for row in values]).mid()
             size = sum(abs(entry) for entry in (*hessian.entries(), *gradient.entries()))

@@ -4,13 +4,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
 
-from flint import ctx
-
 from verify.search.reals.points import Point
 from verify.trusted.errors import Rejected
 from verify.trusted.reals.balls import Valuation
 from verify.trusted.reals.elementary import Oracle, logarithm, power, substitute
 from verify.trusted.reals.forms import ONE, ZERO, Atom, Form, by_power, exponential, lift, variable
+from verify.trusted.reals.intervals import precision
 from verify.trusted.reals.polynomials import Exponent, Monomial, Polynomial, ordered
 from verify.trusted.reals.signs import NONNEGATIVE, NONPOSITIVE
 
@@ -51,7 +50,7 @@ def guessed_zeros(form: Form, name: str, oracle: Oracle, trial: Point) -> list[F
 
 
 def _vanishes(form: Form, name: str, value: Form, oracle: Oracle, trial: Point) -> bool:
-    with ctx.workprec(128):
+    with precision(128):
         balls = {other: Valuation().of(trial[other]) for other in form.variables}
         if not Valuation({**balls, name: Valuation(balls).of(value)}).of(form).contains(0):
             return False

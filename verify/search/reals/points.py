@@ -5,13 +5,11 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import TypeAlias
 
-from flint import ctx
-
 from verify.trusted.errors import Rejected
 from verify.trusted.reals.balls import Valuation
 from verify.trusted.reals.elementary import constant_signs, substitute
 from verify.trusted.reals.forms import Form, lift
-from verify.trusted.reals.intervals import Ball, ball
+from verify.trusted.reals.intervals import Ball, ball, precision
 from verify.trusted.reals.region import Region
 from verify.trusted.reals.signs import Signs
 
@@ -29,7 +27,7 @@ def value_at(form: Form, point: Point, accuracy: int = 4) -> Ball | None:
     """A ball with this many good bits if they can be had, or None if the form has no value."""
     for bits in _PRECISIONS:
         if bits > accuracy:
-            with ctx.workprec(bits):
+            with precision(bits):
                 balls = {name: _constant_ball(point[name]) for name in form.variables}
                 value = Valuation(balls).of(form)
             if value.is_finite() and value.rel_accuracy_bits() >= accuracy:

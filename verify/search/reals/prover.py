@@ -12,12 +12,12 @@ from verify.search.reals import tactics
 from verify.search.reals.context import Context, goal_key
 from verify.search.reals.plans import AT, Continuation, Counterexample, Plan, Stuck, cases, have
 from verify.search.reals.points import Point, exactly_at, has_sign, lies_in
+from verify.search.reals.proofs import ProofTree
 from verify.search.reals.sampling import along, sample
 from verify.trusted.errors import Rejected
 from verify.trusted.reals.check import truth_at
 from verify.trusted.reals.elementary import Open
 from verify.trusted.reals.forms import Form
-from verify.trusted.reals.proofs import ProofTree
 from verify.trusted.reals.rules import RULES, Goal, Sign, Statement, missing_requirement
 from verify.trusted.reals.signs import ANY, NEGATIVE, POSITIVE, is_strict
 

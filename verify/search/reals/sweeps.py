@@ -33,6 +33,7 @@ from verify.trusted.reals.signs import NONNEGATIVE, NONPOSITIVE, NONZERO, NULL, 
 _LARGEST = 150
 _MOST_CUTS = 4
 _ATOM_COSTS = {"var": 0, "root": 2, "exp": 2, "log": 4, "atan": 4, "erf": 4, "pi": 0}
+_ATOM_COSTS |= {"sin": 3, "cos": 3}
 
 Ranked = tuple[float, Plan]
 

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
 
-from flint import arb, ctx
+from flint import arb
 
 from verify.search.reals.equations import solutions
 from verify.search.reals.points import (
@@ -29,7 +29,7 @@ from verify.search.reals.work import Work
 from verify.trusted.errors import Rejected
 from verify.trusted.reals.elementary import constant_signs, logarithm, power
 from verify.trusted.reals.forms import ONE, PI, Form, by_power, exponential, lift
-from verify.trusted.reals.intervals import Ball, ball
+from verify.trusted.reals.intervals import Ball, ball, precision
 from verify.trusted.reals.limits import eventual_signs
 from verify.trusted.reals.region import real_roots
 from verify.trusted.reals.signs import is_strict
@@ -194,7 +194,7 @@ def _secant(recent: list[tuple[Fraction, Ball]]) -> Fraction | None:
     if len(recent) < 3:
         return None
     (earlier, _), (a, fa), (b, fb) = recent
-    with ctx.workprec(ACCURACY + 32):
+    with precision(ACCURACY + 32):
         exact = ball(a - b) * fb.mid() / (fb.mid() - fa.mid())
         step = to_rational(exact) if exact.is_finite() else None
         if step is None or abs(step) > min(abs(b - a), abs(a - earlier) / 4):
@@ -221,7 +221,7 @@ def _closed_forms(base: Form, span: Span, x: Fraction) -> Iterator[Form]:
     yield from solutions(base, span.name, constant_signs)
     if not 0 < abs(x) < 1000:
         return
-    with ctx.workprec(ACCURACY + 32):
+    with precision(ACCURACY + 32):
         value = ball(x)
         images = [value.exp(), abs(value).log(), value * value, value / arb.pi()]
     grown, shrunk, square, turns = (_recognised(to_rational(image)) for image in images)

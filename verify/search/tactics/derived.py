@@ -12,7 +12,7 @@ from verify.trusted.kernel.terms import BINDERS, Term, body_at, variable
 
 
 def is_defined(term: Term) -> bool:
-    return head(term).op == "constant" and head(term).data[2] is not None
+    return head(term).op == "constant" and head(term).definition is not None
 
 
 def specialise(theorem: Theorem, value: Term) -> Theorem:
@@ -66,7 +66,7 @@ def at_names(theorem: Theorem, names: Sequence[str], values: Mapping[str, Term])
     name = names[0]
     if name in values:
         return at_names(specialise(theorem, values[name]), names[1:], values)
-    kept = variable(f"{name}·", theorem.formula.data)
+    kept = variable(f"{name}·", theorem.formula.bound_sort)
     return rules.generalise(kept, at_names(specialise(theorem, kept), names[1:], values))
 
 

@@ -11,7 +11,7 @@ from verify.trusted.kernel import elementary, rules
 from verify.trusted.kernel.rules import Theorem
 from verify.trusted.kernel.terms import LARGEST_EXPONENT, REAL, Term, as_term, make, variable
 
-exp, log, sqrt, tanh, cosh, sinh, atan, erf = elementary.FUNCTIONS.values()
+exp, log, sqrt, tanh, cosh, sinh, atan, erf, sin, cos = elementary.FUNCTIONS.values()
 power, pi = elementary.POWER, elementary.PI
 _TERM_OPERATORS = {name: op for op, name in elementary.OPERATORS.items()}
 _SYMBOLS = {**elementary.FUNCTIONS, "pow": power, "pi": pi}
@@ -29,6 +29,8 @@ _describe(cosh, "x", "The hyperbolic cosine.", r"\cosh(#1)")
 _describe(sinh, "x", "The hyperbolic sine.", r"\sinh(#1)")
 _describe(atan, "x", "The inverse tangent.", r"\arctan(#1)")
 _describe(erf, "x", "The error function.", r"\mathrm{erf}(#1)")
+_describe(sin, "x", "The sine.", r"\sin(#1)")
+_describe(cos, "x", "The cosine.", r"\cos(#1)")
 _describe(power, "x s", "x to a real power, for x > 0, and for x = 0 < s.", r"(#1)^{#2}")
 _describe(pi, "", "Half the circumference of the unit circle.", r"\pi")
 

@@ -17,7 +17,7 @@ def head(term: Term) -> Term:
 
 
 def _is_unknown(term: Term) -> bool:
-    return term.op == "variable" and term.data[0].startswith("?")
+    return term.op == "variable" and term.name.startswith("?")
 
 
 def _unknowns(term: Term) -> frozenset[str]:
@@ -45,7 +45,7 @@ def _match_applied(pattern: Term, target: Term, binding: Binding) -> bool:
     unknown, *args = pattern.args
     if unknown in binding:
         return match(apply(binding[unknown], *args), target, binding)
-    if len(args) == 1 and args[0].op == "bound" and args[0].data[0] == 0:
+    if len(args) == 1 and args[0].op == "bound" and args[0].index == 0:
         if not target.loose <= args[0].loose:
             return False
         x = variable("x·", args[0].sort)
@@ -81,7 +81,7 @@ class Quantifier:
         self.formula, self.body = formula, formula
         self.unknowns: list[Term] = []
         while self.body.op == formula.op:
-            self.unknowns.append(variable(f"?{len(self.unknowns)}", self.body.data))
+            self.unknowns.append(variable(f"?{len(self.unknowns)}", self.body.bound_sort))
             self.body = body_at(self.body, self.unknowns[-1])
         self.triggers = _triggers(self.body)
         self.guess = guess

@@ -404,7 +404,7 @@ def run(statement: Term, script: Callable[[Proof], None], refute: bool = False) 
     else:
         while (
             proof.goal.op == "forall"
-            and variable(proof.goal.hint, proof.goal.data) not in scope.fixed
+            and variable(proof.goal.hint, proof.goal.bound_sort) not in scope.fixed
         ):
             proof._fix([None])
         proof._assume_premises()

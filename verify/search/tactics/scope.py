@@ -93,7 +93,7 @@ class Scope:
         goal = self.block.goal
         if goal.op != "forall":
             raise Rejected(f"the goal has no ∀ left for {var}")
-        var = variable(goal.hint, goal.data) if var is None else var
+        var = variable(goal.hint, goal.bound_sort) if var is None else var
         self.name(var)
         self.block.goal = body_at(goal, var)
         self.block.closers.append(partial(rules.generalise, var))
@@ -124,7 +124,7 @@ class Scope:
             self.require_fixed(value)
         names: Sequence[str] = ()
         if isinstance(instance.source, Citable):
-            own = {var.data[0]: var for var in instance.source.variables}
+            own = {var.name: var for var in instance.source.variables}
             for name, var in own.items():
                 if name not in instance.named and var in self.fixed:
                     values[name] = var

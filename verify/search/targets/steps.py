@@ -41,7 +41,7 @@ def detach(implication: Theorem, *premises: Theorem) -> Theorem:
 def cited(id: str, *premises: Theorem, **values: TermLike) -> Theorem:
     """A built-in claim at values of all its variables, less its hypotheses if they are given."""
     claim = theorem(id)
-    instance = at(rules.cite(id, claim.statement), *(values[v.data[0]] for v in claim.variables))
+    instance = at(rules.cite(id, claim.statement), *(values[v.name] for v in claim.variables))
     return detach(instance, *premises) if premises else instance
 
 

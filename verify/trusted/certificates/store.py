@@ -1,12 +1,11 @@
 """Certificates as versioned JSON files in a folder that several commands may share."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
-from verify.files import MANIFEST, digest, file_stem, publish, read_manifest
+from verify.trusted.certificates.manifest import MANIFEST, digest, read_manifest
 from verify.trusted.errors import InputError, Rejected
 
 SCHEMA = 1
@@ -25,28 +24,15 @@ class Certificate:
 
     kind: str
     name: str
-    body: Any
-
-    @property
-    def file(self) -> str:
-        return f"{self.kind}-{file_stem(self.name)}.json"
-
-
-def save(folder: Path, certificates: Iterable[Certificate], owner: str | None = None) -> None:
-    """Add certificates to `folder`. With an `owner`, its earlier certificates are dropped."""
-    files = {certificate.file: _encode(certificate) for certificate in certificates}
-    if owner is None:
-        if not files:
-            return
-        # An owner named after its files has no earlier ones to drop.
-        owner = digest(" ".join(sorted(files)).encode())[:12]
-    publish(folder, files, owner, shared=True)
+    body: object
 
 
 def load(folder: Path) -> Iterator[tuple[str, Certificate | Rejected]]:
     """Each file that is in `folder` or ought to be, with its certificate or its fault."""
     try:
-        present = {path.name for path in folder.iterdir() if path.suffix == ".json"}
+        # macOS leaves a hidden ._ file beside each one that it copies.
+        present = {p.name for p in folder.iterdir() if p.suffix.lower() == ".json"}
+        present = {name for name in present if not name.startswith("._")}
     except OSError as error:
         raise InputError(f"cannot read the folder {folder}: {error.strerror}") from None
     try:
@@ -56,8 +42,7 @@ def load(folder: Path) -> Iterator[tuple[str, Certificate | Rejected]]:
     except InputError as error:
         listed = {}
         yield MANIFEST, Rejected(str(error))
-    # Reports may share the folder, and are no concern of a replay.
-    reports = {name for name in listed if not name.startswith(tuple(f"{k}-" for k in KINDS))}
+    reports = set(filter(_is_report, listed))
     for name in sorted((present | set(listed)) - reports):
         try:
             yield name, _read(folder / name, listed[name].digest if name in listed else None)
@@ -65,11 +50,17 @@ def load(folder: Path) -> Iterator[tuple[str, Certificate | Rejected]]:
             yield name, fault
 
 
-def _encode(certificate: Certificate) -> str:
-    if certificate.kind not in KINDS:
-        raise ValueError(f"no checker replays the kind {certificate.kind!r}")
-    fields = {"schema": SCHEMA, **vars(certificate)}
-    return json.dumps(fields, separators=(",", ":"), allow_nan=False) + "\n"
+def _is_report(name: str) -> bool:
+    """Reports may share the folder. Every other file that the manifest lists must replay."""
+    named_as_certificate = name.lower().startswith(tuple(f"{kind}-" for kind in KINDS))
+    return name == "claims.json" or (name.endswith((".md", ".svg")) and not named_as_certificate)
+
+
+def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    """A reader of the file might see the first of two values, and the checker the second."""
+    if len(fields := dict(pairs)) < len(pairs):
+        raise ValueError("a field is given twice")
+    return fields
 
 
 def _read(path: Path, expected_digest: str | None) -> Certificate:
@@ -79,14 +70,14 @@ def _read(path: Path, expected_digest: str | None) -> Certificate:
         if path.stat().st_size > LARGEST:
             raise Rejected(f"it is larger than {LARGEST // 2**20} MiB")
         content = path.read_bytes()
-        fields = json.loads(content)
+        fields = json.loads(content, object_pairs_hook=_without_repeats)
     except OSError as error:
         raise Rejected(f"it cannot be read: {error.strerror}") from None
     except (ValueError, RecursionError) as error:
         raise Rejected(f"it is truncated or damaged: {error}") from None
     if not isinstance(fields, dict) or "schema" not in fields:
         raise Rejected("it is not a certificate")
-    if fields["schema"] != SCHEMA:
+    if type(fields["schema"]) is not int or fields["schema"] != SCHEMA:
         raise Rejected(f"it has schema {fields['schema']!r}, and this version reads {SCHEMA}")
     if expected_digest not in (None, digest(content)):
         raise Rejected("it was edited: its digest is not the one in the manifest")

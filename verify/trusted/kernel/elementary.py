@@ -14,7 +14,7 @@ from verify.trusted.kernel.terms import BOOL, REAL, Term, body_at, constant, fun
 
 FUNCTIONS = {
     name: constant(name, function(REAL, REAL))
-    for name in ("exp", "log", "sqrt", "tanh", "cosh", "sinh", "atan", "erf")
+    for name in ("exp", "log", "sqrt", "tanh", "cosh", "sinh", "atan", "erf", "sin", "cos")
 }
 POWER = constant("power", function(REAL, REAL, REAL))
 PI = constant("pi", REAL)
@@ -29,13 +29,13 @@ _APPLIED = {POWER: "pow", **{symbol: name for name, symbol in FUNCTIONS.items()}
 def to_expr(term: Term) -> Expr:
     op, args = term.op, term.args
     if op == "number":
-        return expr.num(term.data)
+        return expr.num(term.value)
     if op == "variable" and term.sort == REAL:
-        return expr.var(term.data[0])
+        return expr.var(term.name)
     if term == PI:
         return expr.PI
     if op == "^":
-        return expr.apply("pow", to_expr(args[0]), term.data)
+        return expr.apply("pow", to_expr(args[0]), term.exponent)
     if op == "apply" and args[0] in _APPLIED and term.sort == REAL:
         return expr.apply(_APPLIED[args[0]], *map(to_expr, args[1:]))
     if op == "if" and term.sort == REAL:
@@ -59,7 +59,7 @@ def question(statement: Term) -> tuple[Expr, list[Expr]]:
         raise Rejected(f"{statement} has free variables")
     numbers = itertools.count()
     while statement.op == "forall":
-        statement = body_at(statement, variable(f"v{next(numbers)}", statement.data))
+        statement = body_at(statement, variable(f"v{next(numbers)}", statement.bound_sort))
     if statement.op != "implies":
         return to_expr(statement), []
     premise, conclusion = statement.args

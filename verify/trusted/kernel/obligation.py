@@ -80,17 +80,17 @@ class Obligation:
 
     def _translate(self, term: Term) -> str:
         if term.op == "number":
-            size = f"(/ {abs(term.data.numerator)}.0 {term.data.denominator}.0)"
-            return f"(- {size})" if term.data < 0 else size
+            size = f"(/ {abs(term.value.numerator)}.0 {term.value.denominator}.0)"
+            return f"(- {size})" if term.value < 0 else size
         if term.op in _SAME_IN_SMTLIB:
             return f"({term.op} {' '.join(map(self.write, term.args))})"
         if term.op in _TEMPLATES:
             return _TEMPLATES[term.op].format(*map(self.write, term.args))
         if term.op == "^":
-            return f"(* 1.0{f' {self.write(term.args[0])}' * term.data})"
+            return f"(* 1.0{f' {self.write(term.args[0])}' * term.exponent})"
         if term.op == "/":
             top, bottom = map(self.write, term.args)
-            if term.args[1].op == "number" and term.args[1].data:
+            if term.args[1].op == "number" and term.args[1].value:
                 return f"(/ {top} {bottom})"
             quotient = self.opaque(term)
             self.require(f"(or (= {bottom} 0.0) (= (* {quotient} {bottom}) {top}))")

@@ -7,12 +7,11 @@ it cites is true. Citing is free, so whoever reads a Theorem must look at `citat
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any
 
 from verify.trusted import solver
 from verify.trusted.errors import Rejected
 from verify.trusted.kernel.obligation import Obligation
-from verify.trusted.kernel.terms import BOOL, Term, apply, bind, body_at, make, variable
+from verify.trusted.kernel.terms import BOOL, Term, bind, body_at, make, variable
 
 _FROM_A_RULE = object()
 
@@ -25,7 +24,7 @@ class Theorem:
     assumptions: frozenset[Term]
     citations: frozenset[tuple[str, Term]]
     rule: str
-    inputs: tuple[Any, ...]
+    inputs: tuple[object, ...]
 
     def __new__(cls, permit: object = None) -> Theorem:
         if permit is not _FROM_A_RULE:
@@ -43,7 +42,7 @@ class Theorem:
 
 
 def _conclude(
-    formula: Term, rule: str, *inputs: Any, assumptions: frozenset[Term] | None = None
+    formula: Term, rule: str, *inputs: object, assumptions: frozenset[Term] | None = None
 ) -> Theorem:
     """Unless told otherwise, a Theorem inherits all that its premises assume and cite."""
     if formula.sort != BOOL or formula.loose:
@@ -51,7 +50,7 @@ def _conclude(
     premises = [given for given in inputs if isinstance(given, Theorem)]
     if assumptions is None:
         assumptions = frozenset().union(*(premise.assumptions for premise in premises))
-    citations = frozenset([inputs] if rule == "cite" else []).union(
+    citations = frozenset[object]([inputs] if rule == "cite" else []).union(
         *(premise.citations for premise in premises)
     )
     theorem = Theorem(_FROM_A_RULE)
@@ -75,6 +74,8 @@ def assume(formula: Term) -> Theorem:
 
 def cite(name: str, statement: Term) -> Theorem:
     """⊢ p, on the credit of the foundation or claim called `name`."""
+    if type(name) is not str:
+        raise Rejected("it cites something that has no name")
     if statement.free:
         raise Rejected(f"the statement of {name} has free variables")
     return _conclude(statement, "cite", name, statement)
@@ -151,9 +152,7 @@ def choice(quantified: Term) -> Theorem:
 def unfold(term: Term) -> Theorem:
     """⊢ c(a, …) = the definition of c at a, …"""
     head, *args = term.args if term.op == "apply" else [term]
-    if head.op != "constant" or head.data[2] is None:
-        raise Rejected(f"{head} has no definition")
-    return _conclude(make("=", term, apply(head.data[2], *args)), "unfold", term)
+    return _conclude(make("=", term, head.unfolded(*args)), "unfold", term)
 
 
 def congruence(context: Term, left: Term, right: Term) -> Theorem:
@@ -195,18 +194,10 @@ def inequality(statement: Term, certificate: str) -> Theorem:
     return _conclude(statement, "inequality", statement, certificate)
 
 
-def analysis(statement: Term, certificate: str) -> Theorem:
-    """A property of a loss given by a formula, whose certificate the loss checker accepts."""
-    from verify.trusted.losses.bridge import check
-
-    check(statement, certificate)
-    return _conclude(statement, "analysis", statement, certificate)
-
-
 RULES: dict[str, Callable[..., Theorem]] = {
     rule.__name__: rule
     for rule in (
         *(assume, cite, discharge, modus_ponens, conjunct, generalise, obtain, instance, choice),
-        *(unfold, congruence, extensionality, decide, inequality, analysis),
+        *(unfold, congruence, extensionality, decide, inequality),
     )
 }

@@ -13,9 +13,11 @@ from __future__ import annotations
 import itertools
 from collections.abc import Callable, Mapping
 from fractions import Fraction
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias, TypeVar, cast
 
 from verify.trusted.errors import Rejected
+from verify.trusted.kernel.printing import BINDERS as BINDERS
+from verify.trusted.kernel.printing import bound_name, text
 
 
 class Sort(NamedTuple):
@@ -30,7 +32,6 @@ class Sort(NamedTuple):
 
 REAL = Sort("Real")
 BOOL = Sort("Bool")
-BINDERS = ("lambda", "forall", "exists", "choice")
 # Operator: the sort of its operands, how many (None for two or more), and the sort of its value.
 _OPERATORS: dict[str, tuple[Sort, int | None, Sort]] = {
     **dict.fromkeys(("+", "-", "*", "/", "max", "min"), (REAL, 2, REAL)),
@@ -50,7 +51,9 @@ _next_key = itertools.count()
 _recent: dict[tuple[object, ...], Term] = {}
 _instances: dict[tuple[int, int], tuple[Term, Term, Term]] = {}
 _MOST_REMEMBERED = 50_000
-_NOTHING: frozenset[Any] = frozenset()
+_Key = TypeVar("_Key")
+_Value = TypeVar("_Value")
+_Leaf: TypeAlias = tuple[str, Sort]
 
 
 def function(*sorts: Sort) -> Sort:
@@ -78,7 +81,7 @@ class Term:
     __slots__ = ("args", "data", "free", "hint", "key", "loose", "op", "sort")
     op: str
     args: tuple[Term, ...]
-    data: Any
+    data: object
     hint: str
     sort: Sort
     key: int  # the same for equal terms within one process, and only for them
@@ -86,14 +89,14 @@ class Term:
     loose: frozenset[tuple[int, Sort]]  # the data of bound variables whose binder lies outside
 
     def __new__(
-        cls, op: str, args: tuple[Term, ...] = (), data: Any = None, hint: str = ""
+        cls, op: str, args: tuple[Term, ...] = (), data: object = None, hint: str = ""
     ) -> Term:
         sort = _sort_of(op, args, data)
         recipe = (op, id(data) if op == "constant" else data, hint, *map(id, args))
         if (made := _recent.get(recipe)) is not None:
             return made
-        free = frozenset([data]) if op == "variable" else _NOTHING
-        loose = frozenset([data]) if op == "bound" else _NOTHING
+        free = frozenset([cast(_Leaf, data)] if op == "variable" else ())
+        loose = frozenset([cast("tuple[int, Sort]", data)] if op == "bound" else ())
         for arg in args:
             free = free | arg.free if free else arg.free
             loose = loose | arg.loose if loose else arg.loose
@@ -113,25 +116,40 @@ class Term:
     @property
     def name(self) -> str:
         """Of a variable or a constant."""
-        return str(self.data[0])
+        return cast(_Leaf, self.data)[0]
+
+    @property
+    def index(self) -> int:
+        """Of a bound variable: how many binders out its own is."""
+        return cast("tuple[int, Sort]", self.data)[0]
 
     @property
     def value(self) -> Fraction:
-        """Of a number."""
-        return Fraction(self.data)
+        return cast(Fraction, self.data)
 
     @property
     def exponent(self) -> int:
-        return int(self.data)
+        return cast(int, self.data)
+
+    @property
+    def bound_sort(self) -> Sort:
+        """Of a binder: the sort of its variable."""
+        return cast(Sort, self.data)
 
     @property
     def definition(self) -> Term | None:
-        return self.data[2] if self.op == "constant" else None
+        return cast("tuple[str, Sort, Term]", self.data)[2] if self.op == "constant" else None
+
+    def unfolded(self, *args: TermLike) -> Term:
+        """The definition of a constant, at these arguments."""
+        if self.definition is None:
+            raise Rejected(f"{self} has no definition")
+        return self.definition(*args)
 
     def __setattr__(self, name: str, value: object) -> None:
         raise AttributeError("a term cannot be changed")
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return Term, (self.op, self.args, self.data, self.hint)
 
     def __eq__(self, other: object) -> bool:
@@ -147,8 +165,6 @@ class Term:
         )
 
     def __repr__(self) -> str:
-        from verify.trusted.kernel.printing import text
-
         return text(self)
 
     def __call__(self, *args: TermLike) -> Term:
@@ -212,13 +228,13 @@ class Term:
 TermLike: TypeAlias = Term | int | Fraction
 
 
-def _remember(table: dict[Any, Any], key: object, value: object) -> None:
+def _remember(table: dict[_Key, _Value], key: _Key, value: _Value) -> None:
     if len(table) >= _MOST_REMEMBERED:
         table.clear()
     table[key] = value
 
 
-def _sort_of(op: str, args: tuple[Term, ...], data: Any) -> Sort:
+def _sort_of(op: str, args: tuple[Term, ...], data: object) -> Sort:
     sorts = [arg.sort for arg in args]
     if op in _OPERATORS and data is None:
         operand, count, value = _OPERATORS[op]
@@ -234,15 +250,17 @@ def _sort_of(op: str, args: tuple[Term, ...], data: Any) -> Sort:
         return sort
     elif op == "number" and not args and type(data) is Fraction:
         return REAL
-    elif op in ("variable", "bound", "constant") and not args and isinstance(data[1], Sort):
-        if op == "bound" and not (type(data[0]) is int and data[0] >= 0):
-            raise Rejected("a bound variable needs the number of its binder")
+    elif op in ("variable", "bound", "constant") and not args and isinstance(data, tuple):
+        label, own, *rest = data
+        named = type(label) is str if op != "bound" else type(label) is int and label >= 0
+        if not (named and isinstance(own, Sort) and len(rest) == (op == "constant")):
+            raise Rejected(f"a {op} term needs its name or its binder's number, and a sort")
         # A constant holds its own definition, which must exist first and so cannot mention it.
-        body = data[2] if op == "constant" else None
-        if body is not None and (body.free or body.loose or body.sort != data[1]):
+        body = rest[0] if rest else None
+        if body is not None and (body.free or body.loose or body.sort != own):
             names = ", ".join(sorted(name for name, _ in body.free))
-            raise Rejected(f"the definition of {data[0]} is not closed, or ill-sorted: {names}")
-        return data[1]
+            raise Rejected(f"the definition of {label} is not closed, or ill-sorted: {names}")
+        return own
     elif op == "lambda" and len(args) == 1 and isinstance(data, Sort):
         return function(data, sorts[0])
     elif op in BINDERS and sorts == [BOOL] and isinstance(data, Sort):
@@ -286,7 +304,7 @@ def bind(op: str, var: Term, body: Term) -> Term:
     inner = _replace(
         body, lambda t, _: var.data in t.free, lambda _, depth: Term("bound", (), (depth, var.sort))
     )
-    return _rebuild(op, (inner,), var.sort, var.data[0])
+    return _rebuild(op, (inner,), var.sort, var.name)
 
 
 def body_at(binder: Term, value: Term) -> Term:
@@ -295,13 +313,19 @@ def body_at(binder: Term, value: Term) -> Term:
         raise Rejected(f"{value}, of sort {value.sort}, cannot be put into {binder}")
 
     def leaf(term: Term, depth: int) -> Term:
-        index, sort = term.data
+        index, sort = term.index, term.sort
         return _shift(value, depth) if index == depth else Term("bound", (), (index - 1, sort))
 
     if (known := _instances.get((id(binder), id(value)))) is None:
         known = binder, value, _replace(binder.args[0], _escapes, leaf)
         _remember(_instances, (id(binder), id(value)), known)
     return known[-1]
+
+
+def open_binder(binder: Term) -> tuple[Term, Term]:
+    """A binder's variable, under a name that nothing in its body has, and the body."""
+    var = variable(bound_name(binder), binder.bound_sort)
+    return var, body_at(binder, var)
 
 
 def apply(head: Term, *args: Term) -> Term:
@@ -326,7 +350,7 @@ def _escapes(term: Term, depth: int) -> bool:
 
 
 def _shift(term: Term, by: int) -> Term:
-    return _replace(term, _escapes, lambda t, _: Term("bound", (), (t.data[0] + by, t.sort)))
+    return _replace(term, _escapes, lambda t, _: Term("bound", (), (t.index + by, t.sort)))
 
 
 def _replace(
@@ -346,7 +370,7 @@ def _replace(
     return visit(term, 0)
 
 
-def _rebuild(op: str, args: tuple[Term, ...], data: Any, hint: str) -> Term:
+def _rebuild(op: str, args: tuple[Term, ...], data: object, hint: str) -> Term:
     if op == "apply":
         return apply(*args)
     if op == "lambda" and args[0].op == "apply":

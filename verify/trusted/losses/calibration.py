@@ -1,19 +1,19 @@
 """Calibration: H⁻(η) > H(η) for every η ≠ 1/2. By symmetry only η > 1/2 is examined."""
 
 from dataclasses import dataclass
-from typing import Any
 
 from flint import fmpq
 
 from verify.trusted.errors import Rejected
 from verify.trusted.expr import ONE, ZERO, Expr
 from verify.trusted.losses import facts
-from verify.trusted.losses.curve import END, START, Score
+from verify.trusted.losses.curve import END, START, Place, Score
 from verify.trusted.losses.facts import Ledger, LossFact
-from verify.trusted.losses.mesh import Mesh, MeshCell
-from verify.trusted.losses.numbers import at_most, bounds, compare, read_constant, show, tidy
+from verify.trusted.losses.mesh import Cuts, Mesh, MeshCell
+from verify.trusted.losses.numbers import at_most, bounds, compare, show, tidy
 from verify.trusted.losses.optimality import require_at_least, rises_from, spanned
 from verify.trusted.losses.shape import slopes_at_zero
+from verify.trusted.reals.constants import Number
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Failure:
     side: int
 
 
-def by_slopes(ledger: Ledger, finding: Any) -> LossFact[bool]:
+def by_slopes(ledger: Ledger) -> LossFact[bool]:
     """A convex loss is calibrated exactly when it is differentiable at 0 with a negative slope."""
     ledger.require("convex")
     left, right = slopes_at_zero(ledger.curve)
@@ -46,29 +46,28 @@ def by_slopes(ledger: Ledger, finding: Any) -> LossFact[bool]:
     return LossFact(False, "φ is not calibrated", reason, used)
 
 
-def by_witness(ledger: Ledger, finding: Any) -> LossFact[bool]:
+def by_witness(
+    ledger: Ledger, theta: Number, score: Place, mirrored: bool, mesh: Cuts
+) -> LossFact[bool]:
     """At one η > 1/2, every positive score is matched by a wrong-signed one."""
-    theta, score = read_constant(finding["theta"]), ledger.curve.score(finding["score"])
+    wrong = ledger.curve.score(score)
     if compare(theta, ZERO) <= 0 or compare(theta, ONE) > 0:
         raise Rejected("the witness needs 1/2 < η ≤ 1")
-    value = score.cost(tidy(-theta))
+    value = wrong.cost(tidy(-theta))
     if isinstance(value, float):
         raise Rejected("the witness has an infinite risk")
-    mirrored = finding["mirrored"] is True
-    require_at_least(ledger.meshes.read(finding["mesh"]), theta, value, mirrored=mirrored)
+    require_at_least(ledger.meshes.read(mesh), theta, value, mirrored=mirrored)
     eta = tidy((1 + theta) / 2)
-    rival = f"both its negative and {score.describe(-1)}" if mirrored else score.describe(-1)
+    rival = f"both its negative and {wrong.describe(-1)}" if mirrored else wrong.describe(-1)
     reason = f"at η = {eta} no positive score does better than {rival}, with risk {show(value)}"
-    at = None if score.at is None else tidy(-score.at)
-    ledger.facts["failure"] = LossFact(Failure(eta, at, 1 if at is None else -score.side), reason)
+    at = None if wrong.at is None else tidy(-wrong.at)
+    ledger.facts["failure"] = LossFact(Failure(eta, at, 1 if at is None else -wrong.side), reason)
     return LossFact(False, "φ is not calibrated", reason, (facts.MATCH_CRITERION,))
 
 
-def by_cover(ledger: Ledger, finding: Any) -> LossFact[bool]:
+def by_cover(ledger: Ledger, mesh: Cuts, level: Place | None) -> LossFact[bool]:
     """Every wrong-signed score, and every limit of such scores, is beaten at every η > 1/2."""
-    curve = ledger.curve
-    level = None if finding["level"] is None else curve.score(finding["level"])
-    if unbeaten(ledger.meshes.read(finding["mesh"]), level):
+    if unbeaten(ledger.meshes.read(mesh), None if level is None else ledger.curve.score(level)):
         raise Rejected("some wrong-signed score is not shown to be beaten")
     reason = (
         "for every η > 1/2, each score α ≤ 0 and each limit of such scores"

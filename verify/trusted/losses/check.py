@@ -6,21 +6,20 @@ loss and the finding's hints, so a certificate has no place for a conclusion to 
 """
 
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Literal, NamedTuple, cast
 
-from verify.trusted.errors import MALFORMED, Rejected
-from verify.trusted.expr import from_json
+from verify.trusted.expr import var
 from verify.trusted.lemmas import Lemmas
 from verify.trusted.losses import calibration, forms, probability, rates, shape, transform
-from verify.trusted.losses.curve import Curve
-from verify.trusted.losses.facts import THEOREMS, Ledger, LossFact
-
-__all__ = ["THEOREMS", "VERSION", "accept", "examine", "replay"]
+from verify.trusted.losses.curve import Curve, Formula, Layout
+from verify.trusted.losses.facts import Ledger, LossFact
+from verify.trusted.schema import call, reading
+from verify.trusted.shown import Shown
 
 VERSION = 1
 
 # For each kind of fact, the rules that can establish it.
-_RULES: Mapping[str, Mapping[str, Callable[[Ledger, Any], LossFact[Any]]]] = {
+_RULES: Mapping[str, Mapping[str, Callable[..., LossFact[object]]]] = {
     "convex": {"proof": shape.convex, "witness": shape.not_convex},
     "calibrated": {
         "slopes": calibration.by_slopes,
@@ -46,26 +45,41 @@ _RULES: Mapping[str, Mapping[str, Callable[[Ledger, Any], LossFact[Any]]]] = {
 }
 
 
-def accept(ledger: Ledger, finding: Mapping[str, Any]) -> LossFact[Any]:
+class _Body(NamedTuple):
+    version: Literal[1]
+    loss: Formula
+    pieces: Layout
+    lemmas: dict[str, object]
+    findings: tuple[dict[str, object], ...]
+
+
+def accept(ledger: Ledger, finding: dict[str, object]) -> LossFact[object]:
     """Check one finding and enter it in the ledger, or raise Rejected."""
-    fact = _RULES[finding["kind"]][finding["rule"]](ledger, finding)
-    ledger.enter(finding["kind"], fact)
+    kind = str(finding["kind"])
+    fact = call(_RULES[kind][str(finding["rule"])], finding, ledger)
+    ledger.enter(kind, fact)
     return fact
 
 
-def examine(body: Any) -> tuple[Curve, list[tuple[str, LossFact[Any]]]]:
+def examine(data: object) -> tuple[Curve, list[tuple[str, LossFact[object]]]]:
     """The curve of a certificate and the kind and fact of each finding, or Rejected."""
-    try:
-        if body["version"] != VERSION:
-            raise Rejected(f"this release reads loss certificates of version {VERSION} only")
-        ledger = Ledger(Curve(from_json(body["loss"]), body["pieces"], Lemmas(body["lemmas"])))
-        return ledger.curve, [(item["kind"], accept(ledger, item)) for item in body["findings"]]
-    except MALFORMED as error:
-        raise Rejected(f"malformed loss certificate: {error}") from None
+    with reading("loss certificate"):
+        body = call(_Body, data)
+        ledger = Ledger(Curve(body.loss, body.pieces, Lemmas(body.lemmas)))
+        return ledger.curve, [(str(item["kind"]), accept(ledger, item)) for item in body.findings]
 
 
-def replay(body: Any) -> list[str]:
+def replay(body: object) -> list[Shown]:
     """The statements that a certificate proves, printed from what was checked."""
     curve, found = examine(body)
-    statements = ["φ is defined and nonnegative", *(fact.statement for _, fact in found)]
-    return [f"for φ({curve.name}) = {curve.loss}: {statement}" for statement in statements]
+    about, loss = (
+        f"for φ({curve.name}) = {curve.loss}",
+        curve.loss.substitute({curve.name: var("x")}),
+    )
+    shown = [Shown(f"{about}: φ is defined and nonnegative")]
+    for kind, fact in found:
+        value = fact.value.holds if isinstance(fact.value, rates.PsiBound) else fact.value
+        ends = (value, value) if isinstance(value, bool) else value if kind in ("H", "psi") else ()
+        subject = f"{kind} {fact.subject} of {loss}"
+        shown.append(Shown(f"{about}: {fact.statement}", subject, *cast(tuple[float, float], ends)))
+    return shown

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from typing import Any
+from typing import Annotated, Literal
 
 from flint import fmpq
 
 from verify.trusted.errors import Rejected
-from verify.trusted.expr import ONE, ZERO, Expr, apply, from_json, num, to_json, var
+from verify.trusted.expr import ONE, ZERO, Expr, apply, num, to_json, var
 from verify.trusted.lemmas import Lemmas
 from verify.trusted.losses.envelope import Line, line
 from verify.trusted.losses.numbers import (
@@ -22,16 +22,22 @@ from verify.trusted.losses.numbers import (
     finite_bounds,
     fraction,
     negated,
-    read_constant,
     show,
     tidy,
     tight_bounds_on,
 )
+from verify.trusted.pieces import between, ranges
 from verify.trusted.reals.calculus import derivative
+from verify.trusted.reals.constants import Number
 from verify.trusted.reals.limits import limit
 
 START, END = 1, -1
 """The two ends of a piece, as the direction that leads from each into the piece."""
+Formula = Annotated[Expr, lambda term: not term.is_condition and len(term.variables) <= 1]
+Layout = tuple[tuple[Number | None, tuple[Formula, Formula] | None], ...]
+"""From t = 0 upward, each piece's upper end and, if they are known, its two smooth branches."""
+Place = tuple[Number | None, Literal[-1, 0, 1]]
+"""The `at` and `side` of a score."""
 
 
 def risk(theta: Expr, right: Expr, left: Expr) -> Expr:
@@ -84,14 +90,14 @@ class Score:
             return f"the score {place}"
         return f"scores tending to {place} from {'above' if self.side == sign else 'below'}"
 
-    def to_json(self) -> list[Any]:
+    def to_json(self) -> list[object]:
         return [None if self.at is None else to_json(self.at), self.side]
 
 
-class Piece:
-    """An open interval of t, with φ(t) as `right` and φ(−t) as `left`.
+class Arc:
+    """A piece of the curve: an open interval of t, with φ(t) as `right` and φ(−t) as `left`.
 
-    On a `smooth` piece both have the continuous derivatives `slopes`. Any other piece is known
+    On a `smooth` piece both have the continuous derivatives `slopes`. Every other piece is known
     only through interval arithmetic on the whole formula.
     """
 
@@ -128,7 +134,7 @@ class Piece:
         return None if right is None or left is None else line(right, left)
 
     def between(self, low: Expr, high: Expr | None) -> list[Expr]:
-        return [var(self.name) > low, *([] if high is None else [var(self.name) < high])]
+        return between(var(self.name), low, high)
 
     def limit(self, term: Expr, end: int) -> Extended:
         """The limit of `term` at one end, from inside the piece."""
@@ -171,47 +177,48 @@ class Piece:
 class Curve:
     """A loss that is proved to be defined and nonnegative, with pieces that cover t > 0.
 
-    `layout` lists, from t = 0 upward, each piece's upper end and its two smooth branches.
     A `signed` curve is a part of a loss, may be negative, and is only examined for convexity.
     """
 
-    def __init__(self, loss: Expr, layout: Any, lemmas: Lemmas, *, signed: bool = False) -> None:
+    def __init__(self, loss: Expr, layout: Layout, lemmas: Lemmas, *, signed: bool = False) -> None:
         if len(loss.variables) > 1 or loss.is_condition:
             raise Rejected("a margin loss is a term in one variable")
         lemmas.require(apply("eq", loss, loss) if signed else loss >= 0)
         self.loss, self.lemmas = loss, lemmas
         self.name = min(loss.variables, default="x")
         self.terms = loss, loss.substitute({self.name: -var(self.name)})
-        self.pieces: list[Piece] = []
-        low: Expr | None = ZERO
-        for upper, branches in layout:
-            high = None if upper is None else read_constant(upper)
-            if low is None or (high is not None and compare(low, high) >= 0):
-                raise Rejected("the pieces are out of order")
-            self.pieces.append(self._piece(low, high, branches))
-            low = high
-        if low is not None:
+        ends = ranges([ZERO, *(high for high, _ in layout)])
+        if ends[-1][1] is not None:
             raise Rejected("the pieces do not reach infinity")
+        self.pieces = [
+            self._piece(low or ZERO, high, branches)
+            for (low, high), (_, branches) in zip(ends, layout, strict=True)
+        ]
 
-    def _piece(self, low: Expr, high: Expr | None, branches: Any) -> Piece:
-        rough = Piece(self.name, low, high, self.terms, smooth=False)
+    def _piece(self, low: Expr, high: Expr | None, branches: tuple[Expr, Expr] | None) -> Arc:
+        rough = Arc(self.name, low, high, self.terms, smooth=False)
         if branches is None:
             return rough
-        right, left = map(from_json, branches)
+        right, left = branches
         if not right.variables | left.variables <= {self.name}:
             raise Rejected("a branch has a stray variable")
-        piece = Piece(self.name, low, high, (right, left), smooth=True)
+        piece = Arc(self.name, low, high, (right, left), smooth=True)
         for whole, term, slope in zip(self.terms, piece.terms, piece.slopes, strict=True):
             same = whole == term or self.lemmas.hold(apply("eq", whole, term), piece.conditions)
             if not (same and self.defined(slope, piece.conditions)):
                 return rough
         return piece
 
+    def require_smooth(self) -> None:
+        """A rule that looks only at the joints must know that nothing happens between them."""
+        if not all(piece.smooth for piece in self.pieces):
+            raise Rejected("a break point of the loss has no closed form")
+
     def defined(self, term: Expr, conditions: list[Expr]) -> bool:
         partial = any(node.op in ("div", "pow", "log", "sqrt") for node in term.walk())
         return not partial or self.lemmas.hold(apply("eq", term, term), conditions)
 
-    def bend_bounds(self, piece: Piece, low: Fraction, high: Fraction | None) -> list[Bounds]:
+    def bend_bounds(self, piece: Arc, low: Fraction, high: Fraction | None) -> list[Bounds]:
         """Bounds on the second derivatives of φ(t) and φ(−t) on a part of a piece."""
         bends = [derivative(slope, self.name) for slope in piece.slopes]
         if not all(self.defined(bend, piece.conditions) for bend in bends):
@@ -234,10 +241,9 @@ class Curve:
         ends = [piece.end(end) for piece in self.pieces if piece.smooth for end in (START, END)]
         return [*self.joints, *(score for score in ends if score is not None)]
 
-    def score(self, data: Any) -> Score:
+    def score(self, place: Place) -> Score:
         """The score that a certificate names."""
-        place, side = data
-        at = None if place is None else read_constant(place)
+        at, side = place
         if side == 0 and at is not None and compare(at, ZERO) >= 0:
             return self.point(at)
         for score in self.landmarks:

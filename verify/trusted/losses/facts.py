@@ -1,13 +1,13 @@
 """What the checker has established about one loss, and the theorems that it applies."""
 
 from dataclasses import dataclass, field
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
 
 from verify.trusted.errors import Rejected
 from verify.trusted.losses.curve import Curve
 from verify.trusted.losses.mesh import MeshReader
 
-T = TypeVar("T")
+T = TypeVar("T", covariant=True)
 
 CONVEX_CALIBRATION = "calibration.convex"
 H_BASIC = "calibration.h-basic"
@@ -26,25 +26,6 @@ PROBABILITY_KINKS = "probability.kinks"
 PROBABILITY_GAMMA = "probability.gamma"
 PROBABILITY_LINK = "probability.link"
 
-THEOREMS = (
-    CONVEX_CALIBRATION,
-    H_BASIC,
-    H_CONCAVE,
-    WRONG_SIGN_CONVEX,
-    MIRROR_CRITERION,
-    TIE_CRITERION,
-    RIVAL_CRITERION,
-    MATCH_CRITERION,
-    STATIONARY_CRITERION,
-    PSI_PROPERTIES,
-    PSI_CONVEX_CLOSED,
-    PSI_POSITIVE,
-    EXCESS_RISK_BOUND,
-    PROBABILITY_KINKS,
-    PROBABILITY_GAMMA,
-    PROBABILITY_LINK,
-)
-
 
 @dataclass(frozen=True)
 class LossFact(Generic[T]):
@@ -54,6 +35,8 @@ class LossFact(Generic[T]):
     statement: str
     reason: str = ""
     theorems: tuple[str, ...] = ()
+    subject: str = ""
+    """What the value is the value of, where its kind does not say."""
 
 
 @dataclass
@@ -61,18 +44,18 @@ class Ledger:
     """A curve and the latest accepted fact of each kind, on which later findings may build."""
 
     curve: Curve
-    facts: dict[str, LossFact[Any]] = field(default_factory=dict)
+    facts: dict[str, LossFact[object]] = field(default_factory=dict)
     meshes: MeshReader = field(init=False)
 
     def __post_init__(self) -> None:
         self.meshes = MeshReader(self.curve, convex=False)
 
-    def enter(self, kind: str, fact: LossFact[Any]) -> None:
+    def enter(self, kind: str, fact: LossFact[object]) -> None:
         if kind == "convex" and fact.value:
             self.meshes = MeshReader(self.curve, convex=True)
         self.facts[kind] = fact
 
-    def known(self, kind: str) -> Any:
+    def known(self, kind: str) -> object:
         """The value of the fact of this kind, or None if there is none."""
         return self.facts[kind].value if kind in self.facts else None
 

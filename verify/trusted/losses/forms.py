@@ -1,49 +1,71 @@
 """Closed forms of α*, H and ψ, checked against the definition of H."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import Any
+from typing import Annotated, NamedTuple
 
 from verify.trusted.errors import Rejected
-from verify.trusted.expr import ONE, TRUE, ZERO, Expr, apply, from_json, num, piecewise, var
+from verify.trusted.expr import ONE, TRUE, ZERO, Expr, apply, num, piecewise, var
 from verify.trusted.losses import facts
-from verify.trusted.losses.curve import START, Score
+from verify.trusted.losses.curve import START, Formula, Place, Score
 from verify.trusted.losses.facts import Ledger, LossFact
-from verify.trusted.losses.mesh import Mesh
-from verify.trusted.losses.numbers import at_most, compare, read_constant, tidy
+from verify.trusted.losses.mesh import Cuts, Mesh
+from verify.trusted.losses.numbers import at_most, compare, tidy
 from verify.trusted.losses.optimality import require_at_least
 from verify.trusted.losses.shape import derivatives, junction, slopes_at_zero
+from verify.trusted.pieces import Piece, ranges
+from verify.trusted.reals.constants import Number
 from verify.trusted.reals.limits import limit
+from verify.trusted.schema import Index
 
 ETA, THETA = var("eta"), var("theta")
 
 
-@dataclass(frozen=True)
-class Segment:
-    """A formula that holds strictly between two exact constants."""
-
-    low: Expr
-    high: Expr
-    formula: Expr
-
-    def conditions(self, variable: Expr) -> list[Expr]:
-        return [variable > self.low, variable < self.high]
-
-    def approaching(self, variable: Expr, point: Expr) -> Expr:
-        """The limit at a point of the closed segment: at an end the formula may be anything."""
-        side = 1 if compare(point, self.low) == 0 else -1
-        value = limit(self.formula, variable.name, point, side)
-        if isinstance(value, float):
-            raise Rejected(f"{self.formula} is unbounded")
-        return value
+InEta = Annotated[Formula, lambda formula: formula.variables <= ETA.variables]
+InTheta = Annotated[Formula, lambda formula: formula.variables <= THETA.variables]
 
 
-def joined(segments: tuple[Segment, ...], variable: Expr) -> Expr:
+class _AtScore(NamedTuple):
+    """Up to this θ, one score or its negative is optimal."""
+
+    until: Number
+    H: InEta
+    score: Place
+    negated: bool
+
+
+class _Stationary(NamedTuple):
+    """Up to this θ, a formula within one piece is optimal."""
+
+    until: Number
+    H: InEta
+    piece: Index
+    minimiser: InEta
+
+
+class _Wrong(NamedTuple):
+    """Up to this θ, the negative of a score is the best of the wrong sign."""
+
+    until: Number
+    score: Place
+
+
+def approaching(segment: Piece[Expr], variable: Expr, point: Expr) -> Expr:
+    """The limit at a point of the closed segment: at an end the formula may be anything."""
+    side = 1 if compare(point, segment.low) == 0 else -1
+    value = limit(segment.formula, variable.name, point, side)
+    if isinstance(value, float):
+        raise Rejected(f"{segment.formula} is unbounded")
+    return value
+
+
+def joined(segments: tuple[Piece[Expr], ...], variable: Expr) -> Expr:
     """The segments as one formula, which takes at each joint its limit from the left."""
     *first, last = segments
     for segment in first:
         value = segment.formula.substitute({variable.name: segment.high})
-        if compare(value, segment.approaching(variable, segment.high)) != 0:
+        if compare(value, approaching(segment, variable, segment.high)) != 0:
             raise Rejected(f"{segment.formula} jumps at {segment.high}")
     branches = [(s.formula, variable <= s.high) for s in first]
     return piecewise(*branches, (last.formula, TRUE)) if first else last.formula
@@ -59,8 +81,8 @@ class Forms:
 
     minimisers: tuple[Expr | str, ...]
     minimiser: Expr | None
-    h: tuple[Segment, ...]
-    psi: tuple[Segment, ...]
+    h: tuple[Piece[Expr], ...]
+    psi: tuple[Piece[Expr], ...]
 
 
 def regular(ledger: Ledger) -> bool:
@@ -83,29 +105,40 @@ def regular(ledger: Ledger) -> bool:
     )
 
 
-def closed_forms(ledger: Ledger, finding: Any) -> LossFact[Forms]:
-    mesh = ledger.meshes.read(finding["mesh"])
-    minimisers, h = [], []
-    for (low, high), part in _cover(finding["optimal"]):
-        segment = Segment(tidy((1 + low) / 2), tidy((1 + high) / 2), _formula(part["H"], ETA))
-        if "score" in part:
-            score, sign = ledger.curve.score(part["score"]), -1 if part["negated"] else 1
-            value = _optimal_throughout(mesh, score, sign, (low, high), (1, -1))
+def closed_forms(
+    ledger: Ledger,
+    mesh: Cuts,
+    optimal: tuple[_AtScore | _Stationary, ...],
+    wrong: tuple[_Wrong, ...] | None,
+    psi: tuple[InTheta, ...],
+) -> LossFact[Forms]:
+    cells = ledger.meshes.read(mesh)
+    minimisers: list[Expr | str] = []
+    h = []
+    for (low, high), part in zip(_cover(optimal), optimal, strict=True):
+        segment = Piece(tidy((1 + low) / 2), tidy((1 + high) / 2), part.H)
+        if isinstance(part, _AtScore):
+            score, sign = ledger.curve.score(part.score), -1 if part.negated else 1
+            value = _optimal_throughout(cells, score, sign, (low, high), (1, -1))
             attained = score.side == 0 and score.at is not None
             place = tidy(sign * score.at) if score.at is not None and attained else None
             minimisers.append(score.describe(sign) if place is None else place)
         else:
-            minimisers.append(minimiser := _formula(part["minimiser"], ETA))
-            value = _stationary(ledger, part["piece"], minimiser, segment.conditions(ETA))
+            minimisers.append(part.minimiser)
+            value = _stationary(ledger, part.piece, part.minimiser, segment.conditions(ETA))
         _require_equal(ledger, segment.formula, value, segment.conditions(ETA))
         h.append(segment)
-    psi = _psi(ledger, mesh, finding, h)
+    straight = all(isinstance(part, _AtScore) for part in optimal)
+    stated = []
+    for found, formula in zip(_psi(ledger, cells, wrong, h, straight), psi, strict=True):
+        _require_equal(ledger, formula, found.formula, found.conditions(THETA))
+        stated.append(replace(found, formula=formula))
     attained_on = tuple(
-        Segment(s.low, s.high, m) for s, m in zip(h, minimisers, strict=True) if isinstance(m, Expr)
+        Piece(s.low, s.high, m) for s, m in zip(h, minimisers, strict=True) if isinstance(m, Expr)
     )
     # The risk is continuous in the score wherever a minimiser moves, so its limit is one too.
     overall = joined(attained_on, ETA) if len(attained_on) == len(h) else None
-    forms = Forms(tuple(minimisers), overall, tuple(h), tuple(psi))
+    forms = Forms(tuple(minimisers), overall, tuple(h), tuple(stated))
     attained_at = "; ".join(
         f"{minimiser} for {s.low} < eta < {s.high}"
         for minimiser, s in zip(minimisers, h, strict=True)
@@ -117,19 +150,12 @@ def closed_forms(ledger: Ledger, finding: Any) -> LossFact[Forms]:
     return LossFact(forms, statement, "", (facts.H_CONCAVE, facts.WRONG_SIGN_CONVEX))
 
 
-def _formula(data: Any, variable: Expr) -> Expr:
-    formula = from_json(data)
-    if not formula.variables <= variable.variables or formula.is_condition:
-        raise Rejected(f"{formula} is not a formula in {variable}")
-    return formula
-
-
-def _cover(parts: Any) -> list[tuple[tuple[Expr, Expr], Any]]:
-    """The parts with their ranges of θ, which run from 0 to 1."""
-    ends = [ZERO, *(read_constant(part["until"]) for part in parts)]
-    if ends[-1] != ONE or any(compare(a, b) >= 0 for a, b in pairwise(ends)):
-        raise Rejected("the segments do not cover [0, 1] in order")
-    return list(zip(pairwise(ends), parts, strict=True))
+def _cover(parts: Sequence[_AtScore | _Stationary | _Wrong]) -> list[tuple[Expr, Expr]]:
+    """The parts' ranges of θ, which run from 0 to 1."""
+    ends = ranges([ZERO, *(part.until for part in parts)])
+    if ends[-1][1] != ONE:
+        raise Rejected("the segments do not cover [0, 1]")
+    return ends
 
 
 def _require_equal(ledger: Ledger, a: Expr, b: Expr, conditions: list[Expr]) -> None:
@@ -167,42 +193,37 @@ def _stationary(ledger: Ledger, index: int, minimiser: Expr, conditions: list[Ex
     return ETA * piece.right.substitute(at) + (1 - ETA) * piece.left.substitute(at)
 
 
-def _psi(ledger: Ledger, mesh: Mesh, finding: Any, h: list[Segment]) -> list[Segment]:
+def _psi(
+    ledger: Ledger, mesh: Mesh, parts: Sequence[_Wrong] | None, h: list[Piece[Expr]], straight: bool
+) -> list[Piece[Expr]]:
     at_theta = {ETA.name: (1 + THETA) / 2}
-    if finding["wrong"] is None:
+    if parts is None:
         origin = ledger.curve.joints[0].right
         if isinstance(origin, float) or not regular(ledger):
             raise Rejected("H⁻ is not shown to be constant")
-        wrong = [Segment(ZERO, ONE, origin)]
+        wrong = [Piece(ZERO, ONE, origin)]
     else:
         wrong = []
-        for ends, part in _cover(finding["wrong"]):
-            value = _optimal_throughout(mesh, ledger.curve.score(part["score"]), -1, ends, (-1,))
-            wrong.append(Segment(*ends, value.substitute(at_theta)))
+        for ends, part in zip(_cover(parts), parts, strict=True):
+            value = _optimal_throughout(mesh, ledger.curve.score(part.score), -1, ends, (-1,))
+            wrong.append(Piece(*ends, value.substitute(at_theta)))
     least = [
-        Segment(tidy(2 * s.low - 1), tidy(2 * s.high - 1), s.formula.substitute(at_theta))
-        for s in h
+        Piece(tidy(2 * s.low - 1), tidy(2 * s.high - 1), s.formula.substitute(at_theta)) for s in h
     ]
     if len(wrong) == 1:
         # A line less the concave H is convex, so ψ = ψ̃.
-        found = [Segment(s.low, s.high, wrong[0].formula - s.formula) for s in least]
-    elif all("score" in part for part in finding["optimal"]):
-        found = convex_closure(wrong, least)
-    else:
+        return [Piece(s.low, s.high, wrong[0].formula - s.formula) for s in least]
+    if not straight:
         raise Rejected("the convex closure has no closed form here")
-    result = []
-    for segment, data in zip(found, finding["psi"], strict=True):
-        result.append(Segment(segment.low, segment.high, _formula(data, THETA)))
-        _require_equal(ledger, result[-1].formula, segment.formula, segment.conditions(THETA))
-    return result
+    return convex_closure(wrong, least)
 
 
-def convex_closure(wrong: list[Segment], least: list[Segment]) -> list[Segment]:
+def convex_closure(wrong: list[Piece[Expr]], least: list[Piece[Expr]]) -> list[Piece[Expr]]:
     """ψ where H⁻ and H are piecewise linear in θ. H⁻ − H has its convex corners where H bends."""
 
-    def value(segments: list[Segment], theta: Expr) -> Expr:
+    def value(segments: list[Piece[Expr]], theta: Expr) -> Expr:
         segment = next(s for s in segments if compare(theta, s.high) <= 0)
-        return segment.approaching(THETA, theta)
+        return approaching(segment, THETA, theta)
 
     hull: list[tuple[Expr, Expr]] = []
     for x in (num(0), *(segment.high for segment in least)):
@@ -214,6 +235,6 @@ def convex_closure(wrong: list[Segment], least: list[Segment]) -> list[Segment]:
             hull.pop()
         hull.append((x, y))
     return [
-        Segment(x0, x1, y0 + (y1 - y0) / (x1 - x0) * (THETA - x0))
+        Piece(x0, x1, y0 + (y1 - y0) / (x1 - x0) * (THETA - x0))
         for (x0, y0), (x1, y1) in pairwise(hull)
     ]

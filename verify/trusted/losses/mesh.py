@@ -5,13 +5,12 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from itertools import pairwise
-from typing import Any
 
 from flint import fmpq
 
 from verify.trusted.errors import Rejected
 from verify.trusted.expr import ONE, Expr, apply, num
-from verify.trusted.losses.curve import END, START, Curve, Piece
+from verify.trusted.losses.curve import END, START, Arc, Curve
 from verify.trusted.losses.envelope import Envelope, Line, line
 from verify.trusted.losses.numbers import (
     Bounds,
@@ -20,13 +19,14 @@ from verify.trusted.losses.numbers import (
     bounds_on,
     finite_bounds,
     rational,
-    read_fraction,
     tight_bounds_on,
 )
 
 _ROUNDING = fmpq(1, 2**200)
 # A cell that is narrower than this is cheaper to cut than to prove a lemma about.
 _WIDE = 2
+Cuts = tuple[tuple[Fraction, ...], ...]
+"""For each piece, the centres of its cells and the cuts between them, in turn."""
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class MeshCell:
     """
 
     curve: Curve
-    piece: Piece
+    piece: Arc
     low: Fraction | None
     centre: Fraction
     high: Fraction | None
@@ -163,7 +163,7 @@ class MeshCell:
 
 
 @lru_cache(maxsize=256)
-def _level(curve: Curve, piece: Piece) -> Q | None:
+def _level(curve: Curve, piece: Arc) -> Q | None:
     """A lower bound on φ(t) + φ(−t), if that is proved constant on a curved piece."""
     if not piece.smooth or piece.straight:
         return None
@@ -181,7 +181,7 @@ def _level(curve: Curve, piece: Piece) -> Q | None:
 
 
 class Mesh:
-    """The cells of every piece, in order. A certificate lists their centres and cuts in turn."""
+    """The cells of every piece, in order."""
 
     def __init__(self, curve: Curve, cells: Iterable[MeshCell]) -> None:
         self.curve, self.cells = curve, list(cells)
@@ -207,7 +207,7 @@ class Mesh:
         return min(option for option in options if option is not None)
 
     def to_json(self) -> list[list[str]]:
-        rows: dict[Piece, list[str]] = {piece: [] for piece in self.curve.pieces}
+        rows: dict[Arc, list[str]] = {piece: [] for piece in self.curve.pieces}
         for cell in self.cells:
             rows[cell.piece] += [str(t) for t in (cell.centre, cell.high) if t is not None]
         return list(rows.values())
@@ -221,17 +221,16 @@ class MeshReader:
         self._cells: dict[MeshCell, MeshCell] = {}
 
     def cell(
-        self, piece: Piece, low: Fraction | None, centre: Fraction, high: Fraction | None
+        self, piece: Arc, low: Fraction | None, centre: Fraction, high: Fraction | None
     ) -> MeshCell:
         cell = MeshCell(self.curve, piece, low, centre, high, self.convex)
         return self._cells.setdefault(cell, cell)
 
-    def read(self, data: Any) -> Mesh:
+    def read(self, data: Cuts) -> Mesh:
         rows = zip(self.curve.pieces, data, strict=True)
         return Mesh(self.curve, (cell for piece, row in rows for cell in self._row(piece, row)))
 
-    def _row(self, piece: Piece, row: Any) -> Iterator[MeshCell]:
-        points = [read_fraction(text) for text in row]
+    def _row(self, piece: Arc, points: tuple[Fraction, ...]) -> Iterator[MeshCell]:
         low, high = piece.inner
         chain = [low, *points, *([] if high is None else [high])]
         if len(points) % 2 == 0 or any(a >= b for a, b in pairwise(chain)):

@@ -1,19 +1,18 @@
 """Exact constants, and rational bounds on them."""
 
 import math
-import re
 from fractions import Fraction
 from functools import lru_cache
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
-from flint import fmpq
+from flint import arb, fmpq
 
 from verify.trusted.errors import Rejected
-from verify.trusted.expr import Expr, from_json, num, rational_value
+from verify.trusted.expr import Expr, num, rational_value
 from verify.trusted.reals import constants
 from verify.trusted.reals.intervals import Interval, enclose, enclose_tightly, interval
 
-Q: TypeAlias = Any
+Q: TypeAlias = fmpq
 """FLINT's `fmpq`, which is many times faster than `Fraction`."""
 Extended: TypeAlias = Expr | float
 """An exact constant, or ±math.inf."""
@@ -35,7 +34,7 @@ def fraction(value: Q) -> Fraction:
     return Fraction(int(value.p), int(value.q))
 
 
-def _below(end: Any) -> Q | None:
+def _below(end: arb) -> Q | None:
     if not end.is_finite():
         return None
     mantissa, exponent = end.man_exp()
@@ -125,27 +124,15 @@ def show(value: Extended) -> str:
 
 
 def float_below(value: Q) -> float:
+    """A float that is at most the value, as is the shortest decimal that it is printed as."""
     exact = min(fraction(value), Fraction(2**1023))
     nearest = float(exact)
-    return nearest if nearest <= exact else math.nextafter(nearest, -math.inf)
+    while nearest > exact or Fraction(repr(nearest)) > exact:
+        nearest = math.nextafter(nearest, -math.inf)
+    return nearest
 
 
 def float_above(value: Q) -> float:
     if value > 2**1023:
         raise Rejected("the value is too large for a float")
     return 0.0 - float_below(-value)
-
-
-def read_fraction(data: Any) -> Fraction:
-    if not isinstance(data, str) or not re.fullmatch(r"-?[0-9]+(/[0-9]+)?", data):
-        raise Rejected("a rational number is malformed")
-    return Fraction(data)
-
-
-def read_constant(data: Any) -> Expr:
-    constant = from_json(data)
-    if constant.variables or constant.is_condition:
-        raise Rejected(f"{constant} is not a constant")
-    if rational_value(constant) is None:
-        constants.sign(constant)  # Rejects a constant that is undefined.
-    return constant

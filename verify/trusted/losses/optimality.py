@@ -2,12 +2,12 @@
 
 from verify.trusted.errors import Rejected
 from verify.trusted.expr import ZERO, Expr
-from verify.trusted.losses.curve import END, START, Piece, Score, risk
+from verify.trusted.losses.curve import END, START, Arc, Score, risk
 from verify.trusted.losses.mesh import Mesh, MeshCell, weights
 from verify.trusted.losses.numbers import Q, at_most, finite_bounds
 
 
-def spanned(piece: Piece) -> list[Score] | None:
+def spanned(piece: Arc) -> list[Score] | None:
     """The ends of a straight piece: no score inside it does better than both."""
     start, end = piece.end(START), piece.end(END)
     if not piece.straight or start is None or end is None:

@@ -2,18 +2,18 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
+from typing import Literal, NamedTuple, cast
 
 from flint import fmpq
 
 from verify.trusted.errors import Rejected
-from verify.trusted.expr import ONE, ZERO, Expr, from_json, num, sqrt, to_json
+from verify.trusted.expr import ONE, ZERO, Expr, num, sqrt, to_json
 from verify.trusted.losses import facts
 from verify.trusted.losses.curve import START, Curve, Score, risk
 from verify.trusted.losses.envelope import Line, interpolate
 from verify.trusted.losses.facts import Ledger, LossFact
-from verify.trusted.losses.forms import THETA, Forms, regular
-from verify.trusted.losses.mesh import Mesh, MeshCell
+from verify.trusted.losses.forms import THETA, Forms, InTheta, approaching, regular
+from verify.trusted.losses.mesh import Cuts, Mesh, MeshCell
 from verify.trusted.losses.numbers import (
     Extended,
     Q,
@@ -23,16 +23,16 @@ from verify.trusted.losses.numbers import (
     compare,
     fraction,
     rational,
-    read_constant,
-    read_fraction,
     tidy,
     tight_bounds_on,
 )
 from verify.trusted.losses.optimality import require_at_least, spanned
 from verify.trusted.losses.shape import derivatives, junction, slopes_at_zero
-from verify.trusted.losses.transform import psi_bounds, psi_floor
+from verify.trusted.losses.transform import Unit, psi_bounds, psi_floor
 from verify.trusted.reals.check import truth_at
+from verify.trusted.reals.constants import Number
 from verify.trusted.reals.limits import limit
+from verify.trusted.schema import read
 
 _FINEST_STEP = Fraction(1, 2**16)
 
@@ -58,47 +58,58 @@ class PsiBound:
     theta: Fraction | None = None
 
 
-def _read_bound(data: Any) -> Expr:
-    bound = from_json(data)
-    if not bound.variables <= THETA.variables or bound.is_condition:
-        raise Rejected("a bound on ψ is a formula in theta")
-    return bound
+class _Speed(NamedTuple):
+    speed: Fraction
 
 
-def psi_at_least(ledger: Ledger, finding: Any) -> LossFact[PsiBound]:
+_Trial = Literal["closed", "mirror"] | _Speed | InTheta
+"""How a bound is shown: by ψ's closed form, by mirror images, or by a trial score near 0."""
+_NOUGHT = Fraction(0)
+
+
+def _forms(ledger: Ledger) -> Forms | None:
+    return cast(Forms | None, ledger.known("forms"))
+
+
+def psi_at_least(
+    ledger: Ledger,
+    bound: InTheta,
+    trial: _Trial,
+    mesh: Cuts = (),
+    slope: Fraction = _NOUGHT,
+    until: Unit = _NOUGHT,
+) -> LossFact[PsiBound]:
     """ψ(θ) ≥ the formula for every θ in [0, 1]."""
-    bound = _read_bound(finding["bound"])
     ledger.curve.lemmas.require(bound <= bound, [THETA >= 0, THETA <= 1])
     if truth_at(bound <= 0, {THETA.name: ZERO}) is not True:
         raise Rejected("the bound is positive at 0")
-    forms: Forms | None = ledger.known("forms")
-    if finding["trial"] == "closed":
+    forms = _forms(ledger)
+    if trial == "closed":
         if forms is None:
             raise Rejected("ψ has no checked closed form")
         for segment in forms.psi:
             ledger.curve.lemmas.require(segment.formula >= bound, segment.conditions(THETA))
-            end = segment.approaching(THETA, segment.high)
+            end = approaching(segment, THETA, segment.high)
             if not at_most(bound.substitute({THETA.name: segment.high}), end):
                 raise Rejected(f"the bound fails at {segment.high}")
-    elif finding["trial"] == "mirror":
-        slope = read_fraction(finding["slope"])
+    elif isinstance(trial, str):
         ledger.curve.lemmas.require(bound <= slope * THETA, [THETA >= 0, THETA <= 1])
-        if too_cheap(ledger.meshes.read(finding["mesh"]), rational(slope)):
+        if too_cheap(ledger.meshes.read(mesh), rational(slope)):
             raise Rejected("some wrong-signed score is not shown to cost enough")
     else:
-        mesh, until = ledger.meshes.read(finding["mesh"]), read_fraction(finding["until"])
-        if not 0 <= until <= 1:
-            raise Rejected("the trial score is used outside [0, 1]")
+        cells = ledger.meshes.read(mesh)
         if until > 0:
-            _require_near_zero(ledger, mesh, finding["trial"], bound, until)
-        if until < 1 and not above_from(mesh, bound, until):
+            _require_near_zero(ledger, cells, trial, bound, until)
+        if until < 1 and not above_from(cells, bound, until):
             raise Rejected("the enclosure of ψ is not above the bound")
     used = (facts.H_CONCAVE, facts.PSI_PROPERTIES, facts.WRONG_SIGN_CONVEX)
-    return LossFact(PsiBound(bound, True), f"ψ(theta) ≥ {bound} for 0 ≤ theta ≤ 1", "", used)
+    return LossFact(
+        PsiBound(bound, True), f"ψ(theta) ≥ {bound} for 0 ≤ theta ≤ 1", "", used, str(bound)
+    )
 
 
 def _require_near_zero(
-    ledger: Ledger, mesh: Mesh, trial: Any, bound: Expr, until: Fraction
+    ledger: Ledger, mesh: Mesh, trial: _Speed | Expr, bound: Expr, until: Fraction
 ) -> None:
     """The bound on (0, until], from a trial score for each θ."""
     curve, near = ledger.curve, [THETA > 0, until >= THETA]
@@ -109,10 +120,10 @@ def _require_near_zero(
     if not (ledger.known("convex") and regular(ledger)):
         for theta in (ZERO, num(-1)):
             require_at_least(mesh, theta, origin)
-    if isinstance(trial, dict):
-        gain = fraction(taylor_gain(curve, read_fraction(trial["speed"]), until)) * THETA**2
+    if isinstance(trial, _Speed):
+        gain = fraction(taylor_gain(curve, trial.speed, until)) * THETA**2
     else:
-        score = {curve.name: _read_bound(trial)}
+        score = {curve.name: trial}
         gain = origin - risk(THETA, *(term.substitute(score) for term in curve.terms))
     curve.lemmas.require(gain >= bound, near)
 
@@ -176,28 +187,28 @@ def above_from(mesh: Mesh, bound: Expr, start: Fraction) -> bool:
     return True
 
 
-def psi_below(ledger: Ledger, finding: Any) -> LossFact[PsiBound]:
+def psi_below(ledger: Ledger, bound: InTheta, theta: Unit, mesh: Cuts | None) -> LossFact[PsiBound]:
     """ψ(θ) is below the formula at one θ."""
-    bound, theta = _read_bound(finding["bound"]), read_fraction(finding["theta"])
-    value = read_constant(to_json(bound.substitute({THETA.name: theta})))
-    if not 0 <= theta <= 1:
-        raise Rejected(f"{theta} is outside [0, 1]")
-    if finding["mesh"] is None:
-        ledger.require("forms")
-        segment = next(s for s in ledger.known("forms").psi if compare(num(theta), s.high) <= 0)
-        below = compare(segment.approaching(THETA, num(theta)), value) < 0
+    value = read(Number, to_json(bound.substitute({THETA.name: theta})))
+    if mesh is None:
+        if (forms := _forms(ledger)) is None:
+            raise Rejected("ψ has no checked closed form")
+        segment = next(s for s in forms.psi if compare(num(theta), s.high) <= 0)
+        below = compare(approaching(segment, THETA, num(theta)), value) < 0
     else:
-        high = psi_bounds(ledger, ledger.meshes.read(finding["mesh"]), rational(theta))[1]
+        high = psi_bounds(ledger, ledger.meshes.read(mesh), rational(theta))[1]
         below = (bounds(value)[0] or fmpq(0)) > high
     if not below:
         raise Rejected(f"ψ({theta}) is not shown to be below the bound")
     statement = f"ψ(theta) < {bound} at theta = {theta}"
-    return LossFact(PsiBound(bound, False, theta), statement, "", (facts.PSI_PROPERTIES,))
+    return LossFact(
+        PsiBound(bound, False, theta), statement, "", (facts.PSI_PROPERTIES,), str(bound)
+    )
 
 
 def leading_coefficient(ledger: Ledger, s: Fraction) -> Extended:
     """The limit of ψ(θ)/θ^s at 0."""
-    forms: Forms | None = ledger.known("forms")
+    forms = _forms(ledger)
     if forms is not None:
         return limit(forms.psi[0].formula / THETA**s, THETA.name, ZERO, 1)
     # Near 0 the risk of a convex loss is φ(0) + θφ′(0)t + (κ + o(1))t²/2 for t = O(θ), where κ is
@@ -217,11 +228,18 @@ def power(k: Expr, s: Fraction) -> Expr:
     return k * (THETA if s == 1 else THETA**s)
 
 
-def risk_bound(ledger: Ledger, finding: Any) -> LossFact[RiskBound]:
-    k, s = read_constant(finding["k"]), read_fraction(finding["s"])
+def risk_bound(
+    ledger: Ledger,
+    k: Number,
+    s: Fraction,
+    trial: _Trial,
+    mesh: Cuts = (),
+    slope: Fraction = _NOUGHT,
+    until: Unit = _NOUGHT,
+) -> LossFact[RiskBound]:
     if s < 1 or compare(k, ZERO) <= 0:
         raise Rejected("a risk bound needs s ≥ 1 and a positive coefficient")
-    used = psi_at_least(ledger, {**finding, "bound": to_json(power(k, s))}).theorems
+    used = psi_at_least(ledger, power(k, s), trial, mesh, slope, until).theorems
     c = tidy(1 / k if s == 1 else sqrt(tidy(1 / k)) if s == 2 else tidy(1 / k) ** (1 / s))
     best = _is_best(ledger, k, s)
     excess = "ΔR_φ" if s == 1 else f"ΔR_φ^({1 / s})"
@@ -235,9 +253,9 @@ def _is_best(ledger: Ledger, k: Expr, s: Fraction) -> bool:
     """A finite limit of ψ/θ^s rules out a smaller s, and a point of contact a smaller c."""
     try:
         leading = leading_coefficient(ledger, s)
-        forms: Forms | None = ledger.known("forms")
+        forms = _forms(ledger)
         contacts = (
-            at_most(segment.approaching(THETA, segment.high), k * segment.high**s)
+            at_most(approaching(segment, THETA, segment.high), k * segment.high**s)
             for segment in (forms.psi if forms else ())
         )
         return not isinstance(leading, float) and (at_most(leading, k) or any(contacts))

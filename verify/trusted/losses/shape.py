@@ -1,24 +1,26 @@
 """Convexity, kinks, symmetry, and the Lipschitz constants of φ and φ′."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
-from typing import Any
+from typing import Literal
 
 from verify.trusted.errors import Rejected
 from verify.trusted.expr import ZERO, Expr, apply, rational_value
-from verify.trusted.losses.curve import END, START, Curve, Piece
+from verify.trusted.losses.curve import END, START, Arc, Curve, Layout
 from verify.trusted.losses.facts import Ledger, LossFact
 from verify.trusted.losses.numbers import (
     Extended,
     at_most,
     compare,
     negated,
-    read_constant,
     show,
     tidy,
 )
+from verify.trusted.pieces import ranges
 from verify.trusted.reals.calculus import derivative
+from verify.trusted.reals.constants import Number
+from verify.trusted.schema import Index
 
 
 @dataclass(frozen=True)
@@ -67,6 +69,7 @@ def junction_names(curve: Curve) -> list[tuple[int, int]]:
 
 
 def junctions(curve: Curve) -> list[Junction]:
+    curve.require_smooth()
     return [junction(curve, *name) for name in junction_names(curve)]
 
 
@@ -78,15 +81,15 @@ def slopes_at_zero(curve: Curve) -> tuple[Expr, Expr]:
     return left, right
 
 
-def derivatives(piece: Piece, order: int) -> list[Expr]:
+def derivatives(piece: Arc, order: int) -> list[Expr]:
     """The first or second derivatives of φ(t) and φ(−t)."""
     return piece.slopes if order == 1 else [derivative(s, piece.name) for s in piece.slopes]
 
 
-def convex(ledger: Ledger, finding: Any) -> LossFact[bool]:
+def convex(ledger: Ledger, parts: tuple[Layout, ...] | None) -> LossFact[bool]:
     curve = ledger.curve
-    if finding["parts"] is not None:
-        _require_convex_parts(curve, curve.loss, iter(finding["parts"]))
+    if parts is not None:
+        _require_convex_parts(curve, curve.loss, iter(parts))
         return LossFact(
             True, "φ is convex", "it is built from convex terms by steps that keep convexity"
         )
@@ -125,7 +128,7 @@ def convex_parts(term: Expr) -> tuple[Expr, ...]:
     return ()
 
 
-def _require_convex_parts(curve: Curve, term: Expr, layouts: Any) -> None:
+def _require_convex_parts(curve: Curve, term: Expr, layouts: Iterator[Layout]) -> None:
     """This needs no break point between the parts, which may have no closed form."""
     if parts := convex_parts(term):
         if term.op == "pow":
@@ -133,22 +136,26 @@ def _require_convex_parts(curve: Curve, term: Expr, layouts: Any) -> None:
         for part in parts:
             _require_convex_parts(curve, part, layouts)
     elif term.variables:
-        _require_convex(Curve(term, next(layouts, []), curve.lemmas, signed=True))
+        _require_convex(Curve(term, next(layouts, ()), curve.lemmas, signed=True))
 
 
-def not_convex(ledger: Ledger, finding: Any) -> LossFact[bool]:
+def not_convex(
+    ledger: Ledger,
+    joint: tuple[Index, Literal[-1, 1]] | None = None,
+    chord: tuple[Number, Number, Number] = (ZERO, ZERO, ZERO),
+) -> LossFact[bool]:
     curve = ledger.curve
-    if "joint" in finding:
-        joint = junction(curve, *finding["joint"])
-        below, above = joint.slopes
-        if joint.jumps:
-            reason = f"it jumps at {joint.at}"
+    if joint is not None:
+        there = junction(curve, *joint)
+        below, above = there.slopes
+        if there.jumps:
+            reason = f"it jumps at {there.at}"
         elif compare(below, above) > 0:
-            reason = f"its slope drops from {show(below)} to {show(above)} at {joint.at}"
+            reason = f"its slope drops from {show(below)} to {show(above)} at {there.at}"
         else:
-            raise Rejected(f"φ is convex at {joint.at}")
+            raise Rejected(f"φ is convex at {there.at}")
         return LossFact(False, "φ is not convex", reason)
-    a, b, c = map(read_constant, finding["chord"])
+    a, b, c = chord
     at_a, at_b, at_c = (curve.loss.substitute({curve.name: point}) for point in (a, b, c))
     if compare(a, b) >= 0 or compare(b, c) >= 0:
         raise Rejected("the points of the chord are out of order")
@@ -157,7 +164,7 @@ def not_convex(ledger: Ledger, finding: Any) -> LossFact[bool]:
     return LossFact(False, "φ is not convex", f"φ({b}) is above the chord from {a} to {c}")
 
 
-def breaks(ledger: Ledger, finding: Any) -> LossFact[tuple[tuple[Expr, ...], tuple[Expr, ...]]]:
+def breaks(ledger: Ledger) -> LossFact[tuple[tuple[Expr, ...], tuple[Expr, ...]]]:
     """Every kink and every jump. Inside a smooth piece there is neither."""
     joints = junctions(ledger.curve)
     jumps = tuple(joint.at for joint in joints if joint.jumps)
@@ -169,14 +176,13 @@ def breaks(ledger: Ledger, finding: Any) -> LossFact[tuple[tuple[Expr, ...], tup
     return LossFact((kinks, jumps), f"φ has {' and '.join(parts)}")
 
 
-def symmetric(ledger: Ledger, finding: Any) -> LossFact[bool]:
+def symmetric(ledger: Ledger, differs: Number | None) -> LossFact[bool]:
     curve = ledger.curve
     total = curve.terms[0] + curve.terms[1]
     origin = tidy(total.substitute({curve.name: ZERO}))
-    if finding["differs"] is None:
+    if (at := differs) is None:
         curve.lemmas.require(apply("eq", total, origin))
         return LossFact(True, "φ(α) + φ(−α) is constant", f"it equals {origin}")
-    at = read_constant(finding["differs"])
     if compare(total.substitute({curve.name: at}), origin) == 0:
         raise Rejected(f"φ(α) + φ(−α) is the same at 0 and at {at}")
     return LossFact(False, "φ(α) + φ(−α) is not constant", f"it differs at 0 and at {at}")
@@ -190,38 +196,39 @@ class Constant:
     high: Extended
 
 
-def modulus(ledger: Ledger, finding: Any) -> LossFact[Constant]:
+def modulus(
+    ledger: Ledger,
+    kind: str,
+    peak: tuple[Index, Literal[0, 1], Literal[-1, 1] | Number] | None,
+    bound: Number | None,
+) -> LossFact[Constant]:
     """The least Lipschitz constant of φ (order 1) or of φ′ (order 2): the supremum of a derivative.
 
     The finding names a place where the derivative is large, and a bound that it never exceeds.
     """
-    curve, order = ledger.curve, {"lipschitz": 1, "smoothness": 2}[finding["kind"]]
+    curve, order = ledger.curve, {"lipschitz": 1, "smoothness": 2}[kind]
     name = "φ" if order == 1 else "φ′"
     none = f"{name} has no Lipschitz constant"
     for joint in junctions(curve):
         if joint.jumps or (order == 2 and joint.bends):
             cause = "jumps" if joint.jumps else "has a kink"
             return LossFact(Constant(math.inf, math.inf), none, f"φ {cause} at {joint.at}")
-    if finding["peak"] is None:
+    if peak is None:
         raise Rejected("no peak is named")
-    index, side, place = finding["peak"]
+    index, side, place = peak
     piece = curve.pieces[index]
     term = derivatives(piece, order)[side]
-    if place in (START, END):
+    if isinstance(place, int):
         low = piece.limit(term, place)
     else:
-        at = read_constant(place)
-        if any(a is not None and b is not None and compare(a, b) >= 0 for a, b in pairwise(
-            (piece.low, at, piece.high)
-        )):  # fmt: skip
-            raise Rejected("the peak is outside its piece")
-        low = term.substitute({curve.name: at})
+        ranges([piece.low, place, piece.high])
+        low = term.substitute({curve.name: place})
     if isinstance(low, float):
         curve.lemmas.require(apply("eq", term, term), piece.conditions)
         unbounded = "φ′" if order == 1 else "φ″"
         return LossFact(Constant(math.inf, math.inf), none, f"{unbounded} is unbounded")
     low = tidy(low if compare(low, ZERO) >= 0 else -low)
-    high = low if finding["bound"] is None else read_constant(finding["bound"])
+    high = low if bound is None else bound
     for piece in curve.pieces:
         for term in derivatives(piece, order):
             curve.lemmas.require((term <= high) & (term >= -high), piece.conditions)

@@ -1,16 +1,17 @@
 """Enclosures of H and ψ, and the bound on the excess error that ψ gives."""
 
 from fractions import Fraction
-from typing import Any
+from typing import Annotated, cast
 
 from flint import fmpq
 
 from verify.trusted.errors import Rejected
 from verify.trusted.expr import num
 from verify.trusted.losses import facts
+from verify.trusted.losses.calibration import Failure
 from verify.trusted.losses.envelope import Envelope, Point, interpolate, lower_hull
 from verify.trusted.losses.facts import Ledger, LossFact
-from verify.trusted.losses.mesh import Mesh
+from verify.trusted.losses.mesh import Cuts, Mesh
 from verify.trusted.losses.numbers import (
     Q,
     at_most,
@@ -18,10 +19,10 @@ from verify.trusted.losses.numbers import (
     float_below,
     fraction,
     rational,
-    read_fraction,
 )
 
 Enclosure = tuple[float, float]
+Unit = Annotated[Fraction, lambda value: 0 <= value <= 1]
 
 
 def least_risk(mesh: Mesh, theta: Q) -> tuple[Q, Q]:
@@ -65,7 +66,7 @@ def psi_ceiling(mesh: Mesh) -> list[Point]:
 
 def psi_bounds(ledger: Ledger, mesh: Mesh, theta: Q) -> tuple[Q, Q]:
     """ψ never falls, so it is 0 up to any point where calibration fails."""
-    failure = ledger.known("failure")
+    failure = cast(Failure | None, ledger.known("failure"))
     if theta == 0 or (failure is not None and at_most(num(fraction(1 + theta) / 2), failure.eta)):
         return fmpq(0), fmpq(0)
     if theta == 1 or ledger.known("convex"):
@@ -73,41 +74,31 @@ def psi_bounds(ledger: Ledger, mesh: Mesh, theta: Q) -> tuple[Q, Q]:
     return interpolate(psi_floor(mesh), theta), interpolate(psi_ceiling(mesh), theta)
 
 
-def _unit(data: Any) -> Fraction:
-    value = read_fraction(data)
-    if not 0 <= value <= 1:
-        raise Rejected(f"{value} is outside [0, 1]")
-    return value
-
-
 def _used(ledger: Ledger) -> tuple[str, ...]:
     closed = (facts.PSI_CONVEX_CLOSED,) if ledger.known("convex") else ()
     return (facts.H_BASIC, facts.PSI_PROPERTIES, *closed)
 
 
-def h_value(ledger: Ledger, finding: Any) -> LossFact[Enclosure]:
-    eta = _unit(finding["eta"])
-    low, high = least_risk(ledger.meshes.read(finding["mesh"]), rational(2 * eta - 1))
+def h_value(ledger: Ledger, eta: Unit, mesh: Cuts) -> LossFact[Enclosure]:
+    low, high = least_risk(ledger.meshes.read(mesh), rational(2 * eta - 1))
     ends = float_below(low), float_above(high)
-    return LossFact(ends, f"{ends[0]!r} ≤ H({eta}) ≤ {ends[1]!r}")
+    return LossFact(ends, f"{ends[0]!r} ≤ H({eta}) ≤ {ends[1]!r}", subject=str(eta))
 
 
-def psi_value(ledger: Ledger, finding: Any) -> LossFact[Enclosure]:
-    theta = _unit(finding["theta"])
-    low, high = psi_bounds(ledger, ledger.meshes.read(finding["mesh"]), rational(theta))
+def psi_value(ledger: Ledger, theta: Unit, mesh: Cuts) -> LossFact[Enclosure]:
+    low, high = psi_bounds(ledger, ledger.meshes.read(mesh), rational(theta))
     ends = float_below(low), float_above(high)
-    return LossFact(ends, f"{ends[0]!r} ≤ ψ({theta}) ≤ {ends[1]!r}", "", _used(ledger))
+    return LossFact(ends, f"{ends[0]!r} ≤ ψ({theta}) ≤ {ends[1]!r}", "", _used(ledger), str(theta))
 
 
-def excess_error(ledger: Ledger, finding: Any) -> LossFact[float]:
+def excess_error(ledger: Ledger, excess: Fraction, theta: Unit, mesh: Cuts = ()) -> LossFact[float]:
     """ψ rises strictly where it is positive, so ψ(θ) ≥ q > 0 and ψ(ΔR) ≤ q give ΔR ≤ θ."""
-    excess, theta = read_fraction(finding["excess"]), _unit(finding["theta"])
     if excess < 0:
         raise Rejected("an excess risk is not negative")
     if excess == 0 and theta == 0:
         ledger.require("calibrated")
     elif theta < 1:
-        low = psi_bounds(ledger, ledger.meshes.read(finding["mesh"]), rational(theta))[0]
+        low = psi_bounds(ledger, ledger.meshes.read(mesh), rational(theta))[0]
         if low <= 0 or low < rational(excess):
             raise Rejected(f"ψ({theta}) is not shown to reach {excess}")
     statement = f"an excess φ-risk of at most {excess} gives an excess error of at most {theta}"

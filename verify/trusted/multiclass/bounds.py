@@ -1,30 +1,31 @@
 """Lower bounds that let the solver confirm a least risk. Each is true at all feasible scores."""
 
-from collections.abc import Mapping
-from typing import Any
-
 from verify.trusted.errors import Rejected
-from verify.trusted.expr import ONE, ZERO, Expr, from_json, log
+from verify.trusted.expr import ONE, TRUE, ZERO, Expr, log
 from verify.trusted.lemmas import Lemmas
 from verify.trusted.multiclass.domain import check_defined
 from verify.trusted.multiclass.surrogate import Surrogate, X
 from verify.trusted.multiclass.terms import terms, tidy, total
-from verify.trusted.reals.constants import sign
+from verify.trusted.reals.constants import Number, sign
 
 
-def check_bound(surrogate: Surrogate, bound: Mapping[str, Any], lemmas: Lemmas) -> Expr:
+def check_bound(
+    surrogate: Surrogate,
+    lemmas: Lemmas,
+    at: Expr,
+    statement: Expr = TRUE,
+    weights: tuple[Number, ...] | None = None,
+) -> Expr:
     """A proved inequality in x, such as a tangent, at a term in the scores; or Gibbs's."""
-    term = from_json(bound["at"])
-    if not term.variables <= {score.name for score in surrogate.scores}:
-        raise Rejected(f"{term} is not a term in the scores")
-    check_defined(surrogate, term, lemmas)
-    if "weights" in bound:
-        return _gibbs(term, bound["weights"])
-    statement = from_json(bound["statement"])
+    if not at.variables <= {score.name for score in surrogate.scores}:
+        raise Rejected(f"{at} is not a term in the scores")
+    check_defined(surrogate, at, lemmas)
+    if weights is not None:
+        return _gibbs(at, weights)
     if not statement.variables <= {X.name}:
         raise Rejected(f"{statement} is not about {X} alone")
     lemmas.require(statement)
-    return tidy(statement.substitute({X.name: term}))
+    return tidy(statement.substitute({X.name: at}))
 
 
 def exponentials(term: Expr) -> list[tuple[Expr, Expr]] | None:
@@ -35,9 +36,9 @@ def exponentials(term: Expr) -> list[tuple[Expr, Expr]] | None:
     return [(ZERO + c, ZERO if key == ONE else key.args[0]) for key, c in parts]
 
 
-def _gibbs(term: Expr, stored: list[Any]) -> Expr:
+def _gibbs(term: Expr, weights: tuple[Expr, ...]) -> Expr:
     """The logarithm of a weighted mean is at least the weighted mean of the logarithms."""
-    parts, weights = exponentials(term), [from_json(weight) for weight in stored]
+    parts = exponentials(term)
     if (
         parts is None
         or len(parts) != len(weights)

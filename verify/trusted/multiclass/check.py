@@ -4,12 +4,13 @@ A certificate holds the loss, some steps, and proofs of inequalities in one vari
 only hints: what follows from it is computed here.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any
+from fractions import Fraction
+from typing import Literal, NamedTuple
 
-from verify.trusted.errors import MALFORMED, Rejected
-from verify.trusted.expr import from_json, to_json
+from verify.trusted.errors import Rejected
+from verify.trusted.expr import Expr, to_json
 from verify.trusted.lemmas import Lemmas
 from verify.trusted.multiclass import families
 from verify.trusted.multiclass.bounds import check_bound
@@ -17,14 +18,16 @@ from verify.trusted.multiclass.domain import check_defined
 from verify.trusted.multiclass.polyhedral import check_corners
 from verify.trusted.multiclass.relaxation import impossible
 from verify.trusted.multiclass.rescaling import rescaled
-from verify.trusted.multiclass.surrogate import Ray, Surrogate, Vector, exact
+from verify.trusted.multiclass.surrogate import Ray, Surrogate, Vector
 from verify.trusted.multiclass.witness import Witness, along
+from verify.trusted.schema import call, reading
+from verify.trusted.shown import Shown
 
 VERSION = 2
 
 _SWAP, _PROJECTIONS = "multiclass.swap", "multiclass.projections"
 _CENTRING, _SUFFICES = "multiclass.centring", "multiclass.argmax-suffices"
-_FAMILIES = {
+_FAMILIES: dict[str, tuple[Callable[..., str], str]] = {
     "one-versus-all": (families.one_versus_all, "multiclass.one-versus-all"),
     "link": (families.link, "multiclass.one-versus-all-link"),
     "sum-to-zero": (families.sum_to_zero, "multiclass.sum-to-zero"),
@@ -40,11 +43,6 @@ _OPTIMAL_AT_ZERO = {
     "max-midpoint": (families.max_midpoint, "multiclass.max-midpoint"),
     "max-tie": (families.max_tie, "multiclass.max-tie"),
 }
-THEOREMS = (
-    *(_SWAP, _PROJECTIONS, _CENTRING, _SUFFICES),
-    *(theorem for _, theorem in (*_FAMILIES.values(), *_OPTIMAL_AT_ZERO.values())),
-)
-"""The ids of the claims that the checker applies."""
 
 
 @dataclass(frozen=True)
@@ -68,24 +66,41 @@ class Findings:
         self.calibrated: Conclusion | None = None
         self.argmax: Conclusion | None = None
         self.admissible: dict[int, bool] = {}
-        self._steps: list[Mapping[str, Any]] = []
+        self.history: list[
+            Shown
+        ] = []  # so that a later step cannot hide what an earlier one showed
+        self._steps: list[dict[str, object]] = []
 
-    def accept(self, step: Mapping[str, Any]) -> None:
+    def accept(self, step: dict[str, object]) -> None:
         """Check a step and record what it shows, or raise Rejected and record nothing."""
-        rules = {"optimum": self._optimum, "corners": self._corners, "family": self._family}
-        rules[step["step"]](step)
+        match step["step"]:
+            case "family":
+                call(Findings._family, step, self, step)
+            case "optimum":
+                call(Findings._optimum, step, self)
+            case "corners":
+                call(Findings._corners, step, self)
+            case other:
+                raise Rejected(f"unknown step {other!r}")
         self._steps.append(step)
+        self.history += self.statements()
 
-    def _optimum(self, step: Mapping[str, Any]) -> None:
-        surrogate, p = self.surrogate, _vector(step["p"])
-        ray = Ray(_vector(step["start"]), _vector(step["direction"]))
+    def _optimum(
+        self,
+        p: Vector,
+        start: Vector,
+        direction: Vector,
+        method: str,
+        bounds: tuple[object, ...] = (),
+    ) -> None:
+        surrogate, ray = self.surrogate, Ray(start, direction)
         optimum, theorems = along(surrogate, p, ray), list[str]()
-        if step["method"] == "solver":
-            bounds = [check_bound(surrogate, bound, self._lemmas) for bound in step["bounds"]]
-            if not impossible(surrogate, surrogate.risk(p) < optimum.risk, *bounds):
+        if method == "solver":
+            known = [call(check_bound, bound, surrogate, self._lemmas) for bound in bounds]
+            if not impossible(surrogate, surrogate.risk(p) < optimum.risk, *known):
                 raise Rejected(f"the risk is not shown to be at least {optimum.risk}")
         else:
-            check, theorem = _OPTIMAL_AT_ZERO[step["method"]]
+            check, theorem = _OPTIMAL_AT_ZERO[method]
             if any(ray.start) or ray.moves:
                 raise Rejected("this method shows only that f = 0 is optimal")
             check(surrogate, p, self._lemmas)
@@ -101,11 +116,14 @@ class Findings:
             raise Rejected("the optimal scores pick a most likely class")
         self.admissible |= dict.fromkeys(violated, False)
 
-    def _corners(self, step: Mapping[str, Any]) -> None:
-        size, rule, points = step["size"], step["rule"], list(map(_vector, step["points"]))
-        if rule not in ("argmax", "least loss"):
-            raise Rejected(f"unknown prediction rule {rule!r}")
-        count = check_corners(self.surrogate, size, points, rule, exact(step["gap"]))
+    def _corners(
+        self,
+        size: int,
+        rule: Literal["argmax", "least loss"],
+        points: tuple[Vector, ...],
+        gap: Fraction,
+    ) -> None:
+        count = check_corners(self.surrogate, size, points, rule, gap)
         reason = (
             f"the least risk is piecewise linear in p, and at each of its {count} corners with"
             " p1 >= p2 >= ... all scores that nearly attain it pick a most likely class"
@@ -117,12 +135,12 @@ class Findings:
         else:
             self.admissible |= dict.fromkeys(range(2, size + 1), True)
 
-    def _family(self, step: Mapping[str, Any]) -> None:
-        check, theorem = _FAMILIES[step["family"]]
-        surrogate = self.surrogate.negated if step["negated"] else self.surrogate
-        reason = check(surrogate, step, self._lemmas)
+    def _family(self, step: object, family: str, negated: bool) -> None:
+        check, theorem = _FAMILIES[family]
+        surrogate = self.surrogate.negated if negated else self.surrogate
+        reason = call(check, step, surrogate, self._lemmas)
         theorems = (theorem, _CENTRING) if surrogate.may_be_centred else (theorem,)
-        if not step["negated"]:
+        if not negated:
             self._holds(Conclusion(True, reason, theorems), by_argmax=True)
             return
         reason = f"argmin f is calibrated, since as a loss of -f {reason}"
@@ -139,7 +157,7 @@ class Findings:
         self.calibrated = answer
         self.admissible = dict.fromkeys(range(2, self.surrogate.classes + 1), True)
 
-    def certificate(self) -> dict[str, Any]:
+    def certificate(self) -> dict[str, object]:
         return {
             "version": VERSION,
             "loss": to_json(self.typed.formula),
@@ -149,37 +167,38 @@ class Findings:
             "lemmas": dict(self._lemmas.used),
         }
 
-    def statements(self) -> list[str]:
-        found = [
-            f"{subject} is {'' if answer.holds else 'not '}calibrated"
-            for subject, answer in (("the loss", self.calibrated), ("argmax f", self.argmax))
-            if answer is not None
+    def statements(self) -> list[Shown]:
+        answers = (("the loss", self.calibrated), ("argmax f", self.argmax))
+        found = [(subject, "calibrated", a.holds) for subject, a in answers if a is not None]
+        found += [(f"S^({n})", "admissible", holds) for n, holds in sorted(self.admissible.items())]
+        about = f"for {self.typed}:"
+        return [
+            Shown(f"{about} {subject} is {'' if yes else 'not '}{what}", about + subject, yes, yes)
+            for subject, what, yes in found
         ]
-        found += [
-            f"S^({size}) is {'' if holds else 'not '}admissible"
-            for size, holds in sorted(self.admissible.items())
-        ]
-        return [f"for {self.typed}: {statement}" for statement in found]
 
 
-def _vector(texts: Iterable[object]) -> Vector:
-    return tuple(map(exact, texts))
+class _Body(NamedTuple):
+    version: Literal[1, 2]
+    loss: Expr
+    classes: int
+    sum_to_zero: bool
+    steps: tuple[dict[str, object], ...]
+    lemmas: dict[str, object]
 
 
-def examine(body: Any) -> Findings:
+def examine(data: object) -> Findings:
     """What a certificate shows, or Rejected."""
-    try:
-        if body["version"] not in (1, VERSION):
-            raise Rejected(f"this release reads multiclass certificates up to version {VERSION}")
-        surrogate = Surrogate(from_json(body["loss"]), body["classes"], body["sum_to_zero"])
-        findings = Findings(surrogate, Lemmas(body["lemmas"]))
-        for step in body["steps"]:
+    with reading("multiclass certificate"):
+        body = call(_Body, data)
+        surrogate = Surrogate(body.loss, body.classes, body.sum_to_zero)
+        findings = Findings(surrogate, Lemmas(body.lemmas))
+        for step in body.steps:
             findings.accept(step)
-    except MALFORMED as error:
-        raise Rejected(f"malformed certificate: {type(error).__name__}: {error}") from None
     return findings
 
 
-def replay(body: Any) -> list[str]:
+def replay(body: object) -> list[Shown]:
     """The statements that a certificate proves, printed from what was checked."""
-    return examine(body).statements()
+    findings = examine(body)
+    return list(dict.fromkeys([*findings.statements(), *findings.history]))

@@ -5,22 +5,22 @@ loss, apart from a constant, which changes no verdict. So a part need only be bo
 its theorem asks that it be nonnegative.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
-from typing import Any
+from typing import Annotated
 
 from verify.trusted.errors import Rejected
-from verify.trusted.expr import ONE, ZERO, Expr, apply, exp, from_json, log, var
+from verify.trusted.expr import ONE, ZERO, Expr, apply, exp, log, var
 from verify.trusted.lemmas import Lemmas
 from verify.trusted.multiclass.shapes import End, Shape
-from verify.trusted.multiclass.surrogate import Surrogate, Vector, X, exact
+from verify.trusted.multiclass.surrogate import InX, Surrogate, Vector, X
 from verify.trusted.multiclass.terms import multiplied_out, pivoted, tidy, total
 from verify.trusted.multiclass.witness import compare
 from verify.trusted.reals.calculus import derivative
-from verify.trusted.reals.constants import sign
+from verify.trusted.reals.constants import Number, sign
 from verify.trusted.reals.limits import limit
 
-Step = Mapping[str, Any]
+_Stride = Annotated[Fraction, lambda stride: stride > 0]
 _NOUGHT = Fraction(0)
 
 
@@ -58,10 +58,6 @@ def _require_form(surrogate: Surrogate, form: Expr, centred: bool) -> None:
         raise Rejected("the parts do not add up to the loss")
 
 
-def _parts(step: Step) -> tuple[Expr, Expr]:
-    return from_json(step["u"]), from_json(step["h"])
-
-
 def _shapes(u: Expr, h: Expr, lemmas: Lemmas, probability: bool = False) -> list[Shape]:
     """u, h and u - h, with u and h bounded below."""
     shapes = [Shape(part, lemmas, probability) for part in (u, h, tidy(u - h))]
@@ -82,17 +78,11 @@ def _require_positive(*constants: Expr) -> None:
         raise Rejected("scores beyond the stated range are not shown to be poor")
 
 
-def _window(step: Step) -> tuple[End, End, Fraction]:
-    low, high = (None if step[end] is None else exact(step[end]) for end in ("low", "high"))
-    if (stride := exact(step["stride"])) <= 0:
-        raise Rejected("the stride must be positive")
-    return low, high, stride
-
-
-def one_versus_all(surrogate: Surrogate, step: Step, lemmas: Lemmas) -> str:
+def one_versus_all(
+    surrogate: Surrogate, lemmas: Lemmas, u: InX, h: InX, low: End, high: End, stride: _Stride
+) -> str:
     if surrogate.sum_to_zero:
         raise Rejected("this family needs free scores")
-    (u, h), (low, high, stride) = _parts(step), _window(step)
     _require_form(surrogate, separable(u, h, surrogate.scores), centred=False)
     own, other, _ = shapes = _shapes(u, h, lemmas)
     _require_ties_broken(shapes, low, high)
@@ -107,10 +97,11 @@ def one_versus_all(surrogate: Surrogate, step: Step, lemmas: Lemmas) -> str:
     return f"it is one-versus-all with {_convex_parts(u, h)}"
 
 
-def sum_to_zero(surrogate: Surrogate, step: Step, lemmas: Lemmas) -> str:
+def sum_to_zero(
+    surrogate: Surrogate, lemmas: Lemmas, u: InX, h: InX, high: End, stride: _Stride
+) -> str:
     if not surrogate.may_be_centred:
         raise Rejected("this family needs scores that sum to zero")
-    (u, h), (_, high, stride) = _parts(step), _window(step)
     _require_form(surrogate, separable(u, h, surrogate.scores), centred=True)
     shapes = _shapes(u, h, lemmas)
     _require_ties_broken(shapes, _NOUGHT, high)
@@ -130,7 +121,7 @@ def _convex_parts(u: Expr, h: Expr) -> str:
     )
 
 
-def link(surrogate: Surrogate, step: Step, lemmas: Lemmas) -> str:
+def link(surrogate: Surrogate, lemmas: Lemmas, u: InX, h: InX) -> str:
     """The risk of a score x at probability p has the slope (h' - u') * (rho(x) - p).
 
     If h' - u' is positive and rho rises from 0 to 1/2, any x at which rho lies between two
@@ -138,7 +129,6 @@ def link(surrogate: Surrogate, step: Step, lemmas: Lemmas) -> str:
     """
     if surrogate.sum_to_zero:
         raise Rejected("this family needs free scores")
-    u, h = _parts(step)
     _require_form(surrogate, separable(u, h, surrogate.scores), centred=False)
     du, dh = derivative(u, X.name), derivative(h, X.name)
     rho = dh / (dh - du)
@@ -154,10 +144,9 @@ def link(surrogate: Surrogate, step: Step, lemmas: Lemmas) -> str:
     )
 
 
-def saturating(surrogate: Surrogate, step: Step, lemmas: Lemmas) -> str:
+def saturating(surrogate: Surrogate, lemmas: Lemmas, h: InX) -> str:
     if not surrogate.may_be_centred:
         raise Rejected("this family needs scores that sum to zero")
-    h = from_json(step["h"])
     _require_form(surrogate, separable(ZERO, h, surrogate.scores), centred=True)
     Shape(tidy(-h), lemmas).require_nonincreasing()
     floor, ceiling = (limit(h, X.name, None, side) for side in (-1, 1))
@@ -170,8 +159,7 @@ def saturating(surrogate: Surrogate, step: Step, lemmas: Lemmas) -> str:
     )
 
 
-def softmax(surrogate: Surrogate, step: Step, lemmas: Lemmas) -> str:
-    (u, h), rate = _parts(step), from_json(step["rate"])
+def softmax(surrogate: Surrogate, lemmas: Lemmas, u: InX, h: InX, rate: Number) -> str:
     if sign(rate) <= 0:
         raise Rejected("the softmax needs a positive rate")
     if not _is_constant(surrogate.of_probabilities(rate) - separable(u, h, surrogate.scores)):
@@ -194,15 +182,15 @@ def _regular_margin(phi: Expr, lemmas: Lemmas) -> Shape:
     return shape
 
 
-def pairwise_sum(surrogate: Surrogate, step: Step, lemmas: Lemmas) -> str:
-    phi = from_json(step["phi"])
+def pairwise_sum(surrogate: Surrogate, lemmas: Lemmas, phi: InX) -> str:
     _require_form(surrogate, pairwise(phi, surrogate.scores), surrogate.may_be_centred)
     _regular_margin(phi, lemmas).require_steep(_NOUGHT, _NOUGHT)
     return f"it is pairwise with φ(x) = {phi}, which never rises, falls at 0 and has no convex kink"
 
 
-def mixture(surrogate: Surrogate, step: Step, lemmas: Lemmas) -> str:
-    (u, h), phi, weight = _parts(step), from_json(step["phi"]), exact(step["weight"])
+def mixture(
+    surrogate: Surrogate, lemmas: Lemmas, u: InX, h: InX, phi: InX, weight: Fraction
+) -> str:
     if weight < 0:
         raise Rejected("cross-entropy needs a nonnegative weight")
     f = surrogate.scores
@@ -241,14 +229,14 @@ def _max_margin(surrogate: Surrogate, lemmas: Lemmas, nonincreasing: bool) -> Ex
     return phi
 
 
-def max_bounded(surrogate: Surrogate, step: Step, lemmas: Lemmas) -> str:
-    phi, lead = _max_margin(surrogate, lemmas, nonincreasing=True), ZERO + exact(step["lead"])
-    ahead, level, behind = (_at(phi, margin) for margin in (lead, ZERO, -lead))
+def max_bounded(surrogate: Surrogate, lemmas: Lemmas, lead: Fraction) -> str:
+    phi, gain = _max_margin(surrogate, lemmas, nonincreasing=True), ZERO + lead
+    ahead, level, behind = (_at(phi, margin) for margin in (gain, ZERO, -gain))
     if sign(level - ahead) <= 0 or sign(surrogate.classes * (level - behind) + behind - ahead) < 0:
         raise Rejected("the lead costs more than a tie")
     return (
         f"it is the greatest φ(f[y] - f[j]) for φ(x) = {phi}, which never rises, and for which a"
-        f" lead of {step['lead']} pays whenever the classes are not equally likely"
+        f" lead of {lead} pays whenever the classes are not equally likely"
     )
 
 
@@ -266,25 +254,25 @@ def max_tie(surrogate: Surrogate, p: Vector, lemmas: Lemmas) -> None:
     lemmas.require(max(p) * phi + (1 - max(p)) * _at(phi, -X) >= _at(phi, ZERO), [X >= 0])
 
 
-def two_classes(surrogate: Surrogate, step: Step, lemmas: Lemmas) -> str:
+def two_classes(surrogate: Surrogate, lemmas: Lemmas, loss: object) -> str:
     if not surrogate.may_be_centred:
         raise Rejected("this step needs scores that sum to zero")
-    return f"at f = (x, -x) it is the margin loss {_binary(surrogate, step)}, which is calibrated"
+    return f"at f = (x, -x) it is the margin loss {_binary(surrogate, loss)}, which is calibrated"
 
 
-def two_margins(surrogate: Surrogate, step: Step, lemmas: Lemmas) -> str:
+def two_margins(surrogate: Surrogate, lemmas: Lemmas, loss: object) -> str:
     if surrogate.sum_to_zero:
         raise Rejected("this step needs free scores")
-    phi = _binary(surrogate, step)
+    phi = _binary(surrogate, loss)
     _require_form(surrogate, separable(phi, _at(phi, -X), surrogate.scores) / 2, centred=False)
     return f"it is the mean of the calibrated margin loss {phi} at x = f[y] and at x = -f[j]"
 
 
-def _binary(surrogate: Surrogate, step: Step) -> Expr:
+def _binary(surrogate: Surrogate, certificate: object) -> Expr:
     """The loss at the scores (x, -x), once it is shown to be calibrated as a margin loss."""
     from verify.trusted.losses.check import examine
 
-    curve, facts = examine(step["loss"])
+    curve, facts = examine(certificate)
     if surrogate.classes != 2 or curve.loss != surrogate.binary_loss:
         raise Rejected("the binary certificate is about another loss")
     if not any(kind == "calibrated" and fact.value is True for kind, fact in facts):

@@ -1,6 +1,6 @@
 """Conditions on the scores as problems for the solver.
 
-The translation is exact for piecewise-linear formulas. Any other function becomes an unknown of
+The translation is exact for piecewise-linear formulas. Every other function becomes an unknown of
 which only a few true facts are known, so `unsat` still proves that no scores meet the conditions.
 The formulas must be defined at all scores.
 """

@@ -9,9 +9,10 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+from typing import Annotated
 
 from verify.trusted.errors import InputError, Rejected
-from verify.trusted.expr import REDUCTIONS, ZERO, Expr, apply, exp, from_json, log, num, var
+from verify.trusted.expr import REDUCTIONS, ZERO, Expr, apply, exp, log, num, var
 from verify.trusted.multiclass.terms import readable, tidy, total
 
 MOST_CLASSES = 20
@@ -19,6 +20,7 @@ MOST_OPERATIONS = 100_000
 
 X = var("x")
 """The argument of every function of one variable."""
+InX = Annotated[Expr, lambda part: not part.is_condition and part.variables <= X.variables]
 _LOG_PARTITION = var("L")
 
 Vector = tuple[Fraction, ...]
@@ -202,10 +204,3 @@ class Ray:
 
 def show(values: Sequence[object]) -> str:
     return f"({', '.join('∞' if value == math.inf else str(value) for value in values)})"
-
-
-def exact(text: object) -> Fraction:
-    """A rational number of a certificate."""
-    if (number := from_json(text)).op != "num":
-        raise Rejected(f"{number} is not a rational number")
-    return number.value

@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any
 
 from verify.trusted.errors import Rejected
 from verify.trusted.expr import ONE, Expr
@@ -42,7 +41,7 @@ class Witness:
             f" {self.risk} for {where}, and {fault}"
         )
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> dict[str, object]:
         return {
             "probabilities": [[str(entry) for entry in p] for p in self.distributions],
             "scores": [str(score) for score in self.scores],

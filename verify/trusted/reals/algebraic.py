@@ -55,11 +55,15 @@ class AlgebraicSystem:
                     and end.numerator.bit_length() + end.denominator.bit_length() < 999
                 ):
                     laws.append(f"({relation} {name} {_number(end)})")
-        elif atom.kind != "var" and atom in self._linked:
+        elif atom.kind in ("exp", "log", "atan", "erf") and atom in self._linked:
             value = f"(- {name} 1)" if atom.kind == "exp" else name
             top, bottom = self._quotient(inner)
             like = f"(* {bottom} {f'(- {top} {bottom})' if atom.kind == 'log' else top})"
             laws += [f"(= ({sign} {value} 0) ({sign} {like} 0))" for sign in "<>"]
+        if atom.kind in ("sin", "cos"):
+            pair = [Atom.of(kind, inner) for kind in ("sin", "cos")]
+            squares = [self._power(wave, 2) for wave in pair if wave in self.names]
+            laws.append(f"({'=' if squares[1:] else '<='} {_joined('+', squares)} 1)")
         return laws
 
     def _has_sign(self, form: Form, known: Signs) -> str:

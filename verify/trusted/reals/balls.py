@@ -52,7 +52,7 @@ class Valuation:
 
     def _power(self, atom: Atom, exponent: Exponent) -> Ball:
         base = arb.pi() if atom.kind == "pi" else self._argument(atom)
-        if atom.kind in ("log", "atan", "erf"):
+        if atom.kind in ("log", "atan", "erf", "sin", "cos"):
             base = getattr(base, atom.kind)()
         if atom.kind != "exp" and is_whole(exponent) and base.contains(0):
             # Arb's power of a ball around 0 is nan.

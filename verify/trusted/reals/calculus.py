@@ -48,6 +48,10 @@ def _slope(node: Expr, slopes: list[Expr]) -> Expr:
             return da / apply("cosh", a) ** 2
         case "cosh" | "sinh":
             return _times(da, apply("sinh" if node.op == "cosh" else "cosh", a))
+        case "sin":
+            return _times(da, apply("cos", a))
+        case "cos":
+            return _minus(ZERO, _times(da, apply("sin", a)))
         case "atan":
             return da / (1 + a**2)
         case "erf":

@@ -1,10 +1,9 @@
 """The checker for real inequalities. It knows nothing of how a proof or a witness was found."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
-from verify.trusted.errors import MALFORMED, Rejected
-from verify.trusted.expr import RELATIONS, Expr, all_of, from_json, to_json
+from verify.trusted.errors import Rejected
+from verify.trusted.expr import RELATIONS, Expr, all_of, from_json, legible
 from verify.trusted.reals.constants import constant_form
 from verify.trusted.reals.elementary import Evaluation, Undefined, constant_signs
 from verify.trusted.reals.forms import Form
@@ -12,6 +11,8 @@ from verify.trusted.reals.intervals import certain_truth, enclose
 from verify.trusted.reals.proofs import decode
 from verify.trusted.reals.region import Region
 from verify.trusted.reals.rules import RULES, Goal, Statement
+from verify.trusted.schema import call, reading
+from verify.trusted.shown import Shown
 
 _PRECISIONS = (128, 1024)
 
@@ -20,18 +21,16 @@ def implication(statement: Expr, conditions: Sequence[Expr]) -> Expr:
     return ~all_of(*conditions) | statement if conditions else statement
 
 
-def check_proof(statement: Expr, conditions: Sequence[Expr], proof: Any) -> None:
+def check_proof(statement: Expr, conditions: Sequence[Expr], proof: object) -> None:
     """Accept a proof that the statement holds under the conditions, or raise Rejected.
 
     What is proved: at every real point, the conditions, read from the left, are defined until
     one is false, and if all are true then the statement is defined and true.
     """
-    try:
+    with reading("proof"):
         goals: list[Goal] = [Statement(Region(), implication(statement, conditions))]
         for rule, arguments in decode(proof):
             goals += reversed(RULES[rule](goals.pop(), **arguments))
-    except MALFORMED as error:
-        raise Rejected(f"malformed proof: {type(error).__name__}: {error}") from None
     if goals:
         raise Rejected("the proof leaves a goal open")
 
@@ -72,33 +71,25 @@ class _AtPoint(Evaluation):
         return super().truth(node)
 
 
-def certificate_body(
-    statement: Expr,
-    conditions: Sequence[Expr],
-    proof: Any = None,
-    witness: Mapping[str, Expr] | None = None,
-) -> dict[str, Any]:
-    """What `replay` reads: a statement and its conditions, with a proof or with a witness."""
-    body = {"statement": to_json(statement), "conditions": [to_json(c) for c in conditions]}
-    if witness is None:
-        return {**body, "proof": proof}
-    return {**body, "witness": {name: to_json(value) for name, value in sorted(witness.items())}}
-
-
-def replay(body: Any) -> list[str]:
+def replay(body: object) -> list[Shown]:
     """Check the body of an `inequality` certificate, and return what it shows."""
-    try:
-        statement = from_json(body["statement"])
-        conditions = [from_json(condition) for condition in body["conditions"]]
-        claim = f"{statement}" + (f", where {all_of(*conditions)}" if conditions else "")
-        if "witness" not in body:
-            check_proof(statement, conditions, body["proof"])
-            return [f"proved: {claim}"]
-        point = {name: from_json(value) for name, value in body["witness"].items()}
-        formula = implication(statement, conditions)
-        if point.keys() != formula.variables or truth_at(formula, point) is not False:
-            raise Rejected("the witness is not a counterexample")
-    except MALFORMED as error:
-        raise Rejected(f"malformed certificate: {type(error).__name__}: {error}") from None
+    with reading("certificate"):
+        return [call(_examine, body)]
+
+
+def _examine(
+    statement: Expr,
+    conditions: tuple[Expr, ...],
+    proof: object = None,
+    witness: dict[str, object] | None = None,
+) -> Shown:
+    formula = legible(implication(statement, conditions))
+    claim = f"{statement}" + (f", where {all_of(*conditions)}" if conditions else "")
+    if witness is None:
+        check_proof(statement, conditions, proof)
+        return Shown(f"proved: {claim}", claim, 1, 1)
+    point = {name: from_json(value) for name, value in witness.items()}
+    if point.keys() != formula.variables or truth_at(formula, point) is not False:
+        raise Rejected("the witness is not a counterexample")
     at = ", ".join(f"{name} = {value}" for name, value in sorted(point.items()))
-    return [f"refuted: {claim}" + (f"; false at {at}" if at else "")]
+    return Shown(f"refuted: {claim}" + (f"; false at {at}" if at else ""), claim, 0, 0)

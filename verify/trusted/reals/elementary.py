@@ -4,18 +4,19 @@ An oracle tells which signs a form may have on the points of interest. Evaluatio
 every division, logarithm, root and branch, and stops with `Open` if the answer is not enough.
 """
 
+import math
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 from typing import TypeAlias
 
-from flint import ctx, fmpz
+from flint import fmpz
 
 from verify.trusted.errors import Rejected
 from verify.trusted.expr import Expr, rational_value
 from verify.trusted.reals import forms, signs
 from verify.trusted.reals.balls import Valuation
 from verify.trusted.reals.forms import ONE, PI, ZERO, Atom, Form, exponential, lift, product, total
-from verify.trusted.reals.intervals import HOLDS_FOR_SIGNS
+from verify.trusted.reals.intervals import HOLDS_FOR_SIGNS, precision
 from verify.trusted.reals.polynomials import Exponent, Polynomial, ordered
 from verify.trusted.reals.signs import ANY, NONNEGATIVE, NONPOSITIVE, NONZERO, NULL, POSITIVE, Signs
 
@@ -46,7 +47,7 @@ def constant_signs(form: Form) -> Signs:
     if form.rational is not None:
         return signs.only((form.rational > 0) - (form.rational < 0))
     for bits in () if form.variables else _PRECISIONS:
-        with ctx.workprec(bits):
+        with precision(bits):
             value = Valuation().of(form)
         if value > 0 or value < 0:
             return signs.only(1 if value > 0 else -1)
@@ -134,6 +135,23 @@ def odd_function(kind: str, form: Form) -> Form:
     return Atom.of(kind, form) ** 1
 
 
+def circular(kind: str, form: Form) -> Form:
+    """sin or cos, with whole quarter turns taken out of the argument."""
+    (turn,) = PI.top
+    quarters = 0
+    if form.bottom == ONE.top and turn in form.top:
+        quarters = math.floor(2 * forms.to_fraction(form.top[turn]))
+    form, quarters = form - PI * Fraction(quarters, 2), quarters + (kind == "cos")
+    kind, sign = "cos" if quarters % 2 else "sin", -1 if quarters % 4 > 1 else 1
+    if (twelfths := (form / PI * 12).rational) is not None and twelfths in (0, 2, 3, 4):
+        # The squares of the sines of 0, π/6, π/4, π/3 and π/2 are 0, 1/4, 1/2, 3/4 and 1.
+        fourths = (0, 2, 3, 4, 6).index(int(twelfths if kind == "sin" else 6 - twelfths))
+        return power(lift(fourths), _HALF, constant_signs) * sign / 2 if fourths else ZERO
+    if ordered(form.top)[0][1] < 0:
+        form, sign = -form, sign if kind == "cos" else -sign
+    return Atom.of(kind, form) ** 1 * sign
+
+
 def substitute(form: Form, name: str, value: Form, oracle: Oracle) -> Form:
     """The form with `value` for the variable, at the points where the original is defined."""
     inner: dict[Atom, Form] = {}
@@ -147,7 +165,7 @@ def substitute(form: Form, name: str, value: Form, oracle: Oracle) -> Form:
                 base = (
                     logarithm(base, oracle) if atom.kind == "log" else odd_function(atom.kind, base)
                 )
-            inner[atom] = base
+            inner[atom] = circular(atom.kind, base) if atom.kind in ("sin", "cos") else base
         if atom.kind == "exp":
             return exponential(inner[atom] * exponent)
         return power(inner[atom], exponent, oracle)
@@ -246,6 +264,8 @@ class Evaluation:
                 return exponential(a)
             case "atan" | "erf":
                 return odd_function(node.op, a)
+            case "sin" | "cos":
+                return circular(node.op, a)
         up, down = exponential(a), exponential(-a)
         if node.op == "tanh":
             return (up - down) / (up + down)

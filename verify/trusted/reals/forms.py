@@ -1,4 +1,4 @@
-"""Normal forms: quotients of polynomials in variables, π, and exp, log, atan, erf and root atoms.
+"""Normal forms: quotients of polynomials in variables, π, roots and the functions in `KINDS`.
 
 A form is *defined* at a point where its `requirements` hold, and is analytic there. Arithmetic
 on forms gives a form with the right value at each point where the operands are defined and the
@@ -14,7 +14,7 @@ import math
 from collections.abc import Iterable
 from fractions import Fraction
 from functools import cached_property, reduce
-from typing import Any, ClassVar, NamedTuple, TypeAlias
+from typing import ClassVar, NamedTuple, TypeAlias
 from weakref import WeakValueDictionary
 
 from flint import fmpq
@@ -26,7 +26,7 @@ from verify.trusted.reals import polynomials
 from verify.trusted.reals.polynomials import Exponent, Monomial, Polynomial, collect, ordered, times
 from verify.trusted.reals.signs import NONZERO, POSITIVE, Signs
 
-KINDS = ("pi", "var", "root", "exp", "atan", "erf", "log")
+KINDS = ("pi", "var", "root", "exp", "atan", "erf", "log", "sin", "cos")
 _UNIT: Polynomial = {(): fmpq(1)}
 _LARGEST_POWER_BITS = 200_000
 _SERIALS = itertools.count()
@@ -75,6 +75,9 @@ class Atom:
         if self.kind == "var":
             return ONE
         inner, slope = self.argument, self.argument.derivative(variable)
+        if self.kind in ("sin", "cos"):
+            other = Atom.of("cos" if self.kind == "sin" else "sin", inner) ** 1
+            return other * (slope if self.kind == "sin" else -slope)
         if self.kind == "erf":
             return 2 * slope * exponential(-inner * inner) * Atom.of("pi") ** Fraction(-1, 2)
         return slope / (inner if self.kind == "log" else 1 + inner * inner)
@@ -83,7 +86,7 @@ class Atom:
 class Factors(NamedTuple):
     """constant * monomial * the product of the polynomial powers."""
 
-    constant: Any
+    constant: fmpq
     monomial: Monomial
     powers: list[tuple[Form, int]]
 
@@ -265,7 +268,7 @@ def is_whole(exponent: Exponent) -> bool:
     return exponent.denominator == 1 and exponent >= 0
 
 
-def to_fraction(value: Any) -> Fraction:
+def to_fraction(value: fmpq) -> Fraction:
     return Fraction(int(value.p), int(value.q))
 
 
@@ -281,7 +284,7 @@ def variable(name: str) -> Form:
 
 def total(forms: Iterable[Form]) -> Form:
     """A sum, with the terms that share a denominator added first."""
-    groups: list[tuple[Polynomial, list[tuple[Monomial, Any]]]] = []
+    groups: list[tuple[Polynomial, list[tuple[Monomial, fmpq]]]] = []
     for form in forms:
         terms = next((terms for bottom, terms in groups if bottom == form.bottom), None)
         if terms is None:
@@ -339,7 +342,7 @@ def _has_whole_root(polynomial: Polynomial) -> bool:
 
 
 def _multiply_out(polynomial: Polynomial) -> Form:
-    groups: dict[Monomial, list[tuple[Monomial, Any]]] = {}
+    groups: dict[Monomial, list[tuple[Monomial, fmpq]]] = {}
     for key, coefficient in polynomial.items():
         whole = polynomials.monomial((a, math.floor(q)) for a, q in key if a.kind == "root")
         rest = polynomials.monomial(key + polynomials.inverse(whole))
@@ -367,7 +370,7 @@ def _slope(polynomial: Polynomial, name: str) -> Form:
     return total(parts)
 
 
-def _sum_expr(terms: list[tuple[Monomial, Any]]) -> Expr:
+def _sum_expr(terms: list[tuple[Monomial, fmpq]]) -> Expr:
     if len(terms) > 16:
         return _sum_expr(terms[: len(terms) // 2]) + _sum_expr(terms[len(terms) // 2 :])
     first = next((term for term in terms if term[1] > 0), terms[0])
@@ -378,7 +381,7 @@ def _sum_expr(terms: list[tuple[Monomial, Any]]) -> Expr:
     return result
 
 
-def _term_expr(key: Monomial, coefficient: Any) -> Expr:
+def _term_expr(key: Monomial, coefficient: fmpq) -> Expr:
     value = to_fraction(coefficient)
     if not key:
         return expr.num(value)

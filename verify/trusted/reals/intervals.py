@@ -4,24 +4,33 @@ Intervals are pairs of exact endpoints, because Arb's balls lose everything when
 comparison of balls is False when it is unknown, so only comparisons that hold are relied on.
 """
 
-import math
 import operator
-from collections.abc import Callable, Mapping
+import threading
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from fractions import Fraction
 from functools import lru_cache, reduce
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias, cast
 
 from flint import arb, arb_series, ctx, fmpq
 
 from verify.trusted.errors import Rejected
 from verify.trusted.expr import Expr, rational_value
 
-Ball: TypeAlias = Any
+Ball: TypeAlias = arb
 INFINITY = arb.pos_inf()
 _ZERO, _ONE = arb(0), arb(1)
 _HUGE = arb(2**100)
 _LARGEST_SHIFT = 100_000
 _TAYLOR_ORDER = 9
+_FLINT = threading.RLock()
+
+
+@contextmanager
+def precision(bits: int) -> Iterator[None]:
+    """FLINT has one precision for the whole process, so threads take turns with it."""
+    with _FLINT, ctx.workprec(bits):
+        yield
 
 
 class Interval(NamedTuple):
@@ -34,10 +43,6 @@ class Interval(NamedTuple):
         """The ends, None where infinite, rounded outward where they are absurdly long."""
         high = _fraction_below(self.high.neg(exact=True))
         return _fraction_below(self.low), None if high is None else -high
-
-    def floats(self) -> tuple[float, float]:
-        """The ends, rounded outward."""
-        return _float_below(self.low), 0.0 - _float_below(self.high.neg(exact=True))
 
     def signs(self) -> frozenset[int]:
         """The signs that a member may have."""
@@ -58,11 +63,6 @@ def _fraction_below(end: Ball) -> Fraction | None:
     if shift + mantissa.bit_length() < -_LARGEST_SHIFT:
         return Fraction(0 if mantissa > 0 else -1, 2**_LARGEST_SHIFT)
     return mantissa * Fraction(2) ** shift
-
-
-def _float_below(end: Ball) -> float:
-    nearest = float(end)
-    return nearest if arb(nearest) <= end else math.nextafter(nearest, -math.inf)
 
 
 def ball(value: Fraction | int) -> Ball:
@@ -91,7 +91,7 @@ def interval(low: Fraction | int | None, *high: Fraction | int | None) -> Interv
     bits = max(
         end.numerator.bit_length() + end.denominator.bit_length() if end else 0 for end in ends
     )
-    with ctx.workprec(512 + bits):
+    with precision(512 + bits):
         return Interval(
             -INFINITY if ends[0] is None else _below(ball(ends[0])),
             INFINITY if ends[1] is None else _above(ball(ends[1])),
@@ -153,6 +153,18 @@ def _power(a: Interval, exponent: Fraction) -> Interval:
     return _increasing(lambda end: end ** int(exponent), -INFINITY, INFINITY)(a)
 
 
+def _wave(a: Interval, function: Callable[[Ball], Ball], crest: Fraction) -> Interval:
+    """sin or cos, which is 1 at `crest` times π, and is monotone from each crest to a trough."""
+    if not (a.low.is_finite() and a.high.is_finite()):
+        return Interval(-_ONE, _ONE)
+    turns = (a.low.union(a.high) / arb.pi() - ball(crest)) / 2
+    ends = _hull(function(a.low), function(a.high))
+    return Interval(
+        -_ONE if (turns - _ONE / 2).contains_integer() else max(ends.low, -_ONE),
+        _ONE if turns.contains_integer() else min(ends.high, _ONE),
+    )
+
+
 _log = _increasing(arb.log, -INFINITY, INFINITY)
 _OPERATIONS: dict[str, Callable[..., Interval]] = {
     "add": _plus,
@@ -170,6 +182,8 @@ _OPERATIONS: dict[str, Callable[..., Interval]] = {
     "sinh": _increasing(arb.sinh, -INFINITY, INFINITY),
     "cosh": lambda a: _increasing(arb.cosh, _ONE, INFINITY)(_absolute(a)),
     "atan": lambda a: Interval(_below(a.low.atan()), _above(a.high.atan())),
+    "sin": lambda a: _wave(a, arb.sin, Fraction(1, 2)),
+    "cos": lambda a: _wave(a, arb.cos, Fraction(0)),
     "max": lambda *parts: Interval(max(p.low for p in parts), max(p.high for p in parts)),
     "min": lambda *parts: Interval(min(p.low for p in parts), min(p.high for p in parts)),
     "pi": lambda: _hull(arb.pi()),
@@ -180,6 +194,7 @@ HOLDS_FOR_SIGNS = {
 }
 """For each relation, the signs of left minus right at which it holds."""
 
+Values: TypeAlias = list[Interval | bool | None]
 Program: TypeAlias = list[tuple[Expr, list[int], Fraction | None]]
 
 
@@ -195,11 +210,11 @@ def _program(term: Expr) -> Program:
     return program
 
 
-def _enclose_all(term: Expr, box: Box) -> list[Any]:
+def _enclose_all(term: Expr, box: Box) -> Values:
     """An interval for each term in the program, and True, False or None for each condition."""
-    values: list[Any] = []
+    values: Values = []
     for node, positions, exponent in _program(term):
-        op, args = node.op, [values[position] for position in positions]
+        op, args = node.op, _at(values, positions)
         if op == "num":
             values.append(_hull(ball(node.value)))
         elif op == "var":
@@ -216,7 +231,12 @@ def _enclose_all(term: Expr, box: Box) -> list[Any]:
     return values
 
 
-def _reachable(args: list[Any]) -> list[int]:
+def _at(values: Values, positions: list[int]) -> list[Interval]:
+    """The values of a node's arguments. Where one is a condition it is only asked for its truth."""
+    return cast(list[Interval], [values[position] for position in positions])
+
+
+def _reachable(args: Sequence[object]) -> list[int]:
     """The positions of the values that a piecewise may take."""
     positions = []
     for position in range(0, len(args), 2):
@@ -227,7 +247,7 @@ def _reachable(args: list[Any]) -> list[int]:
     return positions
 
 
-def _truth(op: str, args: list[Any]) -> bool | None:
+def _truth(op: str, args: Sequence[object]) -> bool | None:
     if op in HOLDS_FOR_SIGNS:
         outcomes = {sign in HOLDS_FOR_SIGNS[op] for sign in _OPERATIONS["sub"](*args).signs()}
         return outcomes.pop() if len(outcomes) == 1 else None
@@ -242,19 +262,18 @@ def _truth(op: str, args: list[Any]) -> bool | None:
 
 def enclose(term: Expr, box: Box, bits: int = 128) -> Interval:
     """An interval that holds every value of the term at the points of the box where it has one."""
-    with ctx.workprec(bits):
-        result: Interval = _enclose_all(term, box)[-1]
-    return result
+    with precision(bits):
+        return cast(Interval, _enclose_all(term, box)[-1])
 
 
 def certain_truth(condition: Expr, box: Box, bits: int) -> bool | None:
     """The truth value, if enclosures show it and show that every part is defined on the box."""
-    with ctx.workprec(bits):
+    with precision(bits):
         values = _enclose_all(condition, box)
     for node, positions, exponent in _program(condition):
-        args = [values[position] for position in positions]
+        args = _at(values, positions)
         if node.op == "piecewise":
-            defined = any(test is True for test in args[1::2])
+            defined = any(values[test] is True for test in positions[1::2])
         elif node.op == "div":
             defined = 0 not in args[1].signs()
         elif exponent is not None and exponent.denominator == 1:
@@ -263,16 +282,15 @@ def certain_truth(condition: Expr, box: Box, bits: int) -> bool | None:
             defined = node.op not in ("log", "sqrt", "pow") or args[0].low > 0
         if not defined:
             return None
-    truth: bool | None = values[-1]
-    return truth
+    return cast(bool | None, values[-1])
 
 
 def enclose_tightly(term: Expr, box: Box, bits: int = 128) -> Interval:
     """`enclose`, narrowed by Taylor's theorem if the term is smooth all over a bounded box."""
     names = sorted(term.variables)
-    with ctx.workprec(bits):
+    with precision(bits):
         plain = _enclose_all(term, box)
-        result: Interval = plain[-1]
+        result = cast(Interval, plain[-1])
         if not all(end.is_finite() for name in names for end in box.get(name, WHOLE_LINE)):
             return result
         try:
@@ -286,7 +304,7 @@ class _NotSmooth(Exception):
     pass
 
 
-def _taylor_form(term: Expr, box: Box, plain: list[Any]) -> Interval:
+def _taylor_form(term: Expr, box: Box, plain: Values) -> Interval:
     whole = {name: side.low.union(side.high) for name, side in box.items()}
     centre = {name: side.mid() for name, side in whole.items()}
     steps = {name: whole[name] - centre[name] for name in box}
@@ -307,13 +325,13 @@ def _taylor_form(term: Expr, box: Box, plain: list[Any]) -> Interval:
 
 
 def _taylor(
-    term: Expr, at: Mapping[str, Ball], direction: Mapping[str, Ball], count: int, plain: list[Any]
+    term: Expr, at: Mapping[str, Ball], direction: Mapping[str, Ball], count: int, plain: Values
 ) -> list[Ball]:
     """The first Taylor coefficients in s of the term at `at + s * direction`."""
-    values: list[Any] = []
+    values: list[arb_series] = []
     for node, positions, exponent in _program(term):
         args = [values[position] for position in positions]
-        branch = _only_branch(node.op, [plain[position] for position in positions])
+        branch = _only_branch(node.op, _at(plain, positions))
         if branch is not None:
             values.append(args[branch])
         elif node.is_condition or any(argument is None for argument in args):
@@ -331,7 +349,7 @@ def _taylor(
     return [values[-1][order] for order in range(count)]
 
 
-def _only_branch(op: str, args: list[Any]) -> int | None:
+def _only_branch(op: str, args: list[Interval]) -> int | None:
     """The position of the argument whose value the node takes all over the box, if one does."""
     if op == "piecewise":
         reachable = _reachable(args)
@@ -344,14 +362,14 @@ def _only_branch(op: str, args: list[Any]) -> int | None:
     return None
 
 
-def _series(op: str, args: list[Any], exponent: Fraction | None) -> Any:
+def _series(op: str, args: list[arb_series], exponent: Fraction | None) -> arb_series | None:
     """The series of a node, or None if it may not be smooth."""
     a, b = args[0], args[-1]
     if not all(part[0].is_finite() for part in args):
         return None
     if op in ("add", "sub", "mul", "neg"):
         return getattr(operator, op)(*args)
-    if op in ("exp", "atan", "erf"):
+    if op in ("exp", "atan", "erf", "sin", "cos"):
         return getattr(a, op)()
     if op in ("sinh", "cosh"):
         return (a.exp() + (-a).exp() * (1 if op == "cosh" else -1)) / 2

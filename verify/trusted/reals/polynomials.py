@@ -5,9 +5,9 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
-from flint import fmpq, fmpq_mpoly_ctx
+from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
 from verify.trusted.errors import Rejected
 
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 Exponent: TypeAlias = int | Fraction
 Monomial: TypeAlias = "tuple[tuple[Atom, Exponent], ...]"
-Polynomial: TypeAlias = "dict[Monomial, Any]"
+Polynomial: TypeAlias = "dict[Monomial, fmpq]"
 
 _MOST_PRODUCTS = 250_000
 _HIGHEST_DEGREE = 256
@@ -34,7 +34,7 @@ def monomial(powers: Iterable[tuple[Atom, Exponent]]) -> Monomial:
     )
 
 
-def collect(terms: Iterable[tuple[Monomial, Any]]) -> Polynomial:
+def collect(terms: Iterable[tuple[Monomial, fmpq]]) -> Polynomial:
     total: Polynomial = {}
     for key, coefficient in terms:
         total[key] = total[key] + coefficient if key in total else coefficient
@@ -49,7 +49,7 @@ def times(a: Polynomial, b: Polynomial) -> Polynomial:
     )
 
 
-def ordered(polynomial: Polynomial) -> list[tuple[Monomial, Any]]:
+def ordered(polynomial: Polynomial) -> list[tuple[Monomial, fmpq]]:
     """The terms, leading term first, in an order that depends on nothing but the polynomial."""
     return sorted(
         polynomial.items(),
@@ -87,7 +87,7 @@ class _Ring:
             self.is_practical &= max(degrees) // stride <= _HIGHEST_DEGREE
         self.context = fmpq_mpoly_ctx.get(("x", max(1, len(self.steps))), "lex")
 
-    def inject(self, polynomial: Polynomial) -> Any:
+    def inject(self, polynomial: Polynomial) -> fmpq_mpoly:
         terms = {}
         for key, coefficient in polynomial.items():
             row = dict(key)
@@ -95,7 +95,7 @@ class _Ring:
             terms[degrees or (0,)] = coefficient
         return self.context.from_dict(terms)
 
-    def extract(self, polynomial: Any) -> Polynomial:
+    def extract(self, polynomial: fmpq_mpoly) -> Polynomial:
         return {
             monomial(
                 (atom, step * int(degree))
@@ -120,7 +120,7 @@ def cancel(top: Polynomial, bottom: Polynomial) -> tuple[Polynomial, Polynomial]
     return times(ring.extract(a / common), {content: fmpq(1)}), ring.extract(b / common)
 
 
-def factorise(polynomial: Polynomial) -> tuple[Any, Monomial, list[tuple[Polynomial, int]]]:
+def factorise(polynomial: Polynomial) -> tuple[fmpq, Monomial, list[tuple[Polynomial, int]]]:
     """A rational, a monomial and powers of polynomials with leading coefficient 1."""
     content, core = without_content(polynomial)
     if len(core) == 1:

@@ -1,120 +1,67 @@
-"""Proof trees, and their JSON.
+"""The JSON of a proof.
 
 A proof is `{"version", "forms", "steps"}`. Steps are `[rule, {argument: value}]`, listed depth
 first. A form is given by its position in `forms`, where it is a numerator and a denominator,
 each a list of `[coefficient, [kind, name or position of the argument, exponent], ...]`.
 """
 
-import re
 from collections.abc import Callable, Iterator
 from fractions import Fraction
-from typing import Any, NamedTuple
+from functools import partial
+from typing import Annotated, Literal, NamedTuple, cast
 
 from flint import fmpq
 
 from verify.trusted.reals.forms import KINDS, Atom, Form
-from verify.trusted.reals.polynomials import Polynomial, collect, monomial, ordered
-from verify.trusted.reals.signs import ANY
+from verify.trusted.reals.polynomials import Polynomial, collect, monomial
+from verify.trusted.schema import Index, call, read
 
 VERSION = 1
-_MOST_BITS = 20_000
+_Terms = tuple[tuple[object, ...], ...]
+_Name = Annotated[str, str.isidentifier]
+_PLAIN_ARGUMENTS: dict[str, object] = {
+    "name": _Name,
+    "side": Literal[-1, 1],
+    "strict": bool,
+    "bits": Annotated[int, lambda bits: 32 <= bits < 20_000],
+    "cuts": tuple[tuple[_Name, Fraction] | None, ...],
+}
 
 
-class ProofTree(NamedTuple):
-    """A rule with its arguments, and a proof of each subgoal that it leaves."""
-
-    rule: str
-    arguments: dict[str, Any]
-    then: list["ProofTree"]
+class _Proof(NamedTuple):
+    version: Literal[1]
+    forms: tuple[tuple[_Terms, _Terms], ...]
+    steps: tuple[tuple[str, dict[str, object]], ...]
 
 
-def encode(proof: ProofTree) -> dict[str, Any]:
-    positions: dict[Form, int] = {}
-    table: list[Any] = []
-
-    def inside(atom: Atom) -> str | int:
-        return atom.name if atom.kind in ("var", "pi") else position(atom.argument)
-
-    def position(form: Form) -> int:
-        if form not in positions:
-            entry = [
-                [
-                    [str(c), *([a.kind, inside(a), str(q)] for a, q in key)]
-                    for key, c in ordered(part)
-                ]
-                for part in (form.top, form.bottom)
-            ]
-            positions[form] = len(table)
-            table.append(entry)
-        return positions[form]
-
-    def plain(value: Any) -> Any:
-        if isinstance(value, list):
-            return [cut and [cut[0], str(cut[1])] for cut in value]
-        if isinstance(value, frozenset):
-            return sorted(value)
-        return position(value) if isinstance(value, Form) else value
-
-    steps, pending = [], [proof]
-    while pending:
-        step = pending.pop()
-        steps.append([step.rule, {key: plain(value) for key, value in step.arguments.items()}])
-        pending += reversed(step.then)
-    return {"version": VERSION, "forms": table, "steps": steps}
-
-
-def decode(proof: Any) -> Iterator[tuple[str, dict[str, Any]]]:
-    """Each rule with its arguments. Malformed JSON raises one of Python's usual errors."""
-    if proof["version"] != VERSION:
-        raise ValueError(f"its version is not {VERSION}")
+def decode(data: object) -> Iterator[tuple[str, dict[str, object]]]:
+    """Each rule with its arguments. Malformed JSON raises Rejected, or one of `MALFORMED`."""
+    proof = call(_Proof, data)
     table: list[Form] = []
 
-    def form(position: Any) -> Form:
-        return table[int(_member(position, range(len(table))))]
+    def form(position: object) -> Form:
+        return table[read(Index, position)]
 
-    def atom(kind: Any, inside: Any) -> Atom:
-        if _member(kind, KINDS) == "pi":
-            return Atom.of("pi")
-        return Atom.of(kind, _name(inside) if kind == "var" else form(inside))
+    def power(entry: object) -> tuple[Atom, Fraction]:
+        kind, inside, exponent = read(tuple[str, object, Fraction], entry)
+        if kind not in KINDS:
+            raise ValueError(f"{kind!r} is no kind of atom")
+        argument = "" if kind == "pi" else read(_Name, inside) if kind == "var" else form(inside)
+        return Atom.of(kind, argument), exponent
 
-    def polynomial(terms: Any) -> Polynomial:
+    def polynomial(terms: _Terms) -> Polynomial:
         return collect(
-            (
-                monomial((atom(kind, inside), _rational(q)) for kind, inside, q in powers),
-                fmpq(*_rational(coefficient).as_integer_ratio()),
-            )
+            (monomial(map(power, powers)), fmpq(*read(Fraction, coefficient).as_integer_ratio()))
             for coefficient, *powers in terms
         )
 
-    for top, bottom in proof["forms"]:
+    for top, bottom in proof.forms:
         table.append(Form.of(polynomial(top), polynomial(bottom)))
-    readers: dict[str, Callable[[Any], Any]] = {
+    readers: dict[str, Callable[[object], object]] = {
         **dict.fromkeys(("form", "point", "factor", "part"), form),
         **dict.fromkeys(("low", "high"), lambda end: None if end is None else form(end)),
-        "name": _name,
-        "known": lambda known: frozenset(_member(sign, ANY) for sign in known),
-        "side": lambda side: _member(side, (-1, 1)),
-        "strict": lambda strict: _member(strict, (False, True)),
-        "bits": lambda bits: _member(bits, range(32, _MOST_BITS)),
-        "cuts": lambda cuts: [c if c is None else (_name(c[0]), _rational(c[1])) for c in cuts],
+        **{name: partial(read, cast(type, kind)) for name, kind in _PLAIN_ARGUMENTS.items()},
+        "known": lambda known: frozenset(read(tuple[Literal[-1, 0, 1], ...], known)),
     }
-    for rule, arguments in proof["steps"]:
+    for rule, arguments in proof.steps:
         yield rule, {key: readers[key](value) for key, value in arguments.items()}
-
-
-def _member(value: Any, allowed: Any) -> Any:
-    if not isinstance(value, int | str) or value not in allowed:
-        raise ValueError(f"unexpected value {value!r}")
-    return value
-
-
-def _name(value: Any) -> str:
-    if not (isinstance(value, str) and value.isidentifier()):
-        raise ValueError(f"{value!r} is not a name")
-    return value
-
-
-def _rational(text: Any) -> Fraction:
-    if not re.fullmatch(r"-?[0-9]+(/[0-9]+)?", text):
-        raise ValueError(f"{text!r} is not a rational number")
-    return Fraction(text)

@@ -6,13 +6,13 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property, lru_cache, reduce
 from typing import NamedTuple
 
-from flint import ctx, fmpq_poly
+from flint import fmpq_poly
 
 from verify.trusted.errors import Rejected
 from verify.trusted.reals import signs
 from verify.trusted.reals.elementary import constant_signs, substitute
 from verify.trusted.reals.forms import Form, lift, product
-from verify.trusted.reals.intervals import WHOLE_LINE, Ball, Interval, enclose
+from verify.trusted.reals.intervals import WHOLE_LINE, Ball, Interval, enclose, precision
 from verify.trusted.reals.polynomials import Monomial, Polynomial
 from verify.trusted.reals.signs import ANY, NONNEGATIVE, NONPOSITIVE, NONZERO, Signs, is_strict
 
@@ -243,6 +243,6 @@ def real_roots(form: Form) -> list[tuple[Ball, int]] | None:
     if form.atoms[0].kind != "var" or max(degrees) > 200:
         return None
     polynomial = fmpq_poly([degrees.get(degree, 0) for degree in range(int(max(degrees)) + 1)])
-    with ctx.workprec(_BITS):
+    with precision(_BITS):
         # Arb isolates the roots, and gives a real one an imaginary part of exactly 0.
         return [(root.real, count) for root, count in polynomial.complex_roots() if root.imag == 0]

@@ -11,7 +11,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 from verify.trusted.errors import Rejected
 from verify.trusted.expr import Expr
@@ -295,7 +295,7 @@ def bisect(goal: Goal, cuts: list[tuple[str, Fraction] | None], bits: int) -> li
     return []
 
 
-RULES: dict[str, Callable[..., list[Any]]] = {
+RULES: dict[str, Callable[..., list[Goal]]] = {
     rule.__name__: rule
     for rule in (
         *(evident, have, forget, cases, split, scale, addend, exponentiate, logarithms),

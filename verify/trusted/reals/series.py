@@ -220,6 +220,15 @@ class Expansion:
             slopes.append(-2 * middle * slopes[-1] - 2 * (k - 2) * slopes[-2])
         return self._compose(lambda k: slopes[k] / math.factorial(k), small)
 
+    def _wave(self, kind: str, a: Series) -> Series:
+        if self.is_unbounded(a):
+            return Series([], FLAT)
+        _, middle, small = self.parts(a)
+        return self._compose(
+            lambda k: elementary.circular(kind, middle + PI * Fraction(k, 2)) / math.factorial(k),
+            small,
+        )
+
     def _atom_power(self, atom: Atom, exponent: Exponent) -> Series:
         if (atom, exponent) not in self._powers:
             if atom.kind == "root":
@@ -228,6 +237,8 @@ class Expansion:
                 value = self._power(self._atom_power(atom, 1), exponent)
             elif atom.kind == "var":
                 value = self._variable
+            elif atom.kind in ("sin", "cos"):
+                value = self._wave(atom.kind, self.of(atom.argument))
             else:
                 function = {"log": self._log, "atan": self._atan, "erf": self._erf}[atom.kind]
                 value = function(self.of(atom.argument))
