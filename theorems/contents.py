@@ -47,6 +47,7 @@ TOPICS = (
             "kink-example": "A kink at 0",
             "dominates-zero-one": "Dominating the 0-1 loss",
             "lin": "Lin's conditions",
+            "lin-risk": "Lin's conditions and the Bayes risk",
             "lin-not-cc": "Lin's conditions do not give calibration",
             "convex-minimiser-sign": "The sign of the best score",
         },
@@ -164,6 +165,7 @@ TOPICS = (
             "non-identifiable": "When η cannot be recovered",
             "supergradient": "The slope of H",
             "bregman": "Excess risk as a Bregman divergence",
+            "certain-labels": "Labels that are certain",
             "bregman-examples": "Three divergences",
         },
     ),
@@ -228,6 +230,7 @@ TOPICS = (
             "llw": "Lee–Lin–Wahba",
             "exp-set": "An admissible exponential loss",
             "exp-inconsistent": "Admissible, yet not calibrated",
+            "inconsistent-risks": "Errors that fail to converge",
         },
         appendix=(
             "Criteria for families of losses",
@@ -244,6 +247,10 @@ TOPICS = (
         headings={
             "consistency": "Calibration is consistency",
             "regret-transfer": "From regrets to risks",
+            "improvement": "A criterion for calibration",
+            "shared-minimiser": "How calibration fails",
+            "zero-one": "The 0-1 target",
+            "abstain": "Abstaining",
         },
     ),
     Chapter(
@@ -257,6 +264,7 @@ TOPICS = (
             "ties-as-errors": "Ties counted as errors",
             "psi-range": "The range of ψ",
             "variance-condition": "A square in the variance condition",
+            "uniform-convexity": "Uniform convexity is not enough",
             "invertibility-plateau": "A plateau next to β",
             "invertibility-endpoint-kink": "A kink at α₀",
             "half-squared-constant": "The constant of half the squared loss",

@@ -20,8 +20,8 @@ from theorems.sources import bartlett
 from theorems.symbols import HALF, P, U, V, a, b, c, f, t, w, x
 from verify.logic import TRUE, Proof, Term, eq, exists, forall, lam, lemma, refutation, some
 
-_law, _toss, _zero = some(P, TRUE), lam(x, HALF), lam(x, 0)
-_constants = lam(U, exists(t, abs(t) <= 1, eq(U, lam(x, t))))
+LAW_OF_X, TOSS, ZERO_SCORE = some(P, TRUE), lam(x, HALF), lam(x, 0)
+CONSTANTS = lam(U, exists(t, abs(t) <= 1, eq(U, lam(x, t))))
 _change = squared(y * t) - squared(y * 0)
 
 
@@ -35,7 +35,7 @@ def squared_regular(p: Proof) -> None:
     p.have(p.goal.args[1], by=strongly_convex_within)
 
 
-@lemma("errata.constants-convex", then=convex_class(_constants))
+@lemma("errata.constants-convex", then=convex_class(CONSTANTS))
 def constants_convex(p: Proof) -> None:
     """The constants in [−1, 1] form a convex class."""
     p.fix(U, V, w)
@@ -49,11 +49,12 @@ def constants_convex(p: Proof) -> None:
     p.show(witness=[mixed])
 
 
-def _moment(cost: Term) -> Term:
-    return joint_mean(P, _toss, lam([x, y], cost))
+def moment(cost: Term) -> Term:
+    """The mean of a function of the label, if that is a coin toss."""
+    return joint_mean(P, TOSS, lam([x, y], cost))
 
 
-@lemma("errata.moments", then=eq(_moment(_change), t**2) & eq(_moment(_change**2), t**4 + 4 * t**2))
+@lemma("errata.moments", then=eq(moment(_change), t**2) & eq(moment(_change**2), t**4 + 4 * t**2))
 def moments(p: Proof) -> None:
     """If the label is a coin toss, moving the score from 0 to t changes the squared loss by t² in
     the mean, and by t⁴ + 4t² in mean square."""
@@ -61,6 +62,19 @@ def moments(p: Proof) -> None:
         given_label = lam(y, cost)
         p.use(constant_mean(c=HALF * given_label(1) + (1 - HALF) * given_label(-1)))
     p.show(by=joint_mean)
+
+
+def zero_is_best(p: Proof, margin_loss: Term) -> None:
+    """Prove that the constants are admissible scores, and that on a coin toss none beats 0."""
+    cost = phi_risk(margin_loss, LAW_OF_X, TOSS)
+    p.use(constant_risks(P=LAW_OF_X, eta=HALF, alpha=0))
+    p.use(constant_phi_risks(phi=margin_loss, P=LAW_OF_X, eta=HALF, alpha=0))
+    p.have(CONSTANTS(ZERO_SCORE), witness=[0])
+    admissible = measurable(U) & forall(x, abs(U(x)) <= 1) & (cost(ZERO_SCORE) <= cost(U))
+    with p.proving(forall(U, admissible, where=CONSTANTS(U))):
+        p.obtain(t, (abs(t) <= 1) & eq(U, lam(x, t)))
+        p.use(constant_phi_risks(phi=margin_loss, P=LAW_OF_X, eta=HALF, alpha=t))
+        p.rewrite(p.goal, p.have(eq(U, lam(x, t))))
 
 
 @refutation(
@@ -75,21 +89,15 @@ def squared_right_side(p: Proof) -> None:
     squared loss, η = ½ and the constants in [−1, 1], of which 0 is best. At the constant t the
     ratio of the two sides is 1 + 4/t², so no constant will do. The bound holds without the
     square."""
-    p.counterexample(eta_X=_toss, G=_constants, B=1, f_star=_zero, phi=squared, P=_law, L=4, m=2)
-    cost = phi_risk(squared, _law, _toss)
+    p.counterexample(
+        eta_X=TOSS, G=CONSTANTS, B=1, f_star=ZERO_SCORE, phi=squared, P=LAW_OF_X, L=4, m=2
+    )
     p.have(loss(squared))
-    p.use(constant_risks(P=_law, eta=HALF, alpha=0))
-    p.use(constant_phi_risks(phi=squared, P=_law, eta=HALF, alpha=0))
-    p.have(_constants(_zero), witness=[0])
-    admissible = measurable(U) & forall(x, abs(U(x)) <= 1) & (cost(_zero) <= cost(U))
-    with p.proving(forall(U, admissible, where=_constants(U))):
-        p.obtain(t, (abs(t) <= 1) & eq(U, lam(x, t)))
-        p.use(constant_phi_risks(phi=squared, P=_law, eta=HALF, alpha=t))
-        p.rewrite(p.goal, p.have(eq(U, lam(x, t))))
+    zero_is_best(p, squared)
     change = squared(y * f(x)) - squared(y * 0)
-    mean, square = (joint_mean(_law, _toss, lam([x, y], value)) for value in (change, change**2))
-    printed = forall(f, square <= c * mean**2, where=_constants(f))
+    mean, square = (joint_mean(LAW_OF_X, TOSS, lam([x, y], value)) for value in (change, change**2))
+    printed = forall(f, square <= c * mean**2, where=CONSTANTS(f))
     bound = p.obtain(c, printed, by=[squared_regular, constants_convex])
     small = p.obtain(t, (t > 0) & (t <= 1) & (c * t**2 <= 1), witness=[1 / (abs(c) + 1)])
-    p.have(_constants(lam(x, t)), witness=[t])
-    p.show(by=[p.use(bound(lam(x, t))), moments(P=_law), small], only=True)
+    p.have(CONSTANTS(lam(x, t)), witness=[t])
+    p.show(by=[p.use(bound(lam(x, t))), moments(P=LAW_OF_X), small], only=True)

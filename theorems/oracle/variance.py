@@ -238,15 +238,14 @@ def midpoint_gains(p: Proof) -> None:
     p.show(by=[phi_risk_is_mean(f=score) for score in scores])
 
 
-strongly_convex_problem = [
+lipschitz_problem = [
     posterior(eta_X),
     convex_class(G),
     forall(U, _bounded(U), where=G(U)),
     minimises(f_star, _risk, G),
     _lipschitz,
-    _strong,
-    m > 0,
 ]
+strongly_convex_problem = [*lipschitz_problem, _strong, m > 0]
 
 
 @claim(

@@ -43,10 +43,10 @@ from verify.logic import (
 )
 
 _inner = strictly_between(0, eta, 1)
-_invertible = forall(eta, invertible(phi, eta), where=_inner)
+inner_invertible = forall(eta, invertible(phi, eta), where=_inner)
 
 
-def _reached(t: Term) -> dict[str, Term]:
+def reached(t: Term) -> dict[str, Term]:
     """The set whose supremum is the link at t."""
     members = eq(eta, 0) | (_inner & exists(s, s <= t, minimiser(phi, eta, s)))
     return {"D": lam(eta, members), "g": lam(eta, eta)}
@@ -55,10 +55,10 @@ def _reached(t: Term) -> dict[str, Term]:
 @lemma("probability.link-monotone", given=a <= b, then=link(phi, a) <= link(phi, b))
 def link_monotone(p: Proof) -> None:
     """The link is nondecreasing."""
-    with p.proving(forall(eta, eta <= link(phi, b), where=_reached(a)["D"](eta))):
-        p.use(over_reals.sup_upper(**_reached(b), s=eta, b=1))
+    with p.proving(forall(eta, eta <= link(phi, b), where=reached(a)["D"](eta))):
+        p.use(over_reals.sup_upper(**reached(b), s=eta, b=1))
         p.show(by=link(phi, b))
-    p.use(over_reals.sup_least(**_reached(a), s=0, b=link(phi, b)))
+    p.use(over_reals.sup_least(**reached(a), s=0, b=link(phi, b)))
     p.show(by=link(phi, a))
 
 
@@ -69,17 +69,17 @@ def link_monotone(p: Proof) -> None:
 )
 def link_inverts(p: Proof) -> None:
     """Where α* is invertible, the link takes an optimal score back to η."""
-    with p.proving(forall(eta2, eta2 <= eta, where=_reached(t)["D"](eta2))), p.case(eta2 > eta):
+    with p.proving(forall(eta2, eta2 <= eta, where=reached(t)["D"](eta2))), p.case(eta2 > eta):
         p.obtain(s, (s <= t) & minimiser(phi, eta2, s))
         p.use(increasing(eta1=eta))
         p.show(by=p.at(invertible(phi, eta), t, eta2))
     p.have(exists(s, s <= t, minimiser(phi, eta, s)), witness=[t])
-    p.use(over_reals.sup_upper(**_reached(t), s=eta, b=eta))
-    p.use(over_reals.sup_least(**_reached(t), s=eta, b=eta))
+    p.use(over_reals.sup_upper(**reached(t), s=eta, b=eta))
+    p.use(over_reals.sup_least(**reached(t), s=eta, b=eta))
     p.show(by=link)
 
 
-_optimal_f = [
+optimal_f = [
     posterior(eta_X),
     finite_risk(phi, P, eta_X, f),
     eq(excess_phi_risk(phi, P, eta_X, f), 0),
@@ -88,7 +88,7 @@ _optimal_f = [
 
 @lemma(
     "probability.link-recovers",
-    given=[*setting, _invertible, *_optimal_f, forall(x, strictly_between(0, eta_X(x), 1))],
+    given=[*setting, inner_invertible, *optimal_f, forall(x, strictly_between(0, eta_X(x), 1))],
     then=almost_surely(P, lam(x, eq(eta_X(x), link(phi, f(x))))),
 )
 def link_recovers(p: Proof) -> None:
@@ -100,7 +100,7 @@ def link_recovers(p: Proof) -> None:
     measurability(p, missed)
     with p.proving(forall(x, eq(missed(x), 0), where=eq(regret(x), 0))):
         p.use(minimiser_attains(eta=eta_X(x), alpha=f(x)))
-        p.use(link_inverts(eta=eta_X(x), t=f(x)), by=p.at(_invertible, eta_X(x)))
+        p.use(link_inverts(eta=eta_X(x), t=f(x)), by=p.at(inner_invertible, eta_X(x)))
     p.use(null_support(V=regret, U=missed), by=h_lower)
 
 

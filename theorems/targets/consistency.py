@@ -22,6 +22,7 @@ from theorems.multiclass.risks.distributions import (
 )
 from theorems.sources import RAMASWAMY_AGARWAL, STEINWART, several
 from theorems.symbols import P, c, delta, epsilon, g, h, k, m, n, s, t, x
+from theorems.targets.concrete import optimum_below
 from theorems.targets.notions import (
     L,
     N,
@@ -32,7 +33,7 @@ from theorems.targets.notions import (
     surrogate_regret,
     target_regret,
 )
-from theorems.targets.regrets import loss_regret_nonnegative, regret_gap
+from theorems.targets.regrets import regret_gap
 from theorems.targets.risks import (
     excess_surrogate,
     excess_target,
@@ -64,25 +65,21 @@ from verify.logic import (
     some,
     variables,
 )
-from verify.trusted.kernel.terms import TermLike
 
 (F_n,) = variables("F_n", function(REAL, VECTOR))  # a sequence of scores
 _setting = (K, N, L, C, Psi, rule)
 _calibrated, _posterior = rule_calibrated(*_setting), class_posterior(K, q_X)
 
 
-def surrogate_converges(
-    posterior: Term, scores: Term, losses: Term = Psi, within: Term = C, size: TermLike = K
-) -> Term:
+def surrogate_converges(posterior: Term, scores: Term) -> Term:
     """The surrogate risks of a sequence of score functions tend to the optimum."""
-    risks = lam(n, surrogate_risk(size, losses, P, posterior, scores(n)))
-    return tends_to(risks, optimal_surrogate_risk(size, within, losses, P, posterior))
+    risks = lam(n, surrogate_risk(K, Psi, P, posterior, scores(n)))
+    return tends_to(risks, optimal_surrogate_risk(K, C, Psi, P, posterior))
 
 
-def target_converges(posterior: Term, decisions: Term, costs: Term = L, size: Term = N) -> Term:
-    """The target risks of a sequence of decision functions tend to the optimum."""
-    risks = lam(n, target_risk(K, costs, P, posterior, decisions(n)))
-    return tends_to(risks, optimal_target_risk(K, size, costs, P, posterior))
+def _target_converges(posterior: Term, decisions: Term) -> Term:
+    risks = lam(n, target_risk(K, L, P, posterior, decisions(n)))
+    return tends_to(risks, optimal_target_risk(K, N, L, P, posterior))
 
 
 def _by_rule(posterior: Term, scores: Term, decisions: Term) -> Term:
@@ -96,7 +93,7 @@ rule_consistent = define(
     [K, N, L, C, Psi, rule],
     forall(
         [P, q_X, f_n, h_n],
-        target_converges(q_X, h_n),
+        _target_converges(q_X, h_n),
         where=[_posterior, _by_rule(q_X, f_n, h_n), surrogate_converges(q_X, f_n)],
     ),
     "Under every distribution, if the surrogate risks of a sequence tend to the optimum, then so"
@@ -177,7 +174,7 @@ def misleading_sequence(p: Proof) -> None:
         p.take(m)
         p.fix(n)
         p.use(chosen(n))
-        p.show(by=[small(n), loss_regret_nonnegative(f=F_n(n))])
+        p.show(by=[small(n), optimum_below(f=F_n(n))])
     p.show(witness=[q, F_n, decisions])
 
 
@@ -229,7 +226,7 @@ def consistent_is_calibrated(p: Proof) -> None:
         p.use(close(n))
     p.use(p.at(_consistent, P, _constant, scores, decisions))
     gap = p.obtain(t, regret_gap())
-    close = p.obtain(m, p.at(target_converges(_constant, decisions), t))
+    close = p.obtain(m, p.at(_target_converges(_constant, decisions), t))
     p.obtain(n, naturals.archimedean(b=m))
     p.use(here)
     p.show(by=[close(n), gap(g(n))])

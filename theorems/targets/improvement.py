@@ -226,4 +226,5 @@ improvement = together(
     " Then the surrogate regret is at least ε times the target regret less ξ. With no slack this"
     " is a linear regret bound, and the rule is calibrated if every slack has such an ε.",
     [improvement_regret, improvement_linear, improvement_calibrates],
+    source="Supplied here",
 )

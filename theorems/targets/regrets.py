@@ -1,13 +1,10 @@
-"""The two regrets at one point: a best decision exists, and neither regret is negative."""
+"""The least risks at one point, and how large and how small a target regret can be."""
 
-from theorems.analysis import naturals
 from theorems.analysis.extrema import over_reals, over_vectors
 from theorems.analysis.notions import natural
 from theorems.analysis.subsequences import common_radius
 from theorems.analysis.sums import (
     K,
-    argmin,
-    argmin_exists,
     each,
     label,
     sum_nonnegative,
@@ -27,7 +24,6 @@ from theorems.targets.notions import (
     bounded_surrogate,
     least_surrogate_risk,
     least_target_risk,
-    surrogate_regret,
     target_regret,
 )
 from verify.logic import Proof, between, eq, exists, forall, if_else, lam, lemma
@@ -47,18 +43,6 @@ def least_cost(p: Proof) -> None:
     for bound in (over_reals.inf_lower, over_reals.inf_greatest):
         p.use(bound(D=label(N), g=_costs, s=j, b=_costs(j)))
     p.show(by=least_target_risk)
-
-
-@lemma(
-    "targets.cheapest-decision",
-    given=[natural(N), label(N, k)],
-    then=exists(j, label(N, j), eq(_least_cost, _costs(j)), _costs(j) <= _costs(k)),
-)
-def cheapest_decision(p: Proof) -> None:
-    """The least target risk is attained, so no target regret is negative."""
-    p.obtain(j, argmin_exists(K=N, z=_costs), by=naturals.nonnegative(n=k))
-    p.use(least_cost(), by=argmin)
-    p.show(witness=[j], by=argmin)
 
 
 @lemma(
@@ -119,17 +103,6 @@ def least_loss_floor(p: Proof) -> None:
     with p.proving(forall(f, b <= _losses(f), where=C(f))):
         p.use(inner_shift(z=lam(y, b), v=Psi(f), c=0))
     p.use(least_loss_between(c=b))
-
-
-@lemma(
-    "targets.loss-regret-nonnegative",
-    given=[bounded_surrogate(K, C, Psi), simplex(K, q), C(f)],
-    then=surrogate_regret(K, C, Psi, f, q) >= 0,
-)
-def loss_regret_nonnegative(p: Proof) -> None:
-    """No surrogate regret is negative."""
-    p.obtain(b, p.at(bounded_surrogate(K, C, Psi)))
-    p.use(least_loss_floor(f0=f))
 
 
 @lemma(

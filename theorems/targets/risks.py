@@ -39,6 +39,7 @@ from theorems.multiclass.risks.distributions import (
 from theorems.multiclass.risks.inner_risk import incurred, nearly_optimal, surrogate_risk_is_mean
 from theorems.multiclass.surrogates.loss_sets import scores_greatest, scores_lower, start
 from theorems.symbols import RANDOM, P, U, b, epsilon, j, k, w, x
+from theorems.targets.concrete import optimum_below
 from theorems.targets.notions import (
     L,
     N,
@@ -53,7 +54,6 @@ from theorems.targets.regrets import (
     least_cost,
     least_loss_between,
     least_loss_floor,
-    loss_regret_nonnegative,
     lowered_mean,
 )
 from verify.logic import TRUE, Proof, Term, define, eq, exists, forall, lam, lemma, some, variables
@@ -203,7 +203,7 @@ def optimum_is_mean(p: Proof) -> None:
         p.obtain(f_X, p.have(reached_risks(w)))
         p.have(forall(x, C(f_X(x))) & integrable(P, incurred), by=finite_surrogate_risk)
         with pointwise(p, mean <= expectation(P, incurred)):
-            p.use(loss_regret_nonnegative(q=q_X(x), f=f_X(x)))
+            p.use(optimum_below(q=q_X(x), f=f_X(x)))
         p.use(surrogate_risk_is_mean())
     p.have(reached_risks(_risk(X)), witness=[X])
     p.use(over_reals.inf_greatest(**reached, s=_risk(X), b=mean))

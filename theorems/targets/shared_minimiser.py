@@ -9,6 +9,7 @@ from theorems.analysis.notions import natural, tends_to
 from theorems.analysis.subsequences import Z
 from theorems.analysis.sums import VECTOR, K, each, induction_up_to, label, last_label, no_label
 from theorems.multiclass.definitions import C, M, Psi, f, q, simplex
+from theorems.sources import RAMASWAMY_AGARWAL
 from theorems.symbols import a, b, delta, i, j, k, m, n, t
 from theorems.targets.concrete import advantage, best_rival, common_margin, excess, setting
 from theorems.targets.notions import (
@@ -104,7 +105,7 @@ _minimising = forall(i, tends_to(lam(n, _regret(Z(n), i)), 0), where=label(M, i)
         _no_common_best,
     ],
     then=~target_calibrated(K, N, L, C, Psi),
-    source="Ramaswamy and Agarwal (2016)",
+    source=RAMASWAMY_AGARWAL,
 )
 def shared_minimiser(p: Proof) -> None:
     """If one sequence of scores is minimising for each of finitely many distributions that have

@@ -14,9 +14,9 @@ from theorems.multiclass.risks.distributions import (
     q_X,
 )
 from theorems.sources import ZHANG
-from theorems.symbols import P, c, j, s, x
+from theorems.symbols import P, c, s, x
+from theorems.targets.concrete import best_rival, optimum_below
 from theorems.targets.notions import L, N, bounded_surrogate, regret_bound, rule
-from theorems.targets.regrets import cheapest_decision, loss_regret_nonnegative
 from theorems.targets.risks import (
     excess_surrogate,
     excess_target,
@@ -56,8 +56,8 @@ def regrets_at_point(p: Proof) -> None:
     """Both regrets are defined at each point, and neither is negative."""
     p.use(posterior_parts())
     p.have(C(f_X(x)), by=finite_surrogate_risk)
-    p.obtain(j, cheapest_decision(q=q_X(x), k=h_X(x)))
-    p.use(loss_regret_nonnegative(q=q_X(x), f=f_X(x)))
+    p.use(best_rival(q=q_X(x), k=h_X(x)))
+    p.use(optimum_below(q=q_X(x), f=f_X(x)))
 
 
 @claim(

@@ -21,6 +21,7 @@ from theorems.multiclass.definitions import C, M, Psi, f, inner, q, simplex, v
 from theorems.multiclass.geometry.simplex import simplex_entry, simplex_size
 from theorems.multiclass.surrogates.loss_sets import start
 from theorems.symbols import a, b, c, delta, epsilon, g, h, i, j, k, m, n, t, w
+from theorems.targets.concrete import advantage, best_rival, optimum_below
 from theorems.targets.notions import (
     L,
     N,
@@ -32,11 +33,9 @@ from theorems.targets.notions import (
     target_regret,
 )
 from theorems.targets.regrets import (
-    cheapest_decision,
     costs_bounded,
     least_loss_between,
     least_loss_floor,
-    loss_regret_nonnegative,
     lowered_mean,
 )
 from verify.logic import (
@@ -169,11 +168,12 @@ def stays_wrong(p: Proof) -> None:
     steady = lam([j, t], _nearby(abs(inner(K, r, L(j)) - inner(K, q, L(j))) < epsilon / 2))
     with p.proving(each(_for_small(steady(k, t)), N)):
         p.use(mean_continuous(z=L(k), epsilon=epsilon / 2))
-    close = p.obtain(c, common_radius(K=N, B=steady))
+    p.obtain(c, common_radius(K=N, B=steady))
     p.take(c)
     with p.proving(p.goal.args[1], fix=[t, r, i]):
-        p.obtain(j, cheapest_decision(q=r, k=i))
-        p.obtain(a, cheapest_decision(k=j))
+        best = eq(_target(i, r), inner(K, r, L(i)) - inner(K, r, L(j)))
+        p.obtain(j, label(N, j) & best, by=best_rival(q=r, k=i))
+        p.use(best_rival(k=i))
         p.have(near(K, r, q, c))
         for decision in (i, j):
             p.use(p.at(steady(decision, c), r))
@@ -192,7 +192,7 @@ def keeps_share(p: Proof) -> None:
         p.use(simplex_entry())
         signs = [p.times(w, q(a)), p.times(w < 1, q(a))]
         p.show(witness=[if_else(q(a) > 0, q(a) - w * q(a), 1)], by=signs)
-    roomy = p.obtain(c, common_radius(B=room))
+    p.obtain(c, common_radius(B=room))
     p.take(c)
     with p.proving(p.goal.args[1], fix=[t, r, a]):
         p.use(simplex_entry(q=r))
@@ -295,7 +295,7 @@ def linear_bound(p: Proof) -> None:
     p.have(c > 0, by=p.times(c, t))
     p.take(c)
     with p.proving(nearly_linear):
-        p.obtain(j, cheapest_decision())
-        p.use(loss_regret_nonnegative())
+        p.obtain(j, label(N, j) & eq(_target(k, q), advantage), by=best_rival())
+        p.use(optimum_below())
         products = [p.times(c, _surrogate(f, q)), p.times(c, _surrogate(f, q) >= t)]
         p.show(by=[apart(q, f, k), sizes(q, k), sizes(q, j), *products])

@@ -46,14 +46,14 @@ _SCORES = rationals("0 1 -1 2")
 _METHODS = (definitions.ww, definitions.cs, definitions.llw)
 
 
-def _finite_set(size: int, points: list[Point]) -> Collection:
+def finite_set(size: int, points: list[Point]) -> Collection:
     def contains(scores: Entries) -> Grade:
         return grade_of(read(fmpq(size), scores) in points)
 
     return Collection(list(map(Vector, dict.fromkeys(points))), contains, complete=True)
 
 
-def _whole_scores(size: int) -> list[Vector]:
+def whole_scores(size: int) -> list[Vector]:
     """Whole scores, among which each of the three methods has its optima with the hinge."""
     if size > MOST_LABELS:
         raise Undecided
@@ -67,7 +67,7 @@ def _whole_scores(size: int) -> list[Vector]:
 def loss_set(size: Number, allowed: Callable[[Entries], Grade], losses: Surrogate) -> Polytope:
     if isinstance(allowed, Collection) and allowed.complete:
         return Polytope(count(size), (read(size, losses(f)) for f in allowed.members))
-    scores = (f for f in _whole_scores(count(size)) if allowed(f) > 0)
+    scores = (f for f in whole_scores(count(size)) if allowed(f) > 0)
     return Polytope(count(size), (read(size, losses(f)) for f in scores), whole=False)
 
 
@@ -100,10 +100,10 @@ def _some_scores(builder: ValueBuilder, size: int) -> Collection:
         (builder.pick(_SCORES), builder.pick(_SCORES), *[ZERO] * (size - 2))
         for _ in range(builder.pick((1, 2)))
     ]
-    return _finite_set(size, [point for seed in seeds for point in orbit(seed)])
+    return finite_set(size, [point for seed in seeds for point in orbit(seed)])
 
 
-def _some_method(builder: ValueBuilder, size: int) -> Any:
+def some_method(builder: ValueBuilder, size: int) -> Any:
     return evaluate(builder.pick(_METHODS)(size, builder.pick((hinge, squared))))
 
 
@@ -114,7 +114,7 @@ def set_of_scores(builder: ValueBuilder) -> Collection | None:
 
 @generator(function(VECTOR, VECTOR))
 def method(builder: ValueBuilder) -> Any:
-    return _some_method(builder, size_of(builder))
+    return some_method(builder, size_of(builder))
 
 
 @generator(FIELD)
@@ -139,7 +139,7 @@ def classifier(builder: ValueBuilder) -> Any:
 
 
 @dataclass(frozen=True)
-class _Settling:
+class Settling:
     """A sequence that has one value at first, and another from its third term on."""
 
     first: Vector
@@ -152,7 +152,7 @@ class _Settling:
         return f"{self.first}, {self.first}, {self.last}, {self.last}, …"
 
 
-def _by_index(values: list[Any]) -> Lookup:
+def by_index(values: list[Any]) -> Lookup:
     return Lookup(list(zip(indices(fmpq(len(values))), values, strict=True)), values[0])
 
 
@@ -170,12 +170,12 @@ def minimising_at_each_point(builder: ValueBuilder) -> None:
     sequences = []
     for mass, q in zip(masses, posteriors, strict=True):
         optimal = [z for z in losses.corners if not mass or dot(q, z) == losses.least(q)]
-        sequences.append(_Settling(builder.pick(losses.members), Vector(builder.pick(optimal))))
+        sequences.append(Settling(builder.pick(losses.members), Vector(builder.pick(optimal))))
     builder.assign(definitions.S, losses)
     builder.assign(m, fmpq(points))
     builder.assign(consistency.mass, Vector(masses))
-    builder.assign(consistency.q_at, _by_index(list(map(Vector, posteriors))))
-    builder.assign(consistency.Z_at, _by_index(sequences))
+    builder.assign(consistency.q_at, by_index(list(map(Vector, posteriors))))
+    builder.assign(consistency.Z_at, by_index(sequences))
 
 
 @scene
@@ -187,12 +187,12 @@ def shared_optimum(builder: ValueBuilder) -> None:
     builder.assign(K, fmpq(size))
     scores = Vector((ZERO,) * size)
     others = [member.entries for member in _some_scores(builder, size).members]
-    allowed = _finite_set(size, [scores.entries, *others])
+    allowed = finite_set(size, [scores.entries, *others])
     losses = evaluate(definitions.cs(size, builder.pick((hinge, squared))))
     normals = loss_set(fmpq(size), allowed, losses).normals[read(fmpq(size), losses(scores))]
     # A few of them, among which each label is once the least likely.
     normals = [min(normals, key=itemgetter(label)) for label in range(size) if normals]
     builder.assign(definitions.C, allowed)
     builder.assign(definitions.Psi, losses)
-    builder.assign(consistency.F_n, _Settling(builder.pick(allowed.members), scores))
-    builder.assign(consistency.D, _finite_set(size, normals))
+    builder.assign(consistency.F_n, Settling(builder.pick(allowed.members), scores))
+    builder.assign(consistency.D, finite_set(size, normals))

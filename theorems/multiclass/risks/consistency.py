@@ -1,4 +1,4 @@
-"""Calibration is consistency: the theorem is cited, and two of its consequences are proved."""
+"""Calibration and consistency on a finite space, and where nothing depends on X."""
 
 from theorems.analysis import naturals
 from theorems.analysis.expectation import measurable_constant
@@ -47,7 +47,6 @@ from verify.logic import (
     REAL,
     Proof,
     all_of,
-    cited,
     claim,
     eq,
     exists,
@@ -243,13 +242,3 @@ def shared_sequence(p: Proof) -> None:
         p.show(by=never(n, pred(_losses(n))))
     p.obtain(q, D(q) & _risk_converges & ~_error_converges)
     p.show(witness=[q])
-
-
-consistency = cited(
-    "multiclass.consistency",
-    "A symmetric set S is calibrated exactly if some predictor is consistent: under every"
-    " distribution, and for every sequence of score functions whose Ψ-risks tend to the optimum,"
-    " the errors tend to the Bayes error.",
-    source=bartlett("Consistency; Classification Calibration"),
-    consequences=[consistent_on_finite, shared_sequence],
-)
