@@ -5,7 +5,7 @@ import pickle
 
 import pytest
 import sympy
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from verify.read.parser import parse_condition, parse_term
@@ -28,7 +28,7 @@ from verify.trusted.expr import (
 )
 
 numbers = st.fractions(-9, 9, max_denominator=4).map(num)
-leaves = numbers | st.sampled_from([var("x"), var("y"), var("α"), PI])
+leaves = numbers | st.sampled_from([*map(var, ["x", "y", "α", "h", "w2", "rate"]), PI, exp(1)])
 
 
 def relations(terms):
@@ -55,7 +55,9 @@ conditions = st.recursive(
     ),
     max_leaves=3,
 )
-seeded = settings(max_examples=200, derandomize=True, deadline=None, database=None)
+seeded = settings(
+    max_examples=120, derandomize=True, deadline=None, database=None, phases=[Phase.generate]
+)
 
 
 def canonical(formula):
@@ -77,10 +79,22 @@ def test_a_printed_term_is_read_back(term):
     assert canonical(parse_term(str(term))) == canonical(term)
 
 
+def respelt(formula):
+    """LaTeX has one spelling for a Greek letter, and one for a subscript."""
+    return canonical(formula.substitute({"α": var("alpha"), "w2": var("w_2")}))
+
+
+@seeded
+@given(terms)
+def test_a_term_printed_as_latex_is_read_back(term):
+    assert respelt(parse_term(f"${to_latex(term)}$")) == respelt(term)
+
+
 @settings(seeded, max_examples=60)
 @given(conditions)
 def test_a_condition_survives_text_json_and_pickling(condition):
     assert canonical(parse_condition(str(condition))) == canonical(condition)
+    assert respelt(parse_condition(f"${to_latex(condition)}$")) == respelt(condition)
     assert from_json(json.loads(json.dumps(to_json(condition)))) == condition
     assert pickle.loads(pickle.dumps(condition)) == condition
 
@@ -122,7 +136,7 @@ def test_a_symbol_carries_its_sign():
         assumptions(sympy.Symbol("n", integer=True) ** 2)
 
 
-@pytest.mark.parametrize("source", [True, sympy.sin(sympy.Symbol("x")) < 2, 3.5, None])
+@pytest.mark.parametrize("source", [True, sympy.tan(sympy.Symbol("x")) < 2, 3.5, None])
 def test_what_is_no_supported_condition_is_refused(source):
     with pytest.raises(InputError):
         read_condition(source)

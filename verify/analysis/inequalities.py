@@ -5,11 +5,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
-from verify.read.conditions import refuse_bounded_constant
-from verify.read.names import refuse_two_spellings
+from verify.read.conditions import read_together, refuse_bounded_constant
+from verify.read.names import quoted
 from verify.read.printing import to_latex
-from verify.read.symbolic import assumptions, read_condition
-from verify.read.tokens import Misread, refuse_run_together
+from verify.read.symbolic import assumptions
 from verify.search.reals import EFFORT, decide
 from verify.search.workspace import Workspace
 from verify.trusted.errors import InputError, Rejected
@@ -88,15 +87,8 @@ def read_question(statement: object, where: object) -> Inequality:
     """The statement and its conditions, not yet decided."""
     several = isinstance(where, Iterable) and not isinstance(where, str)
     sources = [statement, *(where if several else [where])]  # type: ignore[misc]
-    claim, *given = map(read_condition, sources)
+    *given, claim = read_together([*sources[1:], statement])
     given += [assumed for source in sources for assumed in assumptions(source)]
-    names = all_of(claim, *given).variables
-    try:
-        for name in sorted(names):
-            refuse_run_together(name, names, None)
-    except Misread as fault:
-        raise InputError(str(fault)) from None
-    refuse_two_spellings(names)
     refuse_bounded_constant(given)
     parts = [part for c in given for part in (c.args if c.op == "and" else [c])]
     # The checker reads conditions from the left, so x > 0 must come before log(x) > 1.
@@ -129,9 +121,9 @@ def _decided(question: Inequality, effort: float) -> Inequality:
         point = decision.witness or {}
         part = undefined_part(implication(statement, conditions), point)
         if not point:
-            raise InputError(f"`{part}` is undefined")
+            raise InputError(f"{quoted(part)} is undefined")
         raise InputError(
-            f"`{part}` is undefined at {_place(point)}: add a condition that leaves such points out"
+            f"{quoted(part)} is undefined at {_place(point)}: add a condition that leaves such points out"
         )
     certificate = _certificate(statement, conditions, decision.proof, decision.witness)
     return replace(

@@ -1,8 +1,10 @@
 """The function names that people type, each expanded into the few operations of `Expr`."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 
+from verify.read.names import LETTER_NAMES
 from verify.trusted.expr import (
     FALSE,
     FUNCTIONS,
@@ -38,6 +40,10 @@ def _log(x: Expr, base: Expr | None = None) -> Expr:
 
 def power(base: Expr, exponent: Expr) -> Expr:
     return exp(exponent) if base == exp(1) else base**exponent
+
+
+def indicator(condition: Expr) -> Expr:
+    return piecewise((ONE, condition), (ZERO, TRUE))
 
 
 def clamp(x: Expr, low: Expr | None = None, high: Expr | None = None) -> Expr:
@@ -79,3 +85,41 @@ BUILDERS = {name: build for names, build in _SPELLINGS.items() for name in names
 """By lower-case name. A builder raises TypeError on the wrong number of arguments."""
 
 FUNCTION_NAMES = frozenset({*BUILDERS, "piecewise", "sum"})
+"""These are never variables."""
+
+_MORE_SPELLINGS: dict[str, Builder] = {
+    "indicator": indicator,
+    "clamp_min": lambda x, low: clamp(x, low),
+    "clamp_max": lambda x, high: clamp(x, None, high),
+    "neg negative": lambda x: -x,
+    "reciprocal": lambda x: 1 / x,
+    "add": lambda x, y: x + y,
+    "sub subtract": lambda x, y: x - y,
+    "mul multiply": lambda x, y: x * y,
+    "div divide": lambda x, y: x / y,
+    "zeros_like": lambda _: ZERO,
+    "ones_like": lambda _: ONE,
+    "float double tensor array asarray": lambda x: x,
+}
+BUILDERS |= {name: build for names, build in _MORE_SPELLINGS.items() for name in names.split()}
+OVER_CLASSES = frozenset({"softmax", "log_softmax", "logsoftmax", "logsumexp", "lse", "mean"})
+VERBS = frozenset({*BUILDERS, *OVER_CLASSES, "largest", "one_hot", "onehot"} - FUNCTION_NAMES)
+"""These are functions where they are called, and otherwise variables."""
+UNSUPPORTED = frozenset({"sin", "cos", "tan", "asin", "acos", "floor", "ceil", "heaviside"}) - {
+    *FUNCTION_NAMES
+}
+
+_APPLIED = {*FUNCTIONS, *UNSUPPORTED, "ln", "arctan", "relu", "sigmoid", "softplus"}
+_RUN_ON = re.compile(
+    rf"([a-z]?)({'|'.join(sorted(_APPLIED, key=lambda name: (-len(name), name)))})"
+    rf"([0-9]+|[0-9]*(?:[A-Za-z]|{'|'.join(sorted(LETTER_NAMES))})(?:_?[0-9]+)?)"
+)
+_ENGLISH = {"cost", "expr", "logs", "sink", "sine", "using", "since", "tank", "stand", "blogs"}
+
+
+def applied_reading(name: str) -> str:
+    """What a name such as `tanhx` or `ln2` may stand for, or the empty string."""
+    found = _RUN_ON.fullmatch(name)
+    if not found or name.rstrip("_0123456789") in _ENGLISH or name.lower() in BUILDERS:
+        return ""
+    return f"{found[1]}{'*' * len(found[1])}{found[2]}({found[3]})"

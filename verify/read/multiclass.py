@@ -1,30 +1,25 @@
-"""A multiclass loss: `read_multiclass` reads it, and `expand` writes out one formula per label.
-
-Classes are numbered from 1. The name of a `score` is an index: `y`, a bound name, `K` or a
-numeral, perhaps with an offset, as in `K + 1`. An index may also stand as a variable. A term of a
-`max` over classes is left out if it is a `piecewise` on indices, none of whose conditions holds.
-"""
+"""A multiclass loss: `read_multiclass` reads it, and `expand` writes out one formula per label."""
 
 import operator
-from collections.abc import Collection, Mapping
-from fractions import Fraction
+import re
+from collections.abc import Collection, Iterable, Mapping
 from functools import reduce
 from typing import NamedTuple
 
-from verify.read.names import quoted
-from verify.read.parser import as_multiclass, parse_multiclass, within_limits
+from verify.read.indices import index_of, worked_out
+from verify.read.limits import within_limits
+from verify.read.names import quoted, refuse_two_spellings
+from verify.read.parser import as_multiclass, parse_multiclass, parse_term
 from verify.trusted.errors import InputError
 from verify.trusted.expr import (
     FALSE,
     REDUCTIONS,
-    RELATIONS,
     TRUE,
     ZERO,
     Expr,
     apply,
     num,
     piecewise,
-    rational_value,
     var,
 )
 from verify.trusted.multiclass.surrogate import MOST_OPERATIONS, require_classes
@@ -38,16 +33,49 @@ class Expansion(NamedTuple):
 
 
 def read_multiclass(
-    source: object, classes: int | None = None, parameters: Collection[str] = ()
+    source: object,
+    classes: int | None = None,
+    parameters: Collection[str] = (),
+    *,
+    constants: Mapping[str, object] | None = None,
+    probability: bool = False,
 ) -> Expr:
-    """The loss for the true label y. Without `classes`, K stays a variable."""
+    """The loss for the true label y. Without `classes`, K stays a variable.
+
+    Each of the `constants` has a value for each class, as a list or as text such as `1,2,4`.
+    With `probability`, p stands for the softmax of the scores.
+    """
     if classes is not None:
         require_classes(classes)
-    if isinstance(source, str):
-        return parse_multiclass(source, classes, parameters)
-    if not isinstance(source, Expr):
+    if isinstance(source, Expr):
+        return as_multiclass(within_limits(source), classes, parameters)
+    if not isinstance(source, str):
         raise InputError(f"a multiclass loss is text, such as 'exp(-f[y])', not {quoted(source)}")
-    return as_multiclass(within_limits(source), classes, parameters)
+    if not isinstance(constants := {} if constants is None else constants, Mapping):
+        raise InputError("constants maps each name to its values, as in {'w': [1, 2, 4]}")
+    vectors = {name: _constant(name, values, classes) for name, values in constants.items()}
+    refuse_two_spellings([*vectors, *parameters])
+    if both := set(vectors).intersection(parameters):
+        raise InputError(f"{quoted(min(both))} cannot be both a constant and a parameter")
+    formula = parse_multiclass(source, classes, parameters, vectors, probability)
+    if re.search(r"\brange\b", source) and not is_symmetric(formula, [*parameters, "K"]):
+        raise InputError("range(K) counts from 0, but classes count from 1: write Sum(..., j)")
+    return formula
+
+
+def _constant(name: object, values: object, classes: int | None) -> tuple[Expr, ...]:
+    if not isinstance(name, str) or not name.isidentifier() or name in ("f", "y", "K"):
+        raise InputError(f"{quoted(name)} cannot name a constant: write it as w=1,2,4")
+    if isinstance(values, str):
+        values = values.strip().removeprefix("[").removesuffix("]").split(",")
+    if not isinstance(values, Iterable):
+        raise InputError(f"the constant {quoted(name)} needs a value for each class")
+    entries = tuple(parse_term(str(value)) for value in values)
+    if classes is None:
+        raise InputError(f"{quoted(name)} has a value for each class: give the number of classes")
+    if len(entries) != classes:
+        raise InputError(f"{quoted(name)} has {len(entries)} values, for {classes} classes")
+    return entries
 
 
 def is_symmetric(formula: Expr, parameters: Collection[str] = ()) -> bool:
@@ -109,13 +137,13 @@ class _Writer:
         if node.op == "piecewise":
             return self._branches(node, at)
         written = node.with_args(*(self.term(argument, at) for argument in node.args))
-        return written if node.variables.isdisjoint(at) else _worked_out(written)
+        indexed = node.is_condition or not node.variables.isdisjoint(at)
+        return worked_out(written) if indexed else written
 
     def _score(self, node: Expr, at: Mapping[str, int]) -> Expr:
-        base, _, offset = node.name.partition(" ")
-        fixed = base == "K" or base.isdecimal()
-        k = (int(base) if base.isdecimal() else at[base]) + int(offset.replace(" ", "") or 0)
-        if k < 1 or (k > self.classes and not fixed):
+        base, offset = index_of(node)
+        k = at.get(base, 0) + offset
+        if k < 1 or (k > self.classes and base not in ("", "K")):
             raise InputError(
                 f"{quoted(node)} asks for score {k}, but the classes are 1 to {self.classes}"
             )
@@ -144,22 +172,3 @@ class _Writer:
             if test == TRUE:
                 break
         return piecewise(*kept) if kept else None
-
-
-def _worked_out(node: Expr) -> Expr:
-    """The node's value if its arguments are numbers or truth values, and otherwise the node."""
-    if node.op in ("and", "or"):
-        neutral, decisive = (TRUE, FALSE) if node.op == "and" else (FALSE, TRUE)
-        rest = [argument for argument in node.args if argument != neutral] or [neutral]
-        return rest[0] if len(rest) == 1 or rest[0] == decisive else node.with_args(*rest)
-    if node.op == "not":
-        return {TRUE: FALSE, FALSE: TRUE}.get(node.args[0], node)
-    values: list[Fraction] = [v for a in node.args if (v := rational_value(a)) is not None]
-    if len(values) < len(node.args):
-        return node
-    if node.op in RELATIONS:
-        return TRUE if getattr(operator, node.op)(*values) else FALSE
-    if node.op in ("abs", "max", "min"):
-        return num({"abs": abs(values[0]), "max": max(values), "min": min(values)}[node.op])
-    value = rational_value(node)
-    return node if value is None else num(value)

@@ -3,7 +3,7 @@
 import re
 from fractions import Fraction
 
-from verify.read.names import GREEK
+from verify.read.names import FUNCTION_LETTERS, GREEK
 from verify.trusted.expr import ONE, REDUCTIONS, TRUE, Expr
 from verify.trusted.expr_text import (
     ATOM,
@@ -41,14 +41,14 @@ def _latex(node: Expr) -> str:
     if op == "var":
         return _latex_name(node.name)
     if op == "score":
-        return f"f_{{{_latex_name(node.name)}}}"
+        base, space, offset = node.name.partition(" ")
+        return f"f_{{{base if base.isdecimal() else _latex_name(base)}{space}{offset}}}"
     if op == "div":
         return rf"\frac{{{to_latex(args[0])}}}{{{to_latex(args[1])}}}"
     if op == "mul":
         levels = [SIGN if args[0].op in REDUCTIONS else PRODUCT, POWER]
         left, right = map(to_latex, args, levels)
-        numeric = re.match(r"[0-9]|\\frac", right)
-        return left + (r" \cdot " if numeric else " ") + right
+        return left + (r" \cdot " if _needs_dot(args[0], left, right) else " ") + right
     if op in _LATEX_INFIX:
         return _LATEX_INFIX[op].join(map(to_latex, args, operand_levels(node)))
     if op == "pow":
@@ -77,6 +77,17 @@ def _latex(node: Expr) -> str:
         return rf"\{op[:3]}_{{{_latex_name(node.name)}{scope}}} {to_latex(args[0], PRODUCT)}"
     name = _LATEX_NAMES.get(op, "\\" + op)
     return rf"{name}\left({', '.join(map(to_latex, args))}\right)" if args else name
+
+
+def _needs_dot(factor: Expr, left: str, right: str) -> bool:
+    """Whether the two sides, set next to each other, might not be read as a product."""
+    last = factor
+    while last.op in ("mul", "neg"):
+        last = last.args[-1]
+    word = last.op == "var" and _latex_name(last.name).startswith(r"\mathit")
+    applied = right.startswith(r"\left(") and FUNCTION_LETTERS.fullmatch(last.name)
+    unit = re.search(r"(?<![0-9])[01]$", left)
+    return bool(word or applied or unit or re.match(r"[0-9]|\\frac|\\mathit", right))
 
 
 def _latex_exponent(node: Expr) -> str:

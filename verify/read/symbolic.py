@@ -11,6 +11,8 @@ from functools import reduce
 from typing import Any
 
 from verify.read.functions import BUILDERS, CONSTANTS
+from verify.read.limits import within_limits
+from verify.read.names import quoted
 from verify.read.parser import (
     as_condition,
     as_loss,
@@ -18,7 +20,6 @@ from verify.read.parser import (
     parse_condition,
     parse_loss,
     parse_term,
-    within_limits,
 )
 from verify.trusted.errors import InputError
 from verify.trusted.expr import FALSE, PI, TRUE, Expr, apply, exp, num, piecewise, sqrt, var
@@ -48,7 +49,7 @@ def to_sympy(node: Expr) -> Any:
     if node.op == "var":
         return sympy.Symbol(node.name, real=True)
     if node.name:
-        raise InputError(f"`{node}` has no SymPy form until its classes are written out")
+        raise InputError(f"{quoted(node)} has no SymPy form until its classes are written out")
     args = [to_sympy(argument) for argument in node.args]
     if node.op in _OPERATORS:
         return _OPERATORS[node.op](*args)
@@ -75,7 +76,7 @@ def from_sympy(value: Any) -> Expr:
         return parse_term(str(value))
     if value.is_Symbol:
         if value.name in CONSTANTS or not value.name.isidentifier() or value.is_Dummy:
-            raise InputError(f"the symbol `{value.name}` needs another name")
+            raise InputError(f"the symbol {quoted(value.name)} needs another name")
         return var(value.name)
     if value.is_Add:
         head, *tail = value.as_ordered_terms()
@@ -97,7 +98,7 @@ def from_sympy(value: Any) -> Expr:
         return apply(_RELATIONS[value.rel_op], *map(from_sympy, value.args))
     name = type(value).__name__.lower()
     if name not in BUILDERS or isinstance(value, sympy.core.function.AppliedUndef):
-        raise InputError(f"`{value}` is not among the supported real functions and constants")
+        raise InputError(f"{quoted(value)} is not among the supported real functions and constants")
     return BUILDERS[name](*map(from_sympy, value.args))
 
 
@@ -144,11 +145,13 @@ def read_loss(source: object, parameters: Collection[str] = ()) -> Expr:
     return as_loss(_read(source), parameters)
 
 
-def read_condition(source: object) -> Expr:
+def read_condition(source: object, variables: Collection[str] = ()) -> Expr:
     """A statement or condition from text, a SymPy relation or an `Expr`."""
     if isinstance(source, bool):
         raise InputError(f"Python has already reduced this to {source}: use text or sympy.Eq")
-    return parse_condition(source) if isinstance(source, str) else as_condition(_read(source))
+    if isinstance(source, str):
+        return parse_condition(source, variables)
+    return as_condition(_read(source))
 
 
 def assumptions(source: object) -> list[Expr]:
@@ -156,7 +159,7 @@ def assumptions(source: object) -> list[Expr]:
     conditions = []
     for symbol in sorted(getattr(source, "free_symbols", ()), key=str):
         if symbol.is_rational or symbol.is_irrational or symbol.is_real is False:
-            raise InputError(f"the symbol `{symbol}` must range over real numbers")
+            raise InputError(f"the symbol {quoted(symbol)} must range over real numbers")
         held = [op for name, op in _SIGN_ASSUMPTIONS.items() if getattr(symbol, f"is_{name}")]
         conditions += [apply(op, var(symbol.name), 0) for op in held[:1]]
     return conditions

@@ -1,153 +1,134 @@
-"""Settle what a grammar cannot: which names are functions, and which bars open or close."""
+"""Cut the text into tokens that know their place in it, and rewrite runs of tokens by pattern."""
 
-import difflib
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from itertools import pairwise
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate
 
 from lark import Token
 
-from verify.read.functions import CONSTANTS, FUNCTION_NAMES
-from verify.read.names import GREEK, SHORT_FORMS
-from verify.trusted.expr import FUNCTIONS
-
 MAX_NESTING = 50
-RANGE_HINT = "write a range as 0 <= x < 1"
+OPERAND_ENDS = {"NUMBER", "NAME", "SUPERSCRIPT", "PLUS_PART", "CLOSE", "BAR_CLOSE"}
+OPERAND_STARTS = {"NUMBER", "NAME", "FUNCTION", "BIG", "FRACTION", "ROOT", "OPEN", "BAR_OPEN"}
 
-_PREFIX = re.compile(r"((np|numpy|math|torch|jnp|tf|sp|sympy|scipy|special|nn|functional|F)\.)+")
-_OPERAND_ENDS = {"NUMBER", "NAME", "SCORE", "SUPERSCRIPT", "PLUS_PART", "CLOSE", "BAR_CLOSE"}
-_OPERAND_STARTS = {"NAME", "SCORE", "FUNCTION", "ROOT", "OPEN", "BAR_OPEN"}
-_LETTER_NAMES = {*GREEK.values(), *SHORT_FORMS, "pi"}
-_APPLIED = "|".join((*FUNCTIONS, "ln"))
-_CLOSERS = {"(": ")", "[": "]", "{": "}"}
-_NOT_OFFERED = {"sin", "cos", "tan", "asin", "acos", "floor", "ceil", "gamma", "heaviside"}
+_DEPTHS = {"OPEN": 1, "CLOSE": -1, "SCRIPT_CLOSE": -1}
+_LEXEMES = {
+    "SPACE": r"[\s\u200b\ufeff\u2061]+",
+    "COMMAND": r"\\(?:[A-Za-z]+|[\s\S])|\$",
+    "NUMBER": r"(?:[0-9]+(?:_[0-9]{3})*\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?|[¼-¾⅐-⅞]",
+    "AND": r"and\b|&&?|∧",
+    "OR": r"or\b|∨",
+    "NOT": r"not\b|[~¬]",
+    "IF": r"if\b",
+    "ELSE": r"else\b",
+    "NAME": r"(?:[A-Za-zℓŷ](?:_?[A-Za-z0-9])*|[α-ωΑ-Ωϕϵϑϱ](?:_?[0-9]+)?)'*",
+    "DEFINES": r":=|[≔≜]|->|[↦→]",
+    "RELATION": r"<=|>=|==|!=|[<>=≤⩽≥⩾≠]",
+    "SIGN": r"[-+]",
+    "POWER": r"\*\*|\^",
+    "TIMES": r"[*/]",
+    "ROOT": "√",
+    "OPEN": r"[(\[{⟦]",
+    "CLOSE": r"[)\]}⟧]",
+    "BAR": r"\|",
+    "COMMA": ",",
+    "PLUS_PART": "₊",
+    "SUPERSCRIPT": "⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]+|⁻?[ˣᶻᵗ]",
+    "SUB": "_",
+    "OTHER": r"[\s\S]",
+}
+_LEXEME = re.compile("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _LEXEMES.items()))
+_LOOKALIKES = str.maketrans("−–‐‑·×⋅∗∙÷∕′⁺ˆµ∣", "----*****//'₊^μ|")
 
 
 class Misread(Exception):
     """A fault at one place in the text, which the parser shows with its column."""
 
-    def __init__(self, message: str, position: int | None) -> None:
+    def __init__(self, message: str, token: Token) -> None:
         super().__init__(message)
-        self.position = position or 0
+        self.position = token.start_pos or 0
 
 
-@dataclass
-class _Group:
-    opener: Token
-    holds_relation: bool = False
+def _plain(character: str) -> str:
+    """One character for one, so that columns stay right: 𝑥 and ｘ are x, and ₁ is 1."""
+    styled = unicodedata.decomposition(character).startswith(("<font>", "<wide>"))
+    if (styled and character not in "ℓ𝔼") or "₀" <= character <= "₉":
+        character = unicodedata.normalize("NFKC", character)[0]
+    return character.translate(_LOOKALIKES)
 
 
-class Disambiguator:
-    """A Lark post-lexer."""
-
-    always_accept = ("BAR",)
-
-    def process(self, stream: Iterable[Token]) -> Iterator[Token]:
-        tokens = list(_pair_brackets(_classify_names(list(stream))))
-        for left, right in pairwise(tokens):
-            if left.type in _OPERAND_ENDS and right.type in _OPERAND_STARTS:
-                _refuse_accidental_product(left, right)
-        for sign, one, after in zip(tokens, tokens[1:], tokens[2:], strict=False):
-            if one == "1" and (sign == "√" or (sign, after) == ("^", "/")):
-                raise Misread(f"`{sign}` reaches only the 1: add brackets", sign.start_pos)
-        return iter(tokens)
+def lex(text: str) -> list[Token]:
+    tokens, line = [], 1
+    for found in _LEXEME.finditer("".join(map(_plain, text))):
+        if found.lastgroup != "SPACE":
+            kind = found.lastgroup or ""
+            tokens.append(Token(kind, found[0], found.start(), line, end_pos=found.end()))
+        line += found[0].count("\n")
+    return tokens
 
 
-def _refuse_accidental_product(left: Token, right: Token) -> None:
-    """A space multiplies, but not in `sin x`, `1 + x for all x` or `x > 0 y > 0`."""
-    if left.end_pos == right.start_pos:
-        return
-    for word in (left, right):
-        spelt = word.type == "NAME" and re.fullmatch("[A-Za-z]{2,}", word)
-        if spelt and word.lower() not in _LETTER_NAMES:
-            raise Misread(
-                f"the word `{word}` is not understood: give conditions separately,"
-                " or if it is a variable, write * for the product",
-                word.start_pos,
-            )
-    if left in ("0", "1") or left.end_line != right.line:
-        raise Misread(f"an operator, such as * or `and`, is missing after `{left}`", left.start_pos)
+def spelt(text: str, first: Token, last: Token | None = None) -> list[Token]:
+    """The tokens of a text that stands in for those from `first` to `last`.
+
+    A word such as `BIG:sum` gives a token its type.
+    """
+    end = (first if last is None else last).end_pos
+    tokens = []
+    for word in text.split():
+        typed = re.fullmatch("([A-Z_]{3,}):(.+)", word)
+        kind, value = typed.groups() if typed else (lex(word)[0].type, word)
+        tokens.append(Token(kind, value, first.start_pos, first.line, end_pos=end))
+    return tokens
 
 
-def _classify_names(tokens: list[Token]) -> Iterator[Token]:
-    tokens = [_without_prefix(token) for token in tokens]
-    called = [after.type == "OPEN" for after in tokens[1:]] + [False]
-    pairs = list(zip(tokens, called, strict=False))
-    variables = {str(token) for token, call in pairs if token.type == "NAME" and not call}
-    for token, call in pairs:
-        name = token.lower()
-        if token.type != "NAME":
-            yield token
-        elif name in FUNCTION_NAMES:
-            if not call:
-                raise Misread(f"`{token}` needs brackets: write {token}(x)", token.start_pos)
-            yield token.update("FUNCTION")
-        elif token == "in":
-            raise Misread(f"unexpected `in`: {RANGE_HINT}", token.start_pos)
-        elif name in ("inf", "oo", "infinity", "nan", "none"):
-            raise Misread(f"`{token}` is not a real number: leave the bound out", token.start_pos)
-        elif call and token not in variables and token not in ("pi", "π"):
-            raise Misread(_unknown_function(token), token.start_pos)
-        else:
-            refuse_run_together(token, variables, token.start_pos)
-            yield token
+def touching(left: Token, right: Token) -> bool:
+    return (left.end_pos or 0) >= (right.start_pos or 0)
 
 
-def _without_prefix(token: Token) -> Token:
-    if token.type != "NAME" or "." not in token:
-        return token
-    name = _PREFIX.sub("", token, count=1) if _PREFIX.match(token) else token
-    if "." in name:
-        raise Misread(f"unknown prefix in `{token}`: use np., math. or torch.", token.start_pos)
-    if name not in CONSTANTS and name.lower() not in FUNCTION_NAMES:
-        raise Misread(_unknown_function(name), token.start_pos)
-    return token.update(value=name)
+def kind_at(tokens: Sequence[Token], index: int) -> str:
+    return tokens[index].type if 0 <= index < len(tokens) else ""
 
 
-def _unknown_function(name: str) -> str:
-    if name.lower() in _NOT_OFFERED:
-        return f"the function `{name}` is not supported"
-    if len(name) == 1:
-        return f"unknown function `{name}`: for a product, write {name}*(...)"
-    if name[1:] in FUNCTION_NAMES:
-        return f"unknown function `{name}`: did you mean `{name[0]}*{name[1:]}`?"
-    near = difflib.get_close_matches(name.lower(), sorted(FUNCTION_NAMES), n=1)
-    return f"unknown function `{name}`" + (f": did you mean `{near[0]}`?" if near else "")
+def group_end(tokens: Sequence[Token], start: int) -> int:
+    """The index after the bracket that closes the one at `start`."""
+    depth = deepest = 0
+    for index in range(start, len(tokens)):
+        depth += _DEPTHS.get(tokens[index].type, 0)
+        if depth == 0:
+            return index + 1
+        if (deepest := max(deepest, depth)) > MAX_NESTING:
+            raise Misread(f"brackets nest more than {MAX_NESTING} deep", tokens[index])
+    raise Misread(f"`{tokens[start]}` is never closed", tokens[start])
 
 
-def refuse_run_together(name: str, variables: Iterable[str], position: int | None) -> None:
-    """Beside x and y, the name `xy` is more likely a product than a third variable."""
-    others = set(variables) - {name}
-    if applied := re.fullmatch(rf"({_APPLIED})([0-9]+|e|pi)", name):
-        raise Misread(f"`{name}` needs brackets: write {applied[1]}({applied[2]})", position)
-    parts = sorted({*others, "e", "pi", "π", "ln", *FUNCTIONS}, key=lambda n: (-len(n), n))
-    pieces = re.findall("|".join(map(re.escape, parts)), name)
-    if len(pieces) > 1 and "".join(pieces) == name and others.intersection(pieces):
-        reading = re.sub(rf"({_APPLIED})\*(\w+)", r"\1(\2)", "*".join(pieces))
-        raise Misread(f"`{name}` could be one name or {reading}: write one out", position)
+def outermost(tokens: Sequence[Token]) -> Iterator[tuple[int, Token]]:
+    """The tokens that are in no brackets, with their indices."""
+    depth = 0
+    for index, token in enumerate(tokens):
+        depth += _DEPTHS.get(token.type, 0)
+        if depth == 0 and token.type not in _DEPTHS:
+            yield index, token
 
 
-def _pair_brackets(tokens: Iterable[Token]) -> Iterator[Token]:
-    groups: list[_Group] = []
-    after_operand = after_condition = False
-    for token in tokens:
-        in_bars = bool(groups) and groups[-1].opener.type == "BAR_OPEN"
-        if token.type == "BAR":
-            closes = in_bars and after_operand
-            token = token.update("OR" if after_condition else "BAR_CLOSE" if closes else "BAR_OPEN")
-        after_condition = False
-        if token.type in ("OPEN", "BAR_OPEN"):
-            groups.append(_Group(token))
-            if len(groups) > MAX_NESTING:
-                raise Misread(f"brackets nest more than {MAX_NESTING} deep", token.start_pos)
-        elif token.type in ("CLOSE", "BAR_CLOSE"):
-            if not groups or _CLOSERS.get(groups[-1].opener, "|") != token:
-                raise Misread(f"`{token}` closes nothing that is open", token.start_pos)
-            after_condition = groups.pop().holds_relation
-        elif token.type in ("COMMA", "ELSE", "RELATION", "AND", "OR") and groups and not in_bars:
-            groups[-1].holds_relation = token.type not in ("COMMA", "ELSE")
-        after_operand = token.type in _OPERAND_ENDS
-        yield token
-    if groups:
-        raise Misread(f"`{groups[-1].opener}` is never closed", groups[-1].opener.start_pos)
+def rewritten(tokens: list[Token], rules: Iterable[tuple[str, str]]) -> list[Token]:
+    r"""Apply each rule in turn, everywhere.
+
+    A pattern is a regular expression for whole tokens with one space between them. In its
+    replacement, a word such as `\1` stands for the tokens of that group.
+    """
+    for pattern, replacement in rules:
+        starts = accumulate((len(token) + 1 for token in tokens), initial=0)
+        index_at = {start: index for index, start in enumerate(starts)}
+        result: list[Token] = []
+        done = 0
+        for found in re.finditer(rf"(?<!\S)(?:{pattern})(?!\S)", " ".join(tokens)):
+            first, end = index_at[found.start()], index_at[found.end() + 1]
+            result += tokens[done:first]
+            for word in replacement.split():
+                if not re.fullmatch(r"\\[1-9]", word):
+                    result += spelt(word, tokens[first], tokens[end - 1])
+                elif found[group := int(word[1])]:
+                    result += tokens[index_at[found.start(group)] : index_at[found.end(group) + 1]]
+            done = end
+        tokens = result + tokens[done:]
+    return tokens

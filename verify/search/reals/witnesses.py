@@ -6,7 +6,7 @@ from contextlib import suppress
 from fractions import Fraction
 from itertools import islice, product
 
-from verify.read.parser import within_limits
+from verify.read.limits import within_limits
 from verify.search.reals.points import Point, magnitude, position, simplest
 from verify.trusted.errors import Rejected
 from verify.trusted.expr import Expr, num
