@@ -9,7 +9,7 @@ from theorems.analysis.closed_convex import (
 from theorems.analysis.notions import continuous_on, unit
 from theorems.calibration.optimal_risk import h_approach, h_lower, h_minus_approach, h_minus_lower
 from theorems.definitions import H, H_minus, conditional_risk, loss
-from theorems.sources import bartlett
+from theorems.sources import BARTLETT_JORDAN_MCAULIFFE, bartlett, several
 from theorems.symbols import HALF, alpha, b, eta, m, phi, r, s, t, w
 from verify.logic import Proof, Term, between, eq, exists, lam, lemma, together
 
@@ -104,5 +104,5 @@ concavity = together(
     "H is concave and continuous, and so is H⁻ on either side of ½, however rough the loss is."
     " Both are infima of lines, since a conditional risk is affine in η.",
     [h_concave, h_continuous, h_minus_concave, h_minus_continuous],
-    source=bartlett("Classification-calibrated φ"),
+    source=several(bartlett("Classification-calibrated φ"), BARTLETT_JORDAN_MCAULIFFE),
 )

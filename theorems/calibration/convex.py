@@ -15,7 +15,7 @@ from theorems.calibration.optimal_risk import (
     h_order,
 )
 from theorems.definitions import H, H_minus, calibrated, conditional_risk, loss, wrong_sign
-from theorems.sources import bartlett, dhillon, lecture, several
+from theorems.sources import BARTLETT_JORDAN_MCAULIFFE, bartlett, dhillon, lecture, several
 from theorems.symbols import HALF, alpha, c, d, delta, eta, phi
 from verify.logic import Proof, claim, eq, exists, forall, iff, lemma, ne, together
 
@@ -85,7 +85,7 @@ wrong_sign_convex = together(
     "calibration.wrong-sign-convex",
     "For a convex loss, the slopes at 0 say what the wrong sign costs.",
     [zero_is_optimal_at_half, wrong_sign_costs, h_minus_falling, h_minus_rising],
-    source=several(lecture("§2b"), bartlett("The ψ transform")),
+    source=several(lecture("§2b"), bartlett("The ψ transform"), BARTLETT_JORDAN_MCAULIFFE),
 )
 
 
@@ -136,7 +136,9 @@ def necessary(p: Proof) -> None:
     "calibration.convex",
     given=_convex_loss,
     then=iff(calibrated(phi), exists(d, has_derivative(phi, 0, d), d < 0)),
-    source=several(bartlett("Classification-calibrated φ"), dhillon("§3.1")),
+    source=several(
+        bartlett("Classification-calibrated φ"), dhillon("§3.1"), BARTLETT_JORDAN_MCAULIFFE
+    ),
 )
 def convex_criterion(p: Proof) -> None:
     """A convex loss is calibrated exactly when it is differentiable at 0 and falls there."""

@@ -3,7 +3,7 @@
 from theorems.analysis.extrema import over_reals
 from theorems.analysis.notions import inf, unit
 from theorems.definitions import H, H_minus, conditional_risk, loss, wrong_sign
-from theorems.sources import bartlett
+from theorems.sources import BARTLETT_JORDAN_MCAULIFFE, bartlett, several
 from theorems.symbols import HALF, alpha, b, eta, phi, t
 from verify.logic import TRUE, Proof, all_of, eq, exists, forall, lam, lemma, together
 
@@ -117,5 +117,5 @@ h_basic = together(
     "calibration.h-basic",
     "The order, symmetry and end values of H and H⁻.",
     [h_order, h_half, h_symmetric, h_ends],
-    source=bartlett("Definitions"),
+    source=several(bartlett("Definitions"), BARTLETT_JORDAN_MCAULIFFE),
 )

@@ -13,7 +13,7 @@ from theorems.definitions import (
     minimiser,
     wrong_sign,
 )
-from theorems.sources import bartlett, dhillon, lecture, several
+from theorems.sources import BARTLETT_JORDAN_MCAULIFFE, bartlett, dhillon, lecture, several
 from theorems.symbols import HALF, alpha, c, epsilon, eta, g, h, m, n, phi
 from verify.logic import (
     Proof,
@@ -102,7 +102,7 @@ sequences = together(
     "Calibration means that driving the conditional risk to its infimum forces the right sign,"
     " whether or not the infimum is attained.",
     [minimising_sequences, attained_sign],
-    source=several(dhillon("§3.1, Definition 2"), lecture("§2b")),
+    source=several(dhillon("§3.1, Definition 2"), lecture("§2b"), BARTLETT_JORDAN_MCAULIFFE),
 )
 
 
@@ -115,7 +115,7 @@ sequences = together(
         eq(c, 1 / H_minus(phi, 1)),
         forall(alpha, c * phi(alpha) >= indicator(alpha <= 0)),
     ),
-    source=bartlett("Classification-calibrated φ"),
+    source=several(bartlett("Classification-calibrated φ"), BARTLETT_JORDAN_MCAULIFFE),
 )
 def dominates_zero_one(p: Proof) -> None:
     """A multiple of any calibrated loss lies above the 0-1 loss. Calibration at η = 1 keeps the

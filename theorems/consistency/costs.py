@@ -12,7 +12,7 @@ from theorems.calibration.convex import convex_criterion
 from theorems.definitions import calibrated, loss
 from theorems.psi.equivalence import consistent, minimising, reaches_bayes_risk
 from theorems.separable.bounds import ell, mirrored
-from theorems.sources import dhillon
+from theorems.sources import LUGOSI_VAYATIS, dhillon, several
 from theorems.symbols import d, m, n, s, t, x
 from verify.logic import Proof, Q, claim, eq, exp, forall, lam, lemma, log, minimum
 
@@ -48,7 +48,7 @@ def cost_calibrated(p: Proof) -> None:
     "consistency.lv-lemma",
     given=[*regular_cost, *minimising(mirrored)],
     then=reaches_bayes_risk,
-    source=dhillon("§3.2 (20)–(21)"),
+    source=several(dhillon("§3.2 (20)–(21)"), LUGOSI_VAYATIS),
 )
 def lugosi_vayatis_lemma(p: Proof) -> None:
     """Lugosi and Vayatis's lemma. Let a cost ℓ be differentiable, strictly convex and strictly

@@ -20,7 +20,7 @@ from theorems.definitions import H, calibrated, conditional_risk, loss, minimise
 from theorems.losses.method import falls_at_zero, infinite_scores
 from theorems.losses.named import exponential
 from theorems.psi.convex import psi_calibrated
-from theorems.sources import dhillon, kim, several
+from theorems.sources import ZHANG, dhillon, kim, several
 from theorems.symbols import HALF, alpha, epsilon, eta, s, t, theta, u
 from verify.logic import (
     Proof,
@@ -160,5 +160,5 @@ exponential_loss = together(
         exponential_h,
         exponential_psi,
     ],
-    source=several(dhillon("§3.2"), kim("§4")),
+    source=several(dhillon("§3.2"), kim("§4"), ZHANG),
 )

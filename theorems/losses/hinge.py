@@ -15,7 +15,7 @@ from theorems.definitions import H, calibrated, conditional_risk, loss, minimise
 from theorems.losses.method import falls_at_zero, infinite_scores
 from theorems.losses.named import hinge, squared, zero_one
 from theorems.psi.convex import psi_calibrated
-from theorems.sources import bartlett, dhillon, kim, several
+from theorems.sources import ZHANG, bartlett, dhillon, kim, several
 from theorems.symbols import HALF, alpha, d, eta, phi, t, theta, u
 from verify.logic import (
     Proof,
@@ -102,7 +102,7 @@ hinge_loss = together(
         hinge_minimisers,
         infinite_scores("hinge", hinge, hinge_convex, hinge_calibrated),
     ],
-    source=several(dhillon("§3.2"), kim("§4"), bartlett("Large Margin Algorithms")),
+    source=several(dhillon("§3.2"), kim("§4"), bartlett("Large Margin Algorithms"), ZHANG),
 )
 
 _squeezed = forall(alpha, between(zero_one(alpha), phi(alpha), hinge(alpha)))

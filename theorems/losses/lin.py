@@ -12,7 +12,7 @@ from theorems.losses.hinge import hinge_derivative
 from theorems.losses.logistic import logistic_derivative, logistic_mirror, logistic_slope
 from theorems.losses.named import exponential, hinge, logistic, squared
 from theorems.losses.quadratic import of_squared
-from theorems.sources import bartlett, kim, several
+from theorems.sources import LIN, bartlett, kim, several
 from theorems.symbols import HALF, alpha, b, d, eta, phi, r, t
 from verify.logic import (
     Proof,
@@ -93,7 +93,7 @@ lin = together(
     """Lin's conditions give Fisher consistency without convexity: if φ(t) < φ(−t) for all t > 0 and
     φ′(0) exists and is not 0, then a best score, where there is one, has the right sign.""",
     [lin_sign, lin_examples],
-    source=kim("§4"),
+    source=several(kim("§4"), LIN),
 )
 
 bump = define(

@@ -24,7 +24,7 @@ from theorems.definitions import H, calibrated, conditional_risk, loss, minimise
 from theorems.losses.method import falls_at_zero, infinite_scores
 from theorems.losses.named import logistic
 from theorems.psi.convex import psi_calibrated
-from theorems.sources import bartlett, dhillon, kim, lecture, several
+from theorems.sources import ZHANG, bartlett, dhillon, kim, lecture, several
 from theorems.symbols import alpha, b, epsilon, eta, s, t, theta, u, w
 from verify.logic import (
     Proof,
@@ -189,6 +189,6 @@ logistic_loss = together(
         logistic_psi,
     ],
     source=several(
-        kim("§3–4"), lecture("§1"), bartlett("Large Margin Algorithms"), dhillon("§3.2")
+        kim("§3–4"), lecture("§1"), bartlett("Large Margin Algorithms"), dhillon("§3.2"), ZHANG
     ),
 )

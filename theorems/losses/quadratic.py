@@ -34,7 +34,7 @@ from theorems.psi.scaling import (
     scaled_minimisers,
     scaled_psi,
 )
-from theorems.sources import bartlett, dhillon, kim, lecture, several
+from theorems.sources import ZHANG, bartlett, dhillon, kim, lecture, several
 from theorems.symbols import HALF, a, alpha, b, eta, m, t, theta, u
 from verify.logic import (
     Claim,
@@ -200,7 +200,7 @@ squared_loss = together(
     """The squared loss (1 − α)² is calibrated, with ψ(θ) = θ². Its best score is the mean of the
     label, 2η − 1: classification by least squares is regression on the labels ±1.""",
     [*_summary(of_squared), squared_finite, least_squares, halved],
-    source=several(dhillon("§3.2"), kim("§3–4"), lecture("§1")),
+    source=several(dhillon("§3.2"), kim("§3–4"), lecture("§1"), ZHANG),
 )
 
 of_squared_hinge = _quadratic("squared-hinge", squared_hinge, -2 * maximum(1 - t, 0), flat=True)
@@ -214,7 +214,7 @@ squared_hinge_loss = together(
             "squared-hinge", squared_hinge, of_squared_hinge.convex, of_squared_hinge.calibrated
         ),
     ],
-    source=several(dhillon("§3.2"), bartlett("Large Margin Algorithms")),
+    source=several(dhillon("§3.2"), bartlett("Large Margin Algorithms"), ZHANG),
 )
 
 
@@ -280,5 +280,5 @@ modified_huber_loss = together(
         *_summary(of_huber),
         infinite_scores("modified-huber", modified_huber, of_huber.convex, of_huber.calibrated),
     ],
-    source=lecture("§2b"),
+    source=several(lecture("§2b"), ZHANG),
 )

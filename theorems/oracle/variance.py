@@ -18,7 +18,7 @@ from theorems.definitions import conditional_risk, finite_risk, joint_mean, phi_
 from theorems.foundations import linearity, monotone_measurable, x1
 from theorems.losses.named import squared
 from theorems.oracle.selection import G, minimises
-from theorems.sources import bartlett
+from theorems.sources import BARTLETT_JORDAN_MCAULIFFE, bartlett, several
 from theorems.symbols import HALF, RANDOM, P, U, V, c, eta, eta_X, f, g, m, phi, s, t, u, v, w, x
 from verify.logic import (
     TRUE,
@@ -252,7 +252,9 @@ strongly_convex_problem = [*lipschitz_problem, _strong, m > 0]
     "oracle.variance-condition",
     given=[*strongly_convex_problem, G(f)],
     then=mean_squared_change <= 4 * L**2 / m * mean_change,
-    source=bartlett("Oracle Inequalities: Ratio Inequalities Suffice"),
+    source=several(
+        bartlett("Oracle Inequalities: Ratio Inequalities Suffice"), BARTLETT_JORDAN_MCAULIFFE
+    ),
 )
 def variance_condition(p: Proof) -> None:
     """Let f* have the least φ-risk in a bounded convex class, and let Δ be the loss of another

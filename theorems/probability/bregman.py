@@ -23,6 +23,7 @@ from theorems.definitions import (
 )
 from theorems.probability.existence import least_optimal
 from theorems.probability.notions import SOURCE, H_slope, bregman, eta_hat, invertible, setting
+from theorems.sources import ZHANG, several
 from theorems.symbols import (
     RANDOM,
     P,
@@ -200,7 +201,7 @@ supergradient = together(
     "probability.supergradient",
     "An optimal score t gives a line that touches H from above, so the slope of H is φ(t) − φ(−t).",
     [touching_line, slope_of_h, h_differentiable],
-    source=SOURCE,
+    source=several(SOURCE, ZHANG),
 )
 
 
@@ -265,7 +266,7 @@ divergence = together(
     "Minimising a φ-risk estimates η. The excess φ-risk of an estimate is its mean distance from"
     " the truth, in the Bregman divergence of −H.",
     [bregman_mean, bregman_positive],
-    source=SOURCE,
+    source=several(SOURCE, ZHANG),
 )
 
 

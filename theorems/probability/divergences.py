@@ -22,6 +22,7 @@ from theorems.losses.named import exponential, logistic, modified_huber, squared
 from theorems.losses.quadratic import Quadratic, of_huber, of_squared, of_squared_hinge
 from theorems.probability.bregman import bregman_value
 from theorems.probability.notions import SOURCE, bregman, eta_hat
+from theorems.sources import ZHANG, several
 from theorems.symbols import a, b, c, d, eta, m, t, u, v
 from verify.logic import Claim, Proof, Term, eq, exp, lemma, log, sqrt, strictly_between, together
 
@@ -160,5 +161,5 @@ divergences = together(
         logistic_divergence,
         exponential_divergence,
     ],
-    source=SOURCE,
+    source=several(SOURCE, ZHANG),
 )

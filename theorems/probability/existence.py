@@ -16,6 +16,7 @@ from theorems.definitions import conditional_risk, minimiser
 from theorems.probability.minimisers import increasing, within_bottom
 from theorems.probability.notions import SOURCE, right, setting
 from theorems.probability.optimality import mirror
+from theorems.sources import BARTLETT_TEWARI, several
 from theorems.symbols import a, b, c, d, eta, g, m, phi, s, t, u
 from verify.logic import (
     Proof,
@@ -134,5 +135,5 @@ optimal_scores = together(
     "For 0 < η < 1, the optimal scores of a convex, calibrated loss form a compact interval within"
     " [−α₀, α₀]. It is mirrored when the labels are exchanged, and moves right as η grows.",
     [optimal_interval, optimal_finite, within_bottom, mirror, increasing],
-    source=SOURCE,
+    source=several(SOURCE, BARTLETT_TEWARI),
 )

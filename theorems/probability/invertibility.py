@@ -40,6 +40,7 @@ from theorems.probability.optimality import (
     optimal_sign,
     slope_before,
 )
+from theorems.sources import BARTLETT_TEWARI, several
 from theorems.symbols import HALF, b, eta, phi, s, t
 from verify.logic import (
     Proof,
@@ -188,7 +189,7 @@ invertibility = together(
     "The optimal score determines η on an open interval (β, 1 − β) about ½. If some score is the"
     " least with a plateau, it stays optimal for a stretch of η just beyond that interval.",
     [beta_range, invertible_inside, first_plateau],
-    source=SOURCE,
+    source=several(SOURCE, BARTLETT_TEWARI),
 )
 
 

@@ -26,6 +26,7 @@ from theorems.probability.optimality import (
     slope_after,
     slope_before,
 )
+from theorems.sources import BARTLETT_TEWARI, several
 from theorems.symbols import HALF, a, b, c, d, eta, phi, s, t
 from verify.logic import Proof, Term, all_of, between, eq, iff, lemma, strictly_between, together
 
@@ -153,7 +154,7 @@ kinks = together(
     "Each kink strictly between −α₀ and α₀ gives two mirrored intervals of η on which the optimal"
     " score does not move, and nothing else there does.",
     [range_of_score, mirror, plateau_at_kink],
-    source=SOURCE,
+    source=several(SOURCE, BARTLETT_TEWARI),
 )
 
 
@@ -197,5 +198,5 @@ gamma_claim = together(
     "A loss that reaches its minimum at an angle gives the same score to all η near 0, and to all"
     " near 1. γ is how near.",
     [gamma_range, range_of_bottom],
-    source=SOURCE,
+    source=several(SOURCE, BARTLETT_TEWARI),
 )

@@ -17,7 +17,7 @@ from theorems.definitions import (
     wrong_sign,
 )
 from theorems.psi.transform import gap_at, gap_nonnegative, psi_least
-from theorems.sources import bartlett, dhillon, several
+from theorems.sources import BARTLETT_JORDAN_MCAULIFFE, bartlett, dhillon, several
 from theorems.symbols import P, a, alpha, b, eta, eta_X, f, phi, x
 from verify.logic import Proof, claim, eq, forall, lemma, ne
 
@@ -27,7 +27,7 @@ from verify.logic import Proof, claim, eq, forall, lemma, ne
     given=[loss(phi), unit(eta)],
     then=psi_tilde(phi, excess_error(eta, alpha))
     <= conditional_risk(phi, eta, alpha) - H(phi, eta),
-    source=dhillon("§3.1, Theorem 1"),
+    source=several(dhillon("§3.1, Theorem 1"), BARTLETT_JORDAN_MCAULIFFE),
 )
 def pointwise_bound(p: Proof) -> None:
     """At a single point, a score loses against H at least ψ̃ of its excess error. If its sign is
@@ -57,6 +57,7 @@ def pointwise_line(p: Proof) -> None:
     source=several(
         bartlett("The Relationship between Excess Risk and Excess φ-risk, part 1"),
         dhillon("§3.1, Theorem 1"),
+        BARTLETT_JORDAN_MCAULIFFE,
     ),
 )
 def excess_risk_bound(p: Proof) -> None:

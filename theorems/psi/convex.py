@@ -7,7 +7,7 @@ from theorems.analysis.notions import convex, left_slope, right_slope, unit
 from theorems.calibration.convex import h_minus_falling, h_minus_rising, necessary
 from theorems.calibration.optimal_risk import h_approach, h_lower
 from theorems.definitions import H, calibrated, loss, psi, psi_tilde
-from theorems.sources import bartlett, dhillon
+from theorems.sources import BARTLETT_JORDAN_MCAULIFFE, bartlett, dhillon, several
 from theorems.symbols import alpha, m, phi, s, t, theta
 from verify.logic import Proof, eq, lemma, together
 
@@ -43,7 +43,7 @@ convex_closed = together(
     "For a convex loss, the cost ψ̃ of the wrong sign is already closed and convex, and is its own"
     " envelope.",
     [gap_closed, psi_is_gap],
-    source=dhillon("§3.1"),
+    source=several(dhillon("§3.1"), BARTLETT_JORDAN_MCAULIFFE),
 )
 
 
@@ -82,5 +82,5 @@ convex_formula = together(
     "For a convex loss that does not rise into 0, ψ(θ) = φ(0) − H((1 + θ)/2), so one minimisation"
     " gives ψ. For any other convex loss ψ is 0, and the excess φ-risk says nothing of the error.",
     [psi_falling, psi_calibrated, psi_rising],
-    source=bartlett("The ψ transform"),
+    source=several(bartlett("The ψ transform"), BARTLETT_JORDAN_MCAULIFFE),
 )

@@ -22,7 +22,7 @@ from theorems.definitions import (
 from theorems.psi.bound import excess_risk_bound
 from theorems.psi.inverse import calibrated_positive, free_error
 from theorems.psi.transform import psi_between, psi_continuous, psi_monotone, psi_zero
-from theorems.sources import bartlett, dhillon, several
+from theorems.sources import BARTLETT_JORDAN_MCAULIFFE, bartlett, dhillon, several
 from theorems.symbols import HALF, RANDOM, P, delta, epsilon, eta, eta_X, g, m, n, phi, s, t, x
 from verify.logic import (
     REAL,
@@ -175,6 +175,8 @@ equivalence = together(
     " converge has finite φ-risks from some point on, and the statement starts it there.",
     [by_sequences, by_consistency],
     source=several(
-        bartlett("The Relationship between Excess Risk and Excess φ-risk, part 3"), dhillon("§3.1")
+        bartlett("The Relationship between Excess Risk and Excess φ-risk, part 3"),
+        dhillon("§3.1"),
+        BARTLETT_JORDAN_MCAULIFFE,
     ),
 )

@@ -21,7 +21,7 @@ from theorems.definitions import (
 )
 from theorems.psi.bound import excess_risk_bound
 from theorems.psi.transform import gap_at, gap_continuous, psi_between, psi_zero, ratio_monotone
-from theorems.sources import bartlett
+from theorems.sources import BARTLETT_JORDAN_MCAULIFFE, bartlett, several
 from theorems.symbols import HALF, P, eta, eta_X, f, m, phi, s, t, theta, u
 from verify.logic import Proof, claim, eq, exists, forall, iff, lam, lemma, ne, together
 
@@ -60,7 +60,10 @@ def free_error(p: Proof) -> None:
     "psi.positive",
     given=loss(phi),
     then=iff(calibrated(phi), _positive),
-    source=bartlett("The Relationship between Excess Risk and Excess φ-risk, part 3"),
+    source=several(
+        bartlett("The Relationship between Excess Risk and Excess φ-risk, part 3"),
+        BARTLETT_JORDAN_MCAULIFFE,
+    ),
 )
 def positive(p: Proof) -> None:
     """A loss is calibrated exactly when ψ is positive away from 0. Taking the convex envelope
@@ -129,5 +132,5 @@ inverse = together(
     "For a calibrated loss ψ can be inverted, which turns any guarantee on the excess φ-risk into"
     " one on the excess risk.",
     [strictly_increasing, inverts, inverse_bound],
-    source=bartlett("Classification-calibrated φ"),
+    source=several(bartlett("Classification-calibrated φ"), BARTLETT_JORDAN_MCAULIFFE),
 )

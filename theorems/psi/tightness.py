@@ -22,7 +22,7 @@ from theorems.definitions import (
 from theorems.psi.bound import excess_risk_bound
 from theorems.psi.convex import psi_calibrated, psi_is_gap
 from theorems.psi.transform import gap_nonnegative, psi_end, psi_zero
-from theorems.sources import bartlett, dhillon, several
+from theorems.sources import BARTLETT_JORDAN_MCAULIFFE, bartlett, dhillon, several
 from theorems.symbols import P, a, alpha, b, epsilon, eta_X, f, phi, s, t, theta, w, x
 from verify.logic import Proof, Term, all_of, between, eq, exists, lam, lemma, together
 
@@ -118,6 +118,8 @@ tightness = together(
     " are measurable.",
     [tight_on_two_points, tight_on_one_point, attained],
     source=several(
-        bartlett("The Relationship between Excess Risk and Excess φ-risk, part 2"), dhillon("§3.1")
+        bartlett("The Relationship between Excess Risk and Excess φ-risk, part 2"),
+        dhillon("§3.1"),
+        BARTLETT_JORDAN_MCAULIFFE,
     ),
 )

@@ -23,7 +23,7 @@ from theorems.calibration.optimal_risk import (
     h_symmetric,
 )
 from theorems.definitions import H, H_minus, loss, psi, psi_tilde
-from theorems.sources import bartlett, dhillon, several
+from theorems.sources import BARTLETT_JORDAN_MCAULIFFE, bartlett, dhillon, several
 from theorems.symbols import HALF, a, alpha, b, c, d, epsilon, eta, m, phi, s, t, theta, u, w
 from verify.logic import (
     Proof,
@@ -214,5 +214,9 @@ properties = together(
         psi_end,
         psi_any_height,
     ],
-    source=several(dhillon("§3.1, Definition 1"), bartlett("Classification-calibrated φ")),
+    source=several(
+        dhillon("§3.1, Definition 1"),
+        bartlett("Classification-calibrated φ"),
+        BARTLETT_JORDAN_MCAULIFFE,
+    ),
 )

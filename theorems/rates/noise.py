@@ -27,7 +27,7 @@ from theorems.calibration.optimal_risk import h_lower
 from theorems.definitions import excess_phi_risk, excess_risk, posterior, psi, psi_tilde, sign
 from theorems.psi.bound import pointwise_line
 from theorems.psi.transform import gap_nonnegative, psi_least, psi_monotone
-from theorems.sources import dhillon
+from theorems.sources import BARTLETT_JORDAN_MCAULIFFE, dhillon, several
 from theorems.symbols import HALF, P, a, alpha, b, c, eta, eta_X, f, k, m, phi, r, t, theta, u, v, x
 from verify.logic import (
     Proof,
@@ -242,7 +242,7 @@ low_noise = together(
     " bound improves. For a loss with a quadratic ψ, the square root becomes a linear bound as a"
     " rises to 1.",
     [low_noise_bound, low_noise_quadratic, low_noise_usual],
-    source=dhillon("§4"),
+    source=several(dhillon("§4"), BARTLETT_JORDAN_MCAULIFFE),
 )
 
 _clear = lam(x, eq(eta_X(x), HALF) | (_theta >= margin))

@@ -11,7 +11,7 @@ from theorems.calibration.optimal_risk import h_order
 from theorems.definitions import H, calibrated, excess_phi_risk, excess_risk, loss, minimiser
 from theorems.psi.bound import excess_risk_bound
 from theorems.psi.convex import psi_falling
-from theorems.sources import dhillon, lecture
+from theorems.sources import ZHANG, dhillon, lecture, several
 from theorems.symbols import HALF, P, alpha, c, d, eta, eta_X, f, m, phi, s, t, u
 from verify.logic import Proof, between, claim, eq, exists, forall, lemma, maximum, power, together
 
@@ -65,7 +65,7 @@ power_rate = together(
     "For a convex loss that does not rise into 0, an inequality in the one number η gives a bound"
     " for every distribution and every f, with the same constant c and the same real exponent s.",
     [power_bound, power_calibrated, strictly_falling],
-    source=lecture("§2b"),
+    source=several(lecture("§2b"), ZHANG),
 )
 
 positive_minimisers = forall(
@@ -100,7 +100,7 @@ def zhang_slope(p: Proof) -> None:
     "rates.zhang",
     given=[*setting, convex(phi), positive_minimisers, *_constants, zhang_condition],
     then=zhang_bound,
-    source=dhillon("§3.2 (14)–(15)"),
+    source=several(dhillon("§3.2 (14)–(15)"), ZHANG),
 )
 def zhang(p: Proof) -> None:
     """Zhang's form of the power bound. It asks for a best score in (0, ∞] wherever η > ½, in

@@ -60,7 +60,7 @@ from theorems.multiclass.surrogates.optima import (
     vector,
     wrong_scores,
 )
-from theorems.sources import bartlett
+from theorems.sources import TEWARI_BARTLETT, bartlett, several
 from theorems.symbols import HALF, a, alpha, b, d, i, j, k, phi, t
 from verify.logic import (
     Proof,
@@ -152,7 +152,7 @@ cs_normals = together(
     " share all the probability equally. No label is likeliest in all three of these cases, so no"
     " predictor is calibrated. φ need not be differentiable at 0.",
     [level_normals, convex_not_calibrated],
-    source=bartlett("Example 1: Crammer and Singer"),
+    source=several(bartlett("Example 1: Crammer and Singer"), TEWARI_BARTLETT),
 )
 
 
@@ -269,5 +269,5 @@ cs_claim = together(
     " some label has probability above ½, it is optimal to give all labels the same score, which"
     " says nothing of the likeliest. So it is not calibrated for any K ≥ 3.",
     [hinge_optimum, hinge_zero, hinge_example, hinge_not_calibrated],
-    source=bartlett("Different behaviors, with a witness added"),
+    source=several(bartlett("Different behaviors, with a witness added"), TEWARI_BARTLETT),
 )

@@ -44,7 +44,7 @@ from theorems.multiclass.geometry.simplex import (
     simplex_small,
 )
 from theorems.multiclass.surrogates.optima import vector
-from theorems.sources import bartlett
+from theorems.sources import TEWARI_BARTLETT, bartlett, several
 from theorems.symbols import a, b, c, k, s, t
 from verify.logic import (
     Proof,
@@ -190,5 +190,5 @@ exp_set = together(
     " surface z(0)·z(1)·z(2) = 1. That surface is smooth, with one normal at each point, which"
     " gives the greatest probability to the least loss. So S is admissible.",
     [exp_members, exp_normals, exp_admissible],
-    source=bartlett("Example 2: A smooth loss function"),
+    source=several(bartlett("Example 2: A smooth loss function"), TEWARI_BARTLETT),
 )

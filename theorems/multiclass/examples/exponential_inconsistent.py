@@ -32,7 +32,7 @@ from theorems.multiclass.geometry.simplex import (
     simplex_small,
 )
 from theorems.multiclass.surrogates.optima import vector
-from theorems.sources import bartlett
+from theorems.sources import TEWARI_BARTLETT, bartlett, several
 from theorems.symbols import epsilon, k, m, n, s, t
 from verify.logic import (
     Proof,
@@ -184,5 +184,5 @@ exp_inconsistent = together(
     " without bound and lift the other two in either order. The projection on two coordinates"
     " shows this as a corner at the origin.",
     [exp_quadrant, exp_origin, exp_sequence, exp_not_calibrated, admissible_not_enough],
-    source=bartlett("Example 2: A smooth loss function"),
+    source=several(bartlett("Example 2: A smooth loss function"), TEWARI_BARTLETT),
 )

@@ -66,7 +66,7 @@ from theorems.multiclass.surrogates.loss_sets import (
 )
 from theorems.multiclass.surrogates.methods import llw_apart, llw_nonnegative, llw_set
 from theorems.multiclass.surrogates.optima import inner_single
-from theorems.sources import bartlett
+from theorems.sources import TEWARI_BARTLETT, bartlett, several
 from theorems.symbols import P, a, k, s, t, w
 from verify.logic import (
     Proof,
@@ -240,5 +240,5 @@ llw_claim = together(
     " label, and scores that put another label on top pay at least the probability given up. So the"
     " excess error is at most the excess Ψ-risk, as for the hinge on two classes.",
     [llw_calibrated, llw_optimum, llw_gap, llw_risk_bound],
-    source=bartlett("Different behaviors, with a bound added"),
+    source=several(bartlett("Different behaviors, with a bound added"), TEWARI_BARTLETT),
 )

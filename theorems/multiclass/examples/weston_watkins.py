@@ -25,7 +25,7 @@ from theorems.multiclass.definitions import (
 from theorems.multiclass.surrogates.hinge_order import ww_order
 from theorems.multiclass.surrogates.methods import without, ww_equivariant, ww_nonnegative, ww_set
 from theorems.multiclass.surrogates.optima import scores_optimal, three_labels, vector, wrong_scores
-from theorems.sources import bartlett
+from theorems.sources import TEWARI_BARTLETT, bartlett, several
 from theorems.symbols import k
 from verify.logic import Proof, Q, Term, all_of, eq, forall, lam, lemma, together
 
@@ -108,5 +108,5 @@ ww_claim = together(
     " tie at the top, is optimal under two sets of class probabilities whose likeliest labels"
     " differ. Whichever label is predicted from it is wrong for one of them.",
     [ww_tied, ww_optimum, ww_not_calibrated],
-    source=bartlett("Different behaviors, with a witness added"),
+    source=several(bartlett("Different behaviors, with a witness added"), TEWARI_BARTLETT),
 )

@@ -39,7 +39,7 @@ from theorems.multiclass.geometry.tempting import (
     tempting,
     tempting_sequence,
 )
-from theorems.sources import bartlett
+from theorems.sources import TEWARI_BARTLETT, bartlett, several
 from theorems.symbols import a, b, delta, epsilon, g, h, k, m, n, s, t
 from verify.logic import (
     Proof,
@@ -204,7 +204,7 @@ bounded = together(
     " bounded minimising sequence. So a calibrated set is admissible. The converse fails, as the"
     " exponential loss on three classes shows. Convexity is not needed.",
     [bounded_iff, calibrated_is_admissible],
-    source=bartlett("Necessary and sufficient condition"),
+    source=several(bartlett("Necessary and sufficient condition"), TEWARI_BARTLETT),
 )
 
 

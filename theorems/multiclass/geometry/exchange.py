@@ -28,7 +28,7 @@ from theorems.multiclass.definitions import (
     v,
 )
 from theorems.multiclass.geometry.simplex import closure_lower, simplex_size
-from theorems.sources import bartlett
+from theorems.sources import TEWARI_BARTLETT, bartlett, several
 from theorems.symbols import a, b, j, k, m, w
 from verify.logic import Proof, eq, exists, forall, iff, implies, lam, lemma, ne, some, together
 
@@ -172,5 +172,5 @@ shortcuts = together(
     " least coordinate, and at a point with a single normal. Only corners at which losses tie"
     " need to be looked at. Convexity is not needed.",
     [unique_least, single_normal],
-    source=_SOURCE,
+    source=several(_SOURCE, TEWARI_BARTLETT),
 )

@@ -47,7 +47,7 @@ from theorems.multiclass.geometry.simplex import (
     simplex_size,
 )
 from theorems.multiclass.geometry.tempting import calibrated_iff_reliable, reliable, tempting
-from theorems.sources import bartlett
+from theorems.sources import TEWARI_BARTLETT, bartlett, several
 from theorems.symbols import a, b, c, epsilon, i, k, m, n, w
 from verify.logic import (
     Proof,
@@ -224,7 +224,7 @@ def projections_sufficient(p: Proof) -> None:
     "multiclass.projections",
     given=[natural(K), K >= 2, nonnegative(K, S), symmetric(K, S), convex_set(S)],
     then=iff(calibrated_set(K, S), _all_admissible),
-    source=bartlett("Necessary and sufficient condition, after Tewari and Bartlett"),
+    source=several(bartlett("Necessary and sufficient condition"), TEWARI_BARTLETT),
 )
 def projections(p: Proof) -> None:
     """For any number K of classes, a symmetric convex set of loss vectors is calibrated exactly

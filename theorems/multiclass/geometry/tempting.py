@@ -38,7 +38,7 @@ from theorems.multiclass.definitions import (
 )
 from theorems.multiclass.geometry.exchange import swap_difference, swap_optimum, swap_simplex
 from theorems.multiclass.geometry.simplex import minimising_if_close, simplex_entry, simplex_size
-from theorems.sources import bartlett
+from theorems.sources import TEWARI_BARTLETT, bartlett, several
 from theorems.symbols import a, b, c, epsilon, h, k, m, n, s, t
 from verify.logic import (
     Proof,
@@ -271,7 +271,7 @@ def calibrated_iff_reliable(p: Proof) -> None:
     "multiclass.argmin-predictor",
     given=[nonnegative(K, S), symmetric(K, S), calibrated_set(K, S), picks_least(K, pred)],
     then=calibrated_by(K, S, pred),
-    source=bartlett("Admissibility"),
+    source=several(bartlett("Admissibility"), TEWARI_BARTLETT),
 )
 def argmin_predictor(p: Proof) -> None:
     """If a symmetric set is calibrated by some predictor, it is calibrated by every predictor

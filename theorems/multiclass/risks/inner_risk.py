@@ -28,7 +28,7 @@ from theorems.multiclass.surrogates.loss_sets import (
     start,
 )
 from theorems.multiclass.surrogates.methods import methods_symmetric
-from theorems.sources import bartlett
+from theorems.sources import TEWARI_BARTLETT, bartlett, several
 from theorems.symbols import P, epsilon, k, w, x
 from verify.logic import Proof, between, eq, exists, forall, lam, lemma, some, together, variables
 
@@ -153,5 +153,5 @@ inner_risk = together(
         cs_order,
         llw_order,
     ],
-    source=bartlett("General Framework; Ψ-risk; Consistency"),
+    source=several(bartlett("General Framework; Ψ-risk; Consistency"), TEWARI_BARTLETT),
 )
