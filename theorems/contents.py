@@ -25,6 +25,7 @@ TOPICS = (
         "other is the mass of its disagreements, each weighted by |2η − 1|.",
         headings={
             "conditional-risk": "Risk as a mean of conditional risks",
+            "joint-risk": "The risks under the joint law",
             "excess-identity": "The excess risk of a classifier",
             "zero-risk": "When the Bayes risk is 0",
             "general-loss": "Several labels, and any costs",
@@ -191,7 +192,16 @@ TOPICS = (
         "A sample is n independent observations of (X, Y). An average over it is close to its mean "
         "with high probability, and so is each of many averages at once. That supplies what the "
         "oracle inequalities assume, and ψ then bounds the error of a classifier fitted to data.",
-        headings={},
+        headings={
+            "hoeffding": "Hoeffding's inequality",
+            "bernstein": "Bernstein's inequality",
+            "bounded-differences": "Bounded differences",
+            "finite-class": "A finite class",
+            "covering": "A covered class",
+            "ratio-finite": "Ratio inequalities on a finite class",
+            "ratio-finite-sharp": "A smaller constant",
+            "ratio-selection": "From a sample to a guarantee",
+        },
     ),
     Chapter(
         "consistency",

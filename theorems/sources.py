@@ -1,5 +1,9 @@
 """The notes that the claims are taken from, and the papers in which the results first appeared."""
 
+BARTLETT = (
+    "P. Bartlett (2008), Fast rates for estimation error and oracle inequalities for model"
+    " selection, Econometric Theory 24"
+)
 BARTLETT_JORDAN_MCAULIFFE = (
     "P. Bartlett, M. Jordan and J. McAuliffe (2006), Convexity, classification, and risk bounds,"
     " Journal of the American Statistical Association 101"

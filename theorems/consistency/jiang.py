@@ -8,7 +8,7 @@ from theorems.analysis.subsequences import always
 from theorems.analysis.sums import VECTOR, each, label, sum_below, sum_single, total
 from theorems.definitions import conditional_risk
 from theorems.losses.named import exponential
-from theorems.sources import dhillon
+from theorems.sources import JIANG, dhillon, several
 from theorems.symbols import a, b, c, delta, epsilon, eta, g, j, k, m, n, r, s, t
 from verify.logic import (
     REAL,
@@ -33,7 +33,7 @@ from verify.logic import (
 )
 from verify.search.tactics.hints import Hint
 
-SOURCE = dhillon("§3.2, process consistency")
+SOURCE = several(dhillon("§3.2, process consistency"), JIANG)
 q, posteriors, f, f_next = functions("q eta f f1")
 (F,) = variables("F", function(REAL, VECTOR))
 

@@ -5,20 +5,10 @@ from theorems.analysis.extrema import over_reals
 from theorems.analysis.notions import natural, sup
 from theorems.definitions import conditional_risk
 from theorems.losses.named import squared
+from theorems.oracle.quadratic_rate import expected_rate, ratio_rate
 from theorems.sources import bartlett
 from theorems.symbols import alpha, c, k, n, s
-from verify.logic import (
-    Proof,
-    Term,
-    between,
-    cited,
-    eq,
-    forall,
-    lam,
-    lemma,
-    together,
-    variables,
-)
+from verify.logic import Proof, Term, between, eq, forall, lam, lemma, together, variables
 
 SOURCE = bartlett("Ratio Inequalities Suffice")
 mu, mu_hat = variables("mu mu_hat")  # the mean of Y, and the mean of the sample
@@ -90,12 +80,12 @@ one_point = together(
     [deviation, fit, ratio, expected],
     source=SOURCE,
 )
-quadratic_rate = cited(
+quadratic_rate = together(
     "oracle.quadratic-rate",
     """Let the loss be quadratic, and the class convex, uniformly bounded and of finite dimension.
     The largest gap between the true and the empirical φ-risk is in general of order 1/√n. Even so,
     the ratio inequality D ≤ 2D̂ + ε holds with high probability for an ε of order 1/n, and the
     empirical minimiser's expected excess φ-risk within the class is O(1/n).""",
+    [ratio_rate, expected_rate, one_point],
     source=SOURCE,
-    consequences=[one_point],
 )

@@ -6,7 +6,7 @@ risk. The classes `F(k)` are numbered by any set `I` of reals, so there may be a
 
 from theorems.analysis.extrema import over_reals
 from theorems.analysis.notions import inf
-from theorems.sources import bartlett
+from theorems.sources import BARTLETT, bartlett, several
 from theorems.symbols import RANDOM, SET, f, j, k
 from verify.logic import (
     BOOL,
@@ -162,7 +162,7 @@ def ratio_general(p: Proof) -> None:
     "oracle.ratio",
     given=ratio_setting(Q(7, 2)),
     then=ratio_guarantee(Q(9)),
-    source=bartlett("Oracle Inequalities: Ratio Inequalities Suffice"),
+    source=several(bartlett("Oracle Inequalities: Ratio Inequalities Suffice"), BARTLETT),
 )
 def ratio(p: Proof) -> None:
     """On nested classes, ratio inequalities can stand in for uniform convergence: with penalties

@@ -1,9 +1,12 @@
 """Averages over a sample, and the empirical φ-risk. An average is a statistic, is linear in the
 cost, and has the mean of the cost as its own."""
 
+from collections.abc import Callable
+
 from theorems.analysis import naturals
 from theorems.analysis.notions import natural
-from theorems.analysis.sums import each, sum_above, sum_empty, sum_equal, sum_step, total
+from theorems.analysis.sums import each, sum_above, sum_empty, sum_equal, sum_linear, sum_step
+from theorems.analysis.sums import total
 from theorems.definitions import cost, sign, y
 from theorems.sample.means import averaging, drawn, mean, mean_empty, mean_inner, out
 from theorems.sample.means import redrawn_statistic
@@ -13,7 +16,7 @@ from theorems.sample.observation import mean_cost
 from theorems.sample.statistics import agreeing, observed, observed_statistic, regular
 from theorems.sample.statistics import section_observable, sum_statistic
 from theorems.symbols import a, b, c, f, k, m, n, phi, x
-from verify.logic import Proof, define, eq, forall, lam, lemma, variables
+from verify.logic import Claim, Proof, Term, define, eq, forall, lam, lemma, variables
 
 c1, c2 = variables("c1 c2", cost.sort)
 summed = lam([n, cost, X, Y], total(n, lam(k, observed(cost, k, X, Y))))
@@ -69,25 +72,59 @@ def average_statistic(p: Proof) -> None:
         p.show(by=sample_average, only=True)
 
 
-_average = lam(cost, sample_average(n, cost, X, Y))
-_above = at_each_observation(cost(x, y) >= a * c1(x, y) + b * c2(x, y) + c)
+average = lam(cost, sample_average(n, cost, X, Y))
+gap = lam(cost, mean_cost(cost) - average(cost))  # by how much the sample understates a cost
+_combined = lam([x, y], a * c1(x, y) + b * c2(x, y) + c)
 
 
-@lemma(
-    "sample.average-above",
-    given=[natural(n), n >= 1, _above],
-    then=_average(cost) >= a * _average(c1) + b * _average(c2) + c,
-)
-def average_above(p: Proof) -> None:
-    """A linear lower bound at every observation holds for the averages."""
+def _divided(p: Proof, relation: Callable[[Term, Term], Term], among_sums: Claim) -> None:
+    """Show a relation between the average of a cost and those of c1 and c2, from a lemma that gives
+    it for sums."""
     whole, first, second = (lam(k, observed(part, k, X, Y)) for part in (cost, c1, c2))
-    with p.proving(each(whole(k) >= a * first(k) + b * second(k) + c, n)):
-        p.show(by=p.at(_above, X(k), sign(Y(k))), only=True)
-    sums = p.use(sum_above(K=n, z=whole, g=first, h=second))
+    given = at_each_observation(relation(cost(x, y), _combined(x, y)))
+    with p.proving(each(relation(whole(k), a * first(k) + b * second(k) + c), n)):
+        p.show(by=p.at(given, X(k), sign(Y(k))), only=True)
+    sums = p.use(among_sums(K=n, z=whole, g=first, h=second))
     for part in (cost, c1, c2):
         scaled = p.use(average_times_size(cost=part))
         sums = p.rewrite(sums, p.have(eq(*scaled.formula.args[::-1]), by=scaled, only=True))
     p.show(by=[sums, n >= 1, p.times(p.goal, n)], only=True)
+
+
+@lemma(
+    "sample.average-above",
+    given=[natural(n), n >= 1, at_each_observation(cost(x, y) >= _combined(x, y))],
+    then=average(cost) >= a * average(c1) + b * average(c2) + c,
+)
+def average_above(p: Proof) -> None:
+    """A linear lower bound at every observation holds for the averages."""
+    _divided(p, Term.__ge__, sum_above)
+
+
+_is_combined = at_each_observation(eq(cost(x, y), _combined(x, y)))
+
+
+@lemma(
+    "sample.average-linear",
+    given=[natural(n), n >= 1, _is_combined],
+    then=eq(average(cost), a * average(c1) + b * average(c2) + c),
+)
+def average_linear(p: Proof) -> None:
+    """Averages are linear."""
+    _divided(p, eq, sum_linear)
+
+
+@lemma(
+    "sample.gap-linear",
+    given=[*sampled, *map(observable, (cost, c1, c2)), _is_combined],
+    then=eq(gap(cost), a * gap(c1) + b * gap(c2)),
+)
+def gap_linear(p: Proof) -> None:
+    """So is the gap between a mean and an average, which a constant does not change."""
+    relation = eq(mean_cost(cost), a * mean_cost(c1) + b * mean_cost(c2) + c)
+    with averaging(p, relation) as means:
+        p.use(p.at(_is_combined, x, y))
+    p.show(by=[means, p.use(average_linear())], only=True)
 
 
 @lemma(

@@ -261,11 +261,12 @@ def regular(p: Proof, wanted: Term, *by: Hint) -> Fact:
         elif term.op in ("+", "*"):
             reasons[part] = [arithmetic_statistic(S=explain(term.args[0]), T=explain(term.args[1]))]
         elif term.op == "if":
-            test, then, otherwise = map(explain, (term.args[0].args[0], *term.args[1:]))
-            reasons[part] = [
-                statistic_measurable(S=test),
-                choice_statistic(W=test, S=then, T=otherwise),
-            ]
+            test, (then, otherwise) = term.args[0].args[0], map(explain, term.args[1:])
+            if test.args[:1] == SAMPLE[1:]:  # a label, which is measurable but has no bound
+                decides = product.of_label(i=test.args[1])
+            else:
+                decides = statistic_measurable(S=explain(test))
+            reasons[part] = [decides, choice_statistic(W=lam(SAMPLE, test), S=then, T=otherwise)]
         elif term.args[0] == exp:
             power = lam(SAMPLE, term.args[1])
             reasons[part] = [regular(p, statistic(power), *by), exp_statistic(S=power)]

@@ -37,7 +37,7 @@ def rising_parts(p: Proof) -> None:
 def rising_limit(p: Proof) -> None:
     """A rising sequence tends to its supremum."""
     p.fix(epsilon)
-    p.have(_ordered & _close, by=rising_parts(), only=False)
+    p.have(_ordered & _close, by=rising_parts())
     p.obtain(k, p.at(_close, a - epsilon))
     p.take(k)
     p.fix(n)

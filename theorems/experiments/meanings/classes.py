@@ -47,7 +47,7 @@ class _Risk:
         )
 
 
-def _multiples(base: Table, allowed: Callable[[Number], Grade], words: str) -> ParametricSet:
+def multiples(base: Table, allowed: Callable[[Number], Grade], words: str) -> ParametricSet:
     def contains(f: Random) -> Grade:
         scale = f(0) / base(0)
         return min(allowed(scale), *(compare("=", f(x), scale * base(x)) for x in POINTS))
@@ -68,8 +68,8 @@ def class_of_predictors(builder: ValueBuilder) -> Collection:
         return _class(builder.pick(range(1, _MOST + 1)))
     base = Table((ONE, *(builder.pick(rationals("1 -1 1/2 -2")) for _ in POINTS[1:])))
     if kind == "line":
-        return _multiples(base, lambda _: CERTAIN, "c real")
-    return _multiples(base, lambda scale: compare("<=", abs(scale), ONE), "|c| ≤ 1")
+        return multiples(base, lambda _: CERTAIN, "c real")
+    return multiples(base, lambda scale: compare("<=", abs(scale), ONE), "|c| ≤ 1")
 
 
 @generator(function(REAL, RANDOM, BOOL))

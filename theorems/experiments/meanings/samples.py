@@ -1,5 +1,6 @@
 """Samples of a few observations from the three points: a mean is a sum over all of them."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import product
@@ -12,12 +13,14 @@ from theorems.definitions import cost
 from theorems.experiments.meanings.distributions import POINTS, Random
 from theorems.experiments.meanings.vectors import count
 from theorems.sample import notions
+from theorems.sample.averages import sample_average
+from theorems.sample.concentration import bounded_differences
 from theorems.symbols import n
 from verify.experiments.construction import ValueBuilder
-from verify.experiments.numbers import ONE, ZERO, Number, compare, greater, rationals, sign
+from verify.experiments.numbers import HALF, ONE, ZERO, Number, compare, greater, rationals, sign
 from verify.experiments.registry import generator, meaning, scene
-from verify.experiments.truth import CERTAIN, Grade, at_most, grade_of, meter
-from verify.experiments.values import Lookup, Table
+from verify.experiments.truth import CERTAIN, SAMPLED, Grade, at_most, grade_of, meter
+from verify.experiments.values import Lookup, Table, rational
 from verify.logic import REAL, function
 
 OfSample = Callable[[Any], Callable[[Any], Any]]
@@ -64,7 +67,9 @@ def likely(law: Table, eta: Random, size: Number, delta: Number, holds: OfSample
 
 @scene
 def small_sample(builder: ValueBuilder) -> None:
-    if builder.mentions(notions.sample_mean, notions.likely):
+    if "n" not in builder.values and builder.mentions(
+        notions.sample_mean, notions.likely, sample_average
+    ):
         builder.assign(n, fmpq(builder.pick((1, 2, 2, 3))))
 
 
@@ -93,16 +98,16 @@ def _cost(builder: ValueBuilder) -> Cost:
     return Cost(*(Table(tuple(builder.pick(_VALUES) for _ in POINTS)) for _ in _LABELS))
 
 
-_COMBINE: dict[str, Callable[[Number, Number, Number], Number]] = {
-    "a + b + c": lambda a, b, c: a + b + c,
-    "a·b − c": lambda a, b, c: a * b - c,
-    "max(a, b·c)": lambda a, b, c: greater(a, b * c),
+_COMBINE: dict[str, Callable[..., Number]] = {
+    "a + b + c": lambda a, b=ONE, c=ONE: a + b + c,
+    "a·b − c": lambda a, b=ONE, c=ONE: a * b - c,
+    "max(a, b·c)": lambda a, b=ONE, c=ONE: greater(a, b * c),
 }
 
 
 @dataclass(frozen=True)
 class _Statistic:
-    """A formula in a cost of each of the first three observations or, with a level, the event
+    """A formula in a cost of each of the first few observations or, with a level, the event
     that it exceeds that level."""
 
     formula: str
@@ -124,13 +129,30 @@ class _Statistic:
 
 @generator(notions.STATISTIC)
 def some_statistic(builder: ValueBuilder) -> _Statistic:
-    return _Statistic(builder.pick(list(_COMBINE)), tuple(_cost(builder) for _ in range(3)))
+    size = max(1, min(3, count(builder.values.get("n", fmpq(3)))))
+    return _Statistic(builder.pick(list(_COMBINE)), tuple(_cost(builder) for _ in range(size)))
 
 
 @generator(notions.EVENT)
 def some_event(builder: ValueBuilder) -> _Statistic:
     found = some_statistic(builder)
     return _Statistic(found.formula, found.costs, builder.pick(rationals("-1 0 1 9 -9")))
+
+
+@meaning(bounded_differences, costly=True)
+def largest_difference(size: Number, value: OfSample) -> Callable[[Number], Grade]:
+    """Only the first n observations are varied, which is exact if the statistic reads no others."""
+    uniform = Table((ONE,) * len(POINTS)), lambda _: HALF
+    values = [value(xs)(ys) for _, xs, ys in samples(*uniform, size)]
+    choices = len(POINTS) * len(_LABELS)
+    lines = defaultdict(list)  # the values on samples that differ at one place
+    for drawn, found in zip(product(range(choices), repeat=count(size)), values, strict=True):
+        for place in range(len(drawn)):
+            lines[drawn[:place], drawn[place + 1 :]].append(rational(found))
+    widths = [max(line) - min(line) for line in lines.values()]
+    exact = isinstance(value, _Statistic) and len(value.costs) <= size
+    confidence = CERTAIN if exact else SAMPLED
+    return lambda c: at_most(confidence, compare("<=", max(widths), c)) if widths else CERTAIN
 
 
 def _two_then_one(make: Callable[[ValueBuilder], Any]) -> Callable[[ValueBuilder], Lookup]:
