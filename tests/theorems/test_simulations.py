@@ -54,7 +54,7 @@ def test_the_hull_is_that_of_the_stumps_and_their_negatives():
     mixture = cp.Variable(2 * POINTS, nonneg=True)
     scores = 1.5 * np.hstack([STUMPS, -STUMPS]) @ mixture
     risk = shares[0] @ cp.exp(-scores) + shares[1] @ cp.exp(scores)
-    direct = cp.LearningTask(cp.Minimize(risk), [cp.sum(mixture) == 1]).solve("CLARABEL")
+    direct = cp.Problem(cp.Minimize(risk), [cp.sum(mixture) == 1]).solve("CLARABEL")
     assert boosting.hull_minimiser(shares, 1.5)[0] == pytest.approx(direct, abs=1e-6)
 
 

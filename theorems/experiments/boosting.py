@@ -50,7 +50,7 @@ def _hull() -> tuple[Any, Any]:
     scores = cp.Variable(POINTS)
     size = (cp.abs(scores[0] + scores[-1]) + cp.norm1(cp.diff(scores))) / 2
     risk = empirical_risk(lambda margin: cp.exp(-margin), scores)
-    return cp.LearningTask(cp.Minimize(risk), [size <= cp.Parameter(name="radius")]), scores
+    return cp.Problem(cp.Minimize(risk), [size <= cp.Parameter(name="radius")]), scores
 
 
 def hull_minimiser(shares: Any, radius: float) -> tuple[float, Any]:

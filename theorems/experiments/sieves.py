@@ -42,7 +42,7 @@ def cosine_sieve(seed: int) -> Evidence:
     orders = np.arange(_terms(SIZES[-1]))
     weights = cp.Variable(len(orders))
     scores = np.cos(np.pi * np.outer(grid(), orders)) @ weights
-    program = cp.LearningTask(
+    program = cp.Problem(
         cp.Minimize(empirical_risk(lambda margin: cp.square(cp.pos(1 - margin)), scores)),
         [cp.abs(weights) <= cp.Parameter(len(orders), name="bounds")],
     )
@@ -80,7 +80,7 @@ def _machine() -> tuple[Any, Any]:
 
     coordinates, scores = _kernel_space()
     penalty = cp.Parameter(nonneg=True, name="weight") * cp.sum_squares(coordinates)
-    return cp.LearningTask(cp.Minimize(_hinge_risk(scores) + penalty)), scores
+    return cp.Problem(cp.Minimize(_hinge_risk(scores) + penalty)), scores
 
 
 def _support_vector_machine(shares: Any, weight: float) -> Any:
@@ -142,8 +142,8 @@ def multipliers(seed: int) -> Evidence:
     coordinates, scores = _kernel_space()
     risk, norm = _hinge_risk(scores), cp.norm(coordinates)
     ball = norm <= cp.Parameter(name="radius")
-    bounded = cp.LearningTask(cp.Minimize(risk), [ball])
-    penalised = cp.LearningTask(cp.Minimize(risk + cp.Parameter(nonneg=True, name="weight") * norm))
+    bounded = cp.Problem(cp.Minimize(risk), [ball])
+    penalised = cp.Problem(cp.Minimize(risk + cp.Parameter(nonneg=True, name="weight") * norm))
     random, radii = np.random.default_rng(seed), (1, 2, 3)
     rows, agrees = [("sample", *(f"C at λ = {radius}" for radius in radii))], True
     for name in ("first", "second"):
@@ -173,7 +173,7 @@ def least_squares(seed: int) -> Evidence:
     weights = cp.Variable(2)
     scores = features @ weights
     risk = empirical_risk(lambda margin: cp.square(1 - margin), scores)
-    program = cp.LearningTask(cp.Minimize(risk), [cp.abs(weights) <= 1])
+    program = cp.Problem(cp.Minimize(risk), [cp.abs(weights) <= 1])
 
     def fit(shares: Any, n: int) -> Any:
         solve(program, shares=shares)
