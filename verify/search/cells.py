@@ -80,21 +80,24 @@ class Partition:
         self.cells = [Cell((), member)]
         self._seen: set[Form | Boundary] = set()
 
-    def examine(self, question: Callable[[Oracle], _Found]) -> dict[Cell, _Found]:
+    def examine(self, question: Callable[[Point, Oracle], _Found]) -> dict[Cell, _Found]:
         """The answer on each cell, after dividing by each form whose sign the question asks."""
-        while True:
+        answers: dict[frozenset[tuple[str, Expr]], _Found] = {}
+        while waiting := [c for c in self.cells if frozenset(c.member.items()) not in answers]:
             asked: dict[Form, None] = {}
-            answers = {cell: question(partial(_sign, _point(cell), asked)) for cell in self.cells}
+            for cell in waiting:
+                point = {name: constant_form(value) for name, value in cell.member.items()}
+                found = question(point, partial(_sign, point, asked))
+                answers[frozenset(cell.member.items())] = found
             for form in asked:
                 self.divide(form)
-            if list(answers) == self.cells:
-                return answers
+        return {cell: answers[frozenset(cell.member.items())] for cell in self.cells}
 
     def divide_by(self, conditions: Iterable[Expr]) -> None:
         """So that each comparison in these conditions has one truth value on a cell."""
         comparisons = [node for node in all_of(*conditions).walk() if node.op in RELATIONS]
 
-        def compare(oracle: Oracle) -> None:
+        def compare(_: Point, oracle: Oracle) -> None:
             for comparison in comparisons:
                 with suppress(Rejected):
                     Evaluation(oracle).truth(comparison)
@@ -125,6 +128,10 @@ class Partition:
         if len({cell.signs[-1] for cell in cells}) > 1:
             self.boundaries.append(boundary)
             self.cells = cells
+
+    def conditions_of(self, cell: Cell) -> list[Expr]:
+        """Those that single out the cell within the range."""
+        return self.cover([cell])[0][0]
 
     def inside(self, condition: Expr) -> list[Cell]:
         return [cell for cell in self.cells if holds_at(condition, cell.member)]
@@ -175,10 +182,6 @@ def _box(cell: Cell) -> _Box:
 
 def _within(box: _Box, cells: Iterable[Cell]) -> list[Cell]:
     return [cell for cell in cells if all(cell.signs[k] in signs for k, signs in box.items())]
-
-
-def _point(cell: Cell) -> Point:
-    return {name: constant_form(value) for name, value in cell.member.items()}
 
 
 def _sign(point: Point, asked: dict[Form, None], form: Form) -> Signs:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Callable, Iterable, Sequence
+from typing import TypeAlias
 
 from verify.search import theory
 from verify.search.tactics import derived
@@ -16,6 +17,7 @@ from verify.trusted.kernel.terms import BOOL, Term, TermLike, as_term, body_at, 
 
 EFFORT = 3_000
 """The work that the inequality prover may spend on one side condition."""
+Tactic: TypeAlias = Callable[["Assumptions", Term], Theorem]
 
 
 class Assumptions:
@@ -67,8 +69,10 @@ class Assumptions:
         except Rejected:
             return None
 
-    def introducing(self, goal: Term, rest: Callable[[Assumptions, Term], Theorem]) -> Theorem:
+    def introducing(self, goal: Term, rest: Tactic) -> Theorem:
         """Fix the goal's leading ∀ and assume its premises. `rest` proves what is left."""
+        if goal in self.conditions:
+            return rules.assume(goal)
         if goal.op == "forall":
             point = self.fresh(goal.hint or "s", goal)
             return rules.generalise(point, self.introducing(body_at(goal, point), rest))
@@ -91,10 +95,12 @@ class Assumptions:
         goal = halves[0].formula.args[1]
         return schematic(goal, *halves, opaque=[goal, condition])
 
-    def apply(self, id: str, *premises: Theorem, **values: TermLike) -> Theorem:
+    def apply(
+        self, id: str, *premises: Theorem, by: Tactic | None = None, **values: TermLike
+    ) -> Theorem:
         """The conclusion of a built-in claim, with a value for each of its variables.
 
-        A hypothesis that is not among the premises goes to `prove`.
+        A hypothesis that is not among the premises goes to `prove`, or past its ∀ and → to `by`.
         """
         claim = theory.theorem(id)
         theorem = rules.cite(id, claim.statement)
@@ -104,7 +110,7 @@ class Assumptions:
             return theorem
         known, needed = {premise.formula: premise for premise in premises}, theorem.formula.args[0]
         parts = needed.args if needed.op == "and" and needed not in known else (needed,)
-        found = [known.get(part) or self.prove(part) for part in parts]
+        found = [known.get(part) or self.introducing(part, by or Assumptions.prove) for part in parts]
         return rules.modus_ponens(theorem, conjunction(found))
 
     def _bearing_on(self, formula: Term) -> list[Term]:
