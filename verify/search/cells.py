@@ -1,23 +1,31 @@
 """A range of parameters cut into cells by the signs of some formulas, and short conditions for a
 set of cells. This only proposes: a cell that is missed costs a proof, never its truth."""
 
+import math
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import partial
 from itertools import product
 from typing import TypeAlias, TypeVar
 
+import numpy as np
+
+from verify.search.multiclass.numeric import evaluate
 from verify.search.reals import decide
 from verify.search.reals.equations import solutions
 from verify.search.reals.points import Point, has_sign
+from verify.search.tactics.elementary import to_term
 from verify.trusted.errors import Rejected
 from verify.trusted.expr import FALSE, RELATIONS, Expr, all_of, apply, num, var
+from verify.trusted.kernel.obligation import Obligation
 from verify.trusted.reals.check import truth_at
 from verify.trusted.reals.constants import constant_form
 from verify.trusted.reals.elementary import Evaluation, Oracle, constant_signs
 from verify.trusted.reals.forms import Form, variable
 from verify.trusted.reals.signs import ANY, NONZERO, Signs, only
+from verify.trusted.solver import unsatisfiable
 
 Member: TypeAlias = Mapping[str, Expr]
 """An exact value for each parameter."""
@@ -27,6 +35,28 @@ _Found = TypeVar("_Found")
 
 _RELATION = {(-1,): "lt", (-1, 0): "le", (0,): "eq", (0, 1): "ge", (1,): "gt", (-1, 1): "ne"}
 _WHOLE_VALUES = (2, 3, 4, 5, 8, 20, 100, 1000)
+_SIMPLE = [
+    num(Fraction(text))
+    for text in [
+        "1",
+        "0",
+        "2",
+        "-1",
+        "1/2",
+        "3",
+        "-2",
+        "-1/2",
+        "1/4",
+        "3/4",
+        "3/2",
+        "-3",
+        "10",
+        "1/10",
+        "-1/10",
+        "-10",
+    ]
+]
+_MOST_POINTS = 20_000
 _EFFORT = 300
 _MOST_CELLS = 150
 
@@ -37,12 +67,36 @@ def any_of(*conditions: Expr) -> Expr:
 
 def find_member(conditions: Sequence[Expr], whole: Collection[str] = ()) -> Member | None:
     """A simple point that meets the conditions, with whole numbers for the names in `whole`."""
-    names = sorted(set(whole) & all_of(*conditions).variables)
+    together = all_of(*conditions)
+    if (simple := _on_grid(together, whole)) is not None:
+        return simple
+    problem = Obligation()
+    problem.require(problem.write(to_term(together)))
+    if unsatisfiable("\n".join(problem.commands)):
+        return None
+    names = sorted(set(whole) & together.variables)
     for values in product(_WHOLE_VALUES, repeat=len(names)):
         fixed = dict(zip(names, map(num, values), strict=True))
         found = decide(FALSE, [condition.substitute(fixed) for condition in conditions], _EFFORT)
         if found.verdict == "refuted":
             return {**fixed, **(found.witness or {})}
+    return None
+
+
+def _on_grid(condition: Expr, whole: Collection[str]) -> Member | None:
+    """Among small fractions, and the constants that the condition compares with."""
+    names = sorted(condition.variables)
+    sides = [side for node in condition.walk() if node.op in RELATIONS for side in node.args]
+    values = list(dict.fromkeys([*_SIMPLE, *(side for side in sides if not side.variables)]))
+    axes = [list(map(num, _WHOLE_VALUES)) if name in whole else values for name in names]
+    if math.prod(map(len, axes)) > _MOST_POINTS:
+        return None
+    floats = [[evaluate(value, {}) for value in axis] for axis in axes]
+    grid = dict(zip(names, np.meshgrid(*floats, indexing="ij"), strict=True))
+    for places in sorted(np.argwhere(evaluate(condition, grid)).tolist(), key=sum)[:3]:
+        member = {name: axis[k] for name, axis, k in zip(names, axes, places, strict=True)}
+        if holds_at(condition, member):
+            return member
     return None
 
 

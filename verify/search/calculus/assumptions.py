@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from typing import TypeAlias
 
 from verify.search import theory
@@ -13,7 +14,7 @@ from verify.search.tactics.language import FALSE, all_of, implies
 from verify.trusted.errors import Rejected
 from verify.trusted.kernel import rules
 from verify.trusted.kernel.rules import Theorem
-from verify.trusted.kernel.terms import BOOL, Term, TermLike, as_term, body_at, variable
+from verify.trusted.kernel.terms import BINDERS, BOOL, Term, TermLike, as_term, body_at, variable
 
 EFFORT = 3_000
 """The work that the inequality prover may spend on one side condition."""
@@ -50,17 +51,26 @@ class Assumptions:
         conditions = self._bearing_on(formula)
         spent, theorem = self._tried.get((formula, *conditions), (0, None))
         if theorem is None and spent < self.effort:
-            try:
-                theorem = certified(formula, conditions, self.effort)
-            except Rejected:
-                theorem = None
+            theorem = self._search(formula, conditions)
             self._tried[formula, *conditions] = self.effort, theorem
         if theorem is None:
             where = f", where {all_of(*conditions)}" if conditions else ""
             raise Rejected(f"No proof was found of {formula}{where}")
-        if not conditions:
-            return theorem
-        return rules.modus_ponens(theorem, conjunction(list(map(rules.assume, conditions))))
+        return theorem
+
+    def _search(self, formula: Term, conditions: Sequence[Term]) -> Theorem | None:
+        """The solver is quicker on what is piecewise linear, and decides it."""
+        linear = list(filter(_is_linear, conditions))
+        if _is_linear(formula):
+            with suppress(Rejected):
+                return rules.decide(formula, *map(rules.assume, linear))
+            if len(linear) == len(conditions):
+                return None
+        with suppress(Rejected):
+            theorem = certified(formula, conditions, self.effort)
+            premises = list(map(rules.assume, conditions))
+            return rules.modus_ponens(theorem, conjunction(premises)) if premises else theorem
+        return None
 
     def attempt(self, formula: Term) -> Theorem | None:
         """As `prove`, with None for no proof."""
@@ -110,7 +120,9 @@ class Assumptions:
             return theorem
         known, needed = {premise.formula: premise for premise in premises}, theorem.formula.args[0]
         parts = needed.args if needed.op == "and" and needed not in known else (needed,)
-        found = [known.get(part) or self.introducing(part, by or Assumptions.prove) for part in parts]
+        found = [
+            known.get(part) or self.introducing(part, by or Assumptions.prove) for part in parts
+        ]
         return rules.modus_ponens(theorem, conjunction(found))
 
     def _bearing_on(self, formula: Term) -> list[Term]:
@@ -120,6 +132,15 @@ class Assumptions:
         for _ in usable:
             names = names.union(*(other.free for other in usable if other.free & names))
         return [other for other in usable if other.free & names or formula == FALSE]
+
+
+def _is_linear(term: Term) -> bool:
+    """Whether it is piecewise linear in real variables, and so defined everywhere."""
+    if term.op == "/":
+        return term.args[1].op == "number" and term.args[1].value != 0 and _is_linear(term.args[0])
+    if term.op in ("*", "^") and all(arg.free for arg in term.args):
+        return False
+    return term.op not in ("apply", "constant", *BINDERS) and all(map(_is_linear, term.args))
 
 
 def relieved(theorem: Theorem, *proofs: Theorem) -> Theorem:

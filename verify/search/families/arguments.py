@@ -133,7 +133,9 @@ class Matched:
         eta, s, phi = to_term(self.eta), to_term(self.score), family.phi
         tactic = _by_some(self.uses)
         values = {"phi": phi, "eta": eta, "s": s, "b": family.risk(eta)(s)}
-        return known.apply("calibration.matched-score", family.prove_loss(known), by=tactic, **values)
+        return known.apply(
+            "calibration.matched-score", family.prove_loss(known), by=tactic, **values
+        )
 
     @property
     def witness(self) -> Witness:

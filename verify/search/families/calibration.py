@@ -7,6 +7,8 @@ at once as it fits. What is left is cut again, by which landmark has the least r
 from collections.abc import Sequence
 from functools import partial
 
+import numpy as np
+
 from verify.search.cells import Cell, Member, Partition
 from verify.search.families.arguments import Argument, Gap, Level, Negative
 from verify.search.families.family import Family, Sample
@@ -69,11 +71,16 @@ class _Search:
         self, survey: Survey, conditions: Sequence[Expr], cell: Cell, stage: int
     ) -> list[Argument]:
         sample = Sample(self._family, conditions, cell.member, [m.expr for m in survey.marks])
-        arguments = Proposals(survey, sample, conditions).all()
+        with np.errstate(all="ignore"):
+            arguments = Proposals(survey, sample, conditions).all()
         return [a for a in arguments if stage != _ONE_MEMBER or not isinstance(a, Level)]
 
     def _prove_on(
-        self, argument: Argument, conditions: Sequence[Expr], partition: Partition, cells: list[Cell]
+        self,
+        argument: Argument,
+        conditions: Sequence[Expr],
+        partition: Partition,
+        cells: list[Cell],
     ) -> list[Cell]:
         """The cells on which it is proved: all together, or failing that one by one."""
         done = []

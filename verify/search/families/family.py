@@ -78,10 +78,14 @@ class Sample:
             values[name] = centre + np.where(generator.random(_DRAWS) < 1 / 4, 0, steps)
             values[name][0] = centre
         inside = evaluate(all_of(*family.range.conditions, *conditions), values)
-        kept = np.union1d([0], np.flatnonzero(np.broadcast_to(inside, _DRAWS))[: _KEPT * bool(member)])
+        kept = np.union1d(
+            [0], np.flatnonzero(np.broadcast_to(inside, _DRAWS))[: _KEPT * bool(member)]
+        )
         self.values = {name: column[kept, None] for name, column in values.items()}
         rows = np.zeros((len(kept), 1))
-        special = [np.abs(self.of(mark)) * near + rows for mark in marks for near in (0.999, 1, 1.001)]
+        special = [
+            np.abs(self.of(mark)) * near + rows for mark in marks for near in (0.999, 1, 1.001)
+        ]
         self.scores: Floats = np.hstack([_SCORES + rows, *special])
         self.scores[~(self.scores > 0)] = 1
 

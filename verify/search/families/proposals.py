@@ -42,7 +42,9 @@ class Proposals:
         return [argument for kind in kinds for argument in islice(kind, _MOST)]
 
     def _loss(self, score: Expr) -> np.ndarray:
-        return np.asarray(self._sample.loss(self._sample.of(score) + 0 * self._sample.scores[:, :1]))
+        return np.asarray(
+            self._sample.loss(self._sample.of(score) + 0 * self._sample.scores[:, :1])
+        )
 
     def _negative(self) -> Iterator[Negative]:
         """A landmark, or a score that runs off as the slope at infinity or a boundary nears 0."""
@@ -73,7 +75,11 @@ class Proposals:
                     yield Matched(eta, score, (0,) if np.all(beaten) else (0, 1))
         low, high = self._survey.far(-1), self._survey.far(1)
         for eta in self._ties(low, high) if low is not None else ():
-            risk = low.expr if high is None or eta == expr.ONE else eta * low.expr + (1 - eta) * high.expr
+            risk = (
+                low.expr
+                if high is None or eta == expr.ONE
+                else eta * low.expr + (1 - eta) * high.expr
+            )
             weight = sample.of(eta)
             if np.all(at_least(weight * self._right + (1 - weight) * self._left, sample.of(risk))):
                 yield MatchedFar(eta, risk)
@@ -111,7 +117,9 @@ class Proposals:
             for (lead, rival), below in product(islice(self._leads(height), 2), belows):
                 yield Level(level, below, lead, rival)
 
-    def _belows(self, level: Expr | None, height: np.ndarray) -> Iterator[BySlope | ByScore | ByPieces]:
+    def _belows(
+        self, level: Expr | None, height: np.ndarray
+    ) -> Iterator[BySlope | ByScore | ByPieces]:
         survey = self._survey
         if survey.smooth and level is None and survey.right and survey.right.slope is not None:
             yield BySlope(survey.right.slope.expr)

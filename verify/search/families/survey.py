@@ -56,7 +56,9 @@ class Survey:
     def _compare_sides(self, at_zero: Form, right: Side, left: Side) -> None:
         if right.value is None or left.value is None:
             return
-        jumps = [self.oracle(side.value - at_zero) for side in (right, left) if side.value is not None]
+        jumps = [
+            self.oracle(side.value - at_zero) for side in (right, left) if side.value is not None
+        ]
         self.oracle(right.value + left.value - 2 * at_zero)
         self.oracle(right.value - left.value)
         if right.slope is not None and left.slope is not None:
@@ -76,7 +78,11 @@ class Survey:
 
     def position(self, score: Form) -> Fraction | None:
         """Roughly where it lies for this member."""
-        return Fraction(0) if has_sign(score, self.point, NULL) else to_rational(value_at(score, self.point, 60))
+        return (
+            Fraction(0)
+            if has_sign(score, self.point, NULL)
+            else to_rational(value_at(score, self.point, 60))
+        )
 
     def _side(self, side: int) -> Side:
         piece = self._piece_near(ZERO, side)
@@ -131,7 +137,9 @@ class Survey:
                 if self._piece_at(place, None) == piece:
                     marks.setdefault(turn, place)
         ordered = sorted(marks.items(), key=lambda mark: abs(mark[1]))[:_MOST_MARKS]
-        return list(dict.fromkeys(m * s * (-1 if p < 0 else 1) for m, p in ordered for s in (1, -1)))
+        return list(
+            dict.fromkeys(m * s * (-1 if p < 0 else 1) for m, p in ordered for s in (1, -1))
+        )
 
     @cached_property
     def _walk(self) -> tuple[dict[Form, Fraction], dict[Form, Fraction]]:
