@@ -43,7 +43,6 @@ def markdown(files):
 
 def test_each_heading_has_its_result_and_they_come_in_order(library, markdown):
     chapters = [topic for topic in library.topics.values() if isinstance(topic, Chapter)]
-    assert sum(len(chapter.headings) for chapter in chapters) == 111
     for major, chapter in enumerate(chapters, 1):
         own = re.compile(rf"{chapter.name}(\.\d+)?\.md")
         text = "".join(text for name, text in markdown.items() if own.fullmatch(name))

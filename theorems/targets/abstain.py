@@ -39,7 +39,7 @@ from theorems.targets.notions import (
     target_regret,
 )
 from theorems.targets.regrets import least_cost, nonnegative_is_bounded
-from theorems.targets.zero_one import some_rule
+from theorems.targets.votes import some_rule
 from verify.logic import (
     Proof,
     Q,
@@ -221,8 +221,7 @@ def abstain_bound(p: Proof) -> None:
     p.use(abstain_pointwise())
     factor = 2 * if_else(eq(i, K), 1 - tau, tau)
     below = p.have((t >= 0) & (factor * t <= s), by=p.times(factor, eq(t, _target(i, q))))
-    known = [below, strictly_between(0, tau, 1)]
-    p.have((s >= 0) & (t <= _constant * s), by=known, only=True)
+    p.have((s >= 0) & (t <= _constant * s), by=[below, strictly_between(0, tau, 1)], only=True)
     p.show(by=p.times(_constant, p.have(eq(power(_regret, Q(1) / 1), s), by=power_one(t=_regret))))
 
 

@@ -197,8 +197,8 @@ _constant = lam(x, q)
 def one_point(p: Proof) -> None:
     """Where nothing depends on X, the excess risks are the regrets."""
     p.use(constant_posterior())
-    finite = [finite_surrogate_risk, measurable_constant, constant_mean(c=inner(K, q, Psi(f)))]
-    p.have(p.goal.args[0], by=finite)
+    p.use(constant_mean(c=inner(K, q, Psi(f))))
+    p.have(p.goal.args[0], by=[finite_surrogate_risk, measurable_constant])
     p.use(measurable_constant(c=k))
     p.use(excess_surrogate(q_X=_constant, f_X=lam(x, f)))
     p.use(excess_target(q_X=_constant, h_X=lam(x, k)))

@@ -27,7 +27,8 @@ from theorems.targets.notions import (
     target_regret,
 )
 from theorems.targets.regrets import least_loss_between
-from theorems.targets.zero_one import argmax_rule, some_rule, zero_one_regret, zero_one_target
+from theorems.targets.votes import some_rule
+from theorems.targets.zero_one import argmax_rule, zero_one_regret, zero_one_target
 from verify.logic import (
     REAL,
     Proof,

@@ -1,45 +1,33 @@
 """For the 0-1 target, calibration of a rule is the calibration of the multiclass theory: see
-`argmax_rule` and `some_rule`."""
+`argmax_rule` and `predictor_calibrates_rule`."""
 
 from theorems.analysis import naturals
 from theorems.analysis.extrema import over_vectors
-from theorems.analysis.notions import natural, tends_to
-from theorems.analysis.subsequences import Z, always
+from theorems.analysis.notions import natural
+from theorems.analysis.subsequences import always
 from theorems.analysis.sums import (
     K,
     argmax,
-    argmax_exists,
     each,
     label,
-    sum_below,
-    sum_linear,
-    sum_single,
-    total,
     z,
 )
 from theorems.multiclass.definitions import (
     C,
     Psi,
-    agree,
     argmax_calibrated,
     calibrated_by,
-    calibrated_set,
-    convex_set,
     f,
     inner,
     least_risk,
     loss_set,
     minimising,
-    mixture,
     pred,
     q,
     simplex,
-    v,
     y,
 )
 from theorems.multiclass.geometry.simplex import (
-    inner_agree,
-    inner_mixture,
     likeliest_exists,
     simplex_size,
 )
@@ -48,23 +36,20 @@ from theorems.multiclass.risks.distributions import largest, mistake
 from theorems.multiclass.surrogates.argmax import common_gap
 from theorems.multiclass.surrogates.loss_sets import (
     loss_set_bound,
-    loss_set_least,
     loss_set_member,
     scores_greatest,
     start,
 )
 from theorems.multiclass.surrogates.optima import inner_single
-from theorems.symbols import a, b, delta, g, h, j, k, m, n, t, w
+from theorems.symbols import a, b, delta, g, j, k, m, n
 from theorems.targets.concrete import optimum_below
 from theorems.targets.consistency import F_n, misleading_sequence
 from theorems.targets.notions import (
     L,
-    always_decides,
     bounded_surrogate,
     least_surrogate_risk,
     rule,
     rule_calibrated,
-    target_calibrated,
     target_regret,
 )
 from theorems.targets.regrets import least_cost, least_loss_between
@@ -73,15 +58,11 @@ from verify.logic import (
     Term,
     define,
     eq,
-    exists,
     forall,
-    functions,
-    if_else,
     iff,
     implies,
     lam,
     lemma,
-    some,
 )
 
 zero_one_target = define(
@@ -96,7 +77,7 @@ zero_one_target = define(
 _set = loss_set(K, C, Psi)
 _optimum = least_risk(K, _set, q)
 _bounded, _zero_one = bounded_surrogate(K, C, Psi), zero_one_target(K, L)
-_setting = [natural(K), _zero_one, _bounded]
+zero_one_setting = [natural(K), _zero_one, _bounded]
 _calibrated = rule_calibrated(K, K, L, C, Psi, rule)
 
 
@@ -144,7 +125,7 @@ def _on_labels(formula: Term) -> Term:
 @lemma(
     "targets.argmax-calibrates-rule",
     given=[
-        *_setting,
+        *zero_one_setting,
         _on_labels(implies(rule(f, k), argmax(K, f, k))),
         argmax_calibrated(K, C, Psi),
     ],
@@ -163,7 +144,7 @@ def argmax_calibrates_rule(p: Proof) -> None:
 
 @lemma(
     "targets.rule-calibrates-argmax",
-    given=[*_setting, _on_labels(implies(argmax(K, f, k), rule(f, k))), _calibrated],
+    given=[*zero_one_setting, _on_labels(implies(argmax(K, f, k), rule(f, k))), _calibrated],
     then=argmax_calibrated(K, C, Psi),
 )
 def rule_calibrates_argmax(p: Proof) -> None:
@@ -179,7 +160,7 @@ def rule_calibrates_argmax(p: Proof) -> None:
 
 @lemma(
     "targets.argmax-rule",
-    given=[*_setting, _on_labels(iff(rule(f, k), argmax(K, f, k)))],
+    given=[*zero_one_setting, _on_labels(iff(rule(f, k), argmax(K, f, k)))],
     then=iff(_calibrated, argmax_calibrated(K, C, Psi)),
 )
 def argmax_rule(p: Proof) -> None:
@@ -195,7 +176,7 @@ _follows_predictor = _on_labels(implies(rule(f, k) & label(K, _predicted), eq(k,
 
 @lemma(
     "targets.predictor-calibrates-rule",
-    given=[*_setting, calibrated_by(K, _set, pred), _follows_predictor],
+    given=[*zero_one_setting, calibrated_by(K, _set, pred), _follows_predictor],
     then=_calibrated,
 )
 def predictor_calibrates_rule(p: Proof) -> None:
@@ -213,119 +194,3 @@ def predictor_calibrates_rule(p: Proof) -> None:
     p.use(zero_one_regret(b=g(n)))
     p.have(label(K, pred(losses(n))), by=[p.use(right(n)), argmax])
     p.use(p.at(_follows_predictor, F_n(n), g(n)))
-
-
-def _excess(losses: Term) -> Term:
-    return inner(K, q, losses) - _optimum
-
-
-_apart = forall(
-    [f, k], _excess(Psi(f)) >= delta, where=[C(f), label(K, k), rule(f, k), ~argmax(K, q, k)]
-)
-_unlikely = [simplex(K, q), _apart, label(K, k), ~argmax(K, q, k)]
-# z pays the margin δ on each unlikely label, in proportion to the weight that v gives the label.
-_pays = lam([z, v], forall([q, delta, k], delta * v(k) <= _excess(z), where=_unlikely))
-_votes = lam([z, v], eq(total(K, v), 1) & _pays(z, v))
-_voted = lam(z, exists(v, _votes(z, v)))
-
-
-@lemma("targets.votes-mix", given=natural(K), then=convex_set(_voted))
-def votes_mix(p: Proof) -> None:
-    """A mixture of two loss vectors takes the mixture of their weights."""
-    (other,) = functions("u")
-    p.fix(z, other, w)
-    p.obtain(g, _votes(z, g))
-    p.obtain(h, _votes(other, h))
-    p.take(mixture(w, g, h))
-    p.use(sum_linear(z=mixture(w, g, h), a=w, b=1 - w, c=0))
-    p.have(p.goal.args[0], by=[p.times(w, eq(total(K, g), 1)), p.times(1 - w, eq(total(K, h), 1))])
-    with p.proving(p.goal.args[1]):
-        paid = [p.use(p.at(_pays(*pair), q, delta, k)) for pair in ((z, g), (other, h))]
-        weighted = [p.times(w, paid[0]), p.times(1 - w, paid[1])]
-        mixed = p.have(eq(mixture(w, g, h, k), w * g(k) + (1 - w) * h(k)))
-        p.show(by=[*weighted, p.times(delta, mixed), inner_mixture(v=other)])
-
-
-_decides = always_decides(K, C, rule)
-_answers = lam([z, k], forall([q, delta], delta <= K * _excess(z), where=[*_unlikely, delta > 0]))
-
-
-@lemma(
-    "targets.mixtures-decide",
-    given=[natural(K), K > 0, _bounded, _decides, _set(z)],
-    then=exists(k, label(K, k), _answers(z, k)),
-)
-def mixtures_decide(p: Proof) -> None:
-    """A point of S is a mixture of losses of scores, and the rule's decisions at those scores vote
-    with their weights. The winner has a K-th of the weight, and so pays a K-th of the margin."""
-    (other,) = functions("u")
-    with p.proving(forall([f, other], _voted(other), where=[C(f), agree(K, other, Psi(f))])):
-        p.obtain(a, p.at(_decides, f))
-        vote = lam(k, if_else(eq(k, a), 1, 0))
-        p.take(vote)
-        p.use(sum_single(g=vote, c=0))
-        with p.proving(p.goal.args[1]):
-            p.use(inner_agree(z=other, v=Psi(f)))
-            p.use(optimum_on_hull(f0=f))
-            p.show(by=[optimum_below(), p.at(_apart, f, k)])
-    p.use(votes_mix())
-    p.obtain(v, loss_set_least(T=_voted))
-    p.obtain(b, argmax_exists(z=v))
-    p.use(sum_below(z=v, g=v, h=v, a=0, b=0, c=v(b)), by=argmax)
-    p.have(label(K, b), by=argmax)
-    p.take(b)
-    with p.proving(_answers(z, b)):
-        paid = p.use(p.at(_pays(z, v), q, delta, b))
-        p.show(by=[p.times(K, paid), p.times(delta, v(b) * K >= 1)])
-
-
-@lemma(
-    "targets.rule-calibrates-set",
-    given=[*_setting, K > 0, _decides, _calibrated],
-    then=calibrated_set(K, _set),
-)
-def rule_calibrates_set(p: Proof) -> None:
-    """By that vote, a calibrated rule gives a calibrated predictor on all of S."""
-    elected = lam([z, k], label(K, k) & _answers(z, k))
-    winner = lam(z, some(k, elected(z, k)))
-    with p.proving(forall(z, elected(z, winner(z)), where=_set(z))):
-        p.use(mixtures_decide())
-    wins = p.obtain(pred, forall(z, elected(z, pred(z)), where=_set(z)), witness=[winner])
-    p.take(pred)
-    p.fix(Z, q)
-    apart = p.obtain(delta, p.at(_calibrated, q))
-    with p.proving(_apart, fix=[f, b]):
-        p.use(zero_one_regret())
-        p.use(optimum_on_hull(f0=f))
-        p.use(apart(f, b))
-    converges = tends_to(lam(n, inner(K, q, Z(n))), _optimum)
-    p.have(always(_set(Z(n))) & converges, by=minimising)
-    p.obtain(t, eq(K * t, delta), witness=[delta / K])
-    close = p.obtain(m, p.at(converges, t), by=p.times(K, t))
-    p.take(m)
-    p.fix(n)
-    p.use(wins(Z(n)))
-    p.use(close(n))
-    p.show(by=[p.at(_answers(Z(n), pred(Z(n))), q, delta), p.times(K, _excess(Z(n)) < t)])
-
-
-as_label = lam(z, if_else(label(K, pred(z)), pred(z), 0))
-
-
-@lemma(
-    "targets.some-rule",
-    given=[*_setting, K > 0],
-    then=iff(target_calibrated(K, K, L, C, Psi), calibrated_set(K, _set)),
-)
-def some_rule(p: Proof) -> None:
-    """The set S of a surrogate is calibrated exactly if some rule is. S need not be symmetric."""
-    with p.proving(implies(*p.goal.args)):
-        p.obtain(rule, p.at(target_calibrated(K, K, L, C, Psi)))
-        p.use(rule_calibrates_set())
-    with p.proving(implies(*p.goal.args[::-1])):
-        p.obtain(pred, p.at(calibrated_set(K, _set)))
-        following = lam([f, k], eq(k, as_label(Psi(f))))
-        with p.proving(always_decides(K, C, following), fix=[f]):
-            p.show(witness=[as_label(Psi(f))], by=naturals.zero)
-        p.use(predictor_calibrates_rule(rule=following))
-        p.show(witness=[following])

@@ -147,7 +147,7 @@ def margin_problem(builder: ValueBuilder) -> None:
 
 
 @generator(RANDOM, priority=2)
-def decisions(builder: ValueBuilder) -> Table | None:
+def decisions(builder: ValueBuilder) -> Any:
     if builder.name != "h_X" or not (builder.mentions(N) and builder.mentions(L)):
         return None
     choices = product(map(fmpq, range(int(builder.values["N"]))), repeat=len(POINTS))

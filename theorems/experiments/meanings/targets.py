@@ -89,7 +89,8 @@ class Scores(Regrets):
 
 
 def _scores(size: Number, allowed: Allowed, losses: Surrogate) -> Scores:
-    return remembered(_tabulated, (size, allowed, losses))
+    scores: Scores = remembered(_tabulated, (size, allowed, losses))
+    return scores
 
 
 def _tabulated(surrogate: tuple[Number, Allowed, Surrogate]) -> Scores:

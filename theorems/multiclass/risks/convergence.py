@@ -50,7 +50,8 @@ from theorems.targets.consistency import (
 from theorems.targets.notions import always_decides, bounded_surrogate
 from theorems.targets.regrets import nonnegative_is_bounded
 from theorems.targets.risks import optimal_target_risk, target_risk
-from theorems.targets.zero_one import as_label, predictor_calibrates_rule, rule_calibrates_set
+from theorems.targets.votes import as_label, rule_calibrates_set
+from theorems.targets.zero_one import predictor_calibrates_rule
 from verify.logic import (
     Proof,
     Term,
@@ -112,8 +113,8 @@ _least_target_risk = optimal_target_risk(K, K, _costs, P, q_X)
 def error_is_target_risk(p: Proof) -> None:
     """The error is the risk of the 0-1 target."""
     same = p.have(p.goal.args[0], by=[target_risk, error, table_risk])
-    least = (inf_predictors(classifier(K), risk) for risk in (_target_risk, error(K, P, q_X)))
-    p.same(*least, by=same)
+    least = inf_predictors(classifier(K))
+    p.same(least(_target_risk), least(error(K, P, q_X)), by=same)
     p.show(by=[optimal_target_risk, bayes_error])
 
 
