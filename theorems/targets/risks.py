@@ -63,14 +63,14 @@ target_risk = define(
     [K, L, P, q_X, h_X],
     label_mean(K, P, q_X, lam(x, L(h_X(x)))),
     "The mean cost L(h(X), Y) of the decisions h.",
-    tex=r"R^{#1, #2}_{#3, #4}(#5)",
+    tex=r"\mathcal{L}^{#1, #2}_{#3, #4}(#5)",
 )
 optimal_target_risk = define(
     "optimal_target_risk",
     [K, N, L, P, q_X],
     inf_predictors(classifier(N), target_risk(K, L, P, q_X)),
     "The least mean cost of any measurable choice among the N decisions.",
-    tex=r"R^{#1, #2, #3 \ast}_{#4, #5}",
+    tex=r"\mathcal{L}^{#1, #2, #3 \ast}_{#4, #5}",
 )
 
 (other,) = variables("g_X", RANDOM)

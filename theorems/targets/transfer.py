@@ -42,7 +42,8 @@ excess_risk_bounded = define(
     ),
     "Under every distribution, decisions that follow the rule have an excess target risk of at"
     " most c times the s-th root of the excess surrogate risk.",
-    tex=r"\Delta R_{#1, #2, #3} \leq #7 \, \Delta R_{#1, #4, #5}^{1 / #8} \text{ under } #6",
+    tex=r"\Delta \mathcal{L}_{#1, #2, #3} \leq #7 \, \Delta R_{#1, #4, #5}^{1 / #8}"
+    r" \text{ under } #6",
 )
 _bound = regret_bound(K, N, L, C, Psi, rule, c, s)
 
