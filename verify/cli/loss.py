@@ -3,6 +3,7 @@
 import argparse
 
 from verify.analysis.losses.api import analyze_loss
+from verify.analysis.losses.results import LossAnalysis
 from verify.analysis.losses.summary import as_text
 from verify.cli.common import (
     add_analysis_options,
@@ -11,8 +12,9 @@ from verify.cli.common import (
     print_json,
 )
 from verify.files import publish, require_writable, save
-from verify.read.parser import parse_loss
+from verify.read.binary import read_binary
 from verify.trusted.certificates.store import Certificate
+from verify.trusted.errors import InputError
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -33,38 +35,62 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--mirror", action="store_true", help="the variable is −y·f(x), as in log(1 + exp(z))"
     )
+    parser.add_argument(
+        "--probability",
+        action="store_true",
+        help="the variable is the true class's probability, sigmoid(y·f(x))",
+    )
+    parser.add_argument(
+        "--labels",
+        choices=("sign", "binary"),
+        help="whether a label y in the formula is -1 or 1, or else 0 or 1",
+    )
+    parser.add_argument(
+        "--where",
+        action="append",
+        default=[],
+        metavar="CONDITION",
+        help="confine the score, or give the range of a parameter (may be repeated)",
+    )
+    parser.add_argument(
+        "--allow-negative", action="store_true", help="accept any loss that is bounded below"
+    )
     parser.add_argument("--out", type=path, metavar="DIR", help="write a report with plots to DIR")
     add_analysis_options(parser)
 
 
 def run(options: argparse.Namespace) -> int:
-    losses = [parse_loss(text) for text in options.formulas]
+    reading = {
+        name: getattr(options, name) for name in ("where", "probability", "labels", "mirror")
+    }
+    losses = [read_binary(text, **reading) for text in options.formulas]
+    if len(losses) > 1 and not all(
+        a.is_margin_loss and not a.conditions.parameters for a in losses
+    ):
+        raise InputError("only margin losses with no conditions are compared: give one formula")
     for folder in (options.out, options.certificates):
         if folder is not None:
             require_writable(folder)
     analyses = [
         analyze_loss(
-            loss,
+            text,
             eta=options.eta,
             theta=options.theta,
             excess_risk=options.excess_risk,
-            mirror=options.mirror,
+            allow_negative=options.allow_negative,
             timeout=options.timeout,
+            **reading,
         )
-        for loss in losses
+        for text in options.formulas
     ]
     if options.certificates is not None:
-        certified = [analysis for analysis in analyses if analysis.certificate is not None]
-        save(
-            options.certificates,
-            [Certificate("loss", str(a.loss), a.certificate) for a in certified],
-        )
+        save(options.certificates, [one for a in analyses for one in _certificates(a)])
     if options.out is not None:
         from verify.analysis.losses.report import PAGE, report_files
 
         publish(options.out, report_files(analyses), "loss")
     if not options.json:
-        print(as_text(analyses))
+        print(as_text(analyses) if len(analyses) > 1 else analyses[0])
         if options.out is not None:
             print(f"Report: {options.out / PAGE}")
     elif len(analyses) == 1:
@@ -72,3 +98,10 @@ def run(options: argparse.Namespace) -> int:
     else:
         print_json({"losses": [analysis.to_json() for analysis in analyses]})
     return exit_code(*(analysis.calibrated for analysis in analyses))
+
+
+def _certificates(analysis: LossAnalysis) -> list[Certificate]:
+    if analysis.problem is not None:
+        return analysis.problem.certificates()
+    body = analysis.certificate
+    return [] if body is None else [Certificate("loss", str(analysis.shifted), body)]

@@ -10,6 +10,7 @@ from verify.cli.common import (
     print_json,
 )
 from verify.files import publish, require_writable, save
+from verify.read.multiclass import named_constants, read_multiclass
 from verify.trusted.certificates.store import Certificate
 from verify.trusted.multiclass.surrogate import MOST_CLASSES
 
@@ -29,13 +30,27 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--sum-to-zero", action="store_true", help="the scores must add up to 0")
     parser.add_argument(
+        "--constant",
+        action="append",
+        default=[],
+        metavar="NAME=VALUES",
+        help="a value for each class, such as w=1,2,4 for w[y] (may be repeated)",
+    )
+    parser.add_argument(
+        "--probability", action="store_true", help="p[y] and p[j] are the softmax of the scores"
+    )
+    parser.add_argument(
         "--out", type=path, metavar="DIR", help="write a report to DIR, with figures if K is 3"
     )
     add_analysis_options(parser)
 
 
 def run(options: argparse.Namespace) -> int:
-    surrogate = read_surrogate(options.formula, options.classes, options.sum_to_zero)
+    constants = named_constants(options.constant)
+    formula = read_multiclass(
+        options.formula, options.classes, constants=constants, probability=options.probability
+    )
+    surrogate = read_surrogate(formula, options.classes, options.sum_to_zero)
     for folder in (options.out, options.certificates):
         if folder is not None:
             require_writable(folder)

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from lark import Token
 
-from verify.read.names import LETTER_NAMES, either, quoted
+from verify.read.names import LETTER_NAMES, either, quoted, shortened
 from verify.read.tokens import (
     OPERAND_ENDS,
     OPERAND_STARTS,
@@ -125,5 +125,5 @@ def refuse_run_together(names: Iterable[str]) -> None:
         if len(pieces) > 1 and "".join(pieces) == name and others.intersection(pieces):
             reading = re.sub(rf"({_APPLIED})\*(\w+)", r"\1(\2)", "*".join(pieces))
             raise InputError(
-                f"{quoted(name)} could be one name or {quoted(reading)[1:-1]}: write one out"
+                f"{quoted(name)} could be one name or {shortened(reading)}: write one out"
             )

@@ -15,7 +15,7 @@ from verify.read.margins import (
     mirrored,
     of_sigmoid,
 )
-from verify.read.names import quoted
+from verify.read.names import quoted, shortened
 from verify.read.parser import Parsed, as_loss, as_term, parse
 from verify.read.setting import SCORE, Setting
 from verify.read.symbolic import read_term
@@ -143,7 +143,7 @@ def _variable(formula: Expr, taken: set[str], arguments: Collection[str], labell
             return min(likely)
     if names:
         raise InputError(
-            f"the margin could be {quoted(' or '.join(sorted(names)))[1:-1]}: say which by a left"
+            f"the margin could be {shortened(' or '.join(sorted(names)))}: say which by a left"
             " side, as in phi(z) = ..."
         )
     return margin_name(taken) if taken else "x"

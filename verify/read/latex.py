@@ -6,8 +6,9 @@ from collections.abc import Collection, Iterator
 from lark import Token
 
 from verify.read.functions import FUNCTION_NAMES, UNSUPPORTED, VERBS, applied_reading
-from verify.read.names import GREEK, LETTER_NAMES
+from verify.read.names import LETTER_NAMES
 from verify.read.tokens import Misread, group_end, kind_at, outermost, rewritten, spelt
+from verify.trusted.names import GREEK
 
 _SYMBOLS = {
     **{"le leq leqslant": "<=", "ge geq geqslant": ">=", "lt": "<", "gt": ">", "ne neq": "!="},
@@ -17,7 +18,7 @@ _SYMBOLS = {
     **{"coloneqq triangleq equiv doteq mapsto to": ":=", "in": "∈", "infty": "inf", "pi": "pi"},
     **{"setminus backslash": "∖", "cup": "∪", "bot perp": "⊥", "top intercal": "T", "ell": "ell"},
     **{"dots ldots cdots": "…", "langle": "⟨", "rangle": "⟩", "prime": "'"},
-    **{"varepsilon": "ε", "varphi": "φ", "vartheta": "ϑ", "varrho": "ϱ"},
+    **{"varepsilon": "ε", "varphi": "φ", "vartheta": "θ", "varrho": "ρ"},
 }
 _PLAIN = {f"\\{name}": name for name in (*GREEK.values(), *FUNCTION_NAMES, *UNSUPPORTED, *VERBS)}
 _PLAIN |= {f"\\{name}": plain for names, plain in _SYMBOLS.items() for name in names.split()}

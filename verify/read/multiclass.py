@@ -63,6 +63,17 @@ def read_multiclass(
     return formula
 
 
+def named_constants(definitions: Iterable[str]) -> dict[str, str]:
+    """The `constants` that texts such as `w=1,2,4` give."""
+    constants: dict[str, str] = {}
+    for definition in definitions:
+        name, sign, values = (part.strip() for part in definition.partition("="))
+        if not sign or name in constants:
+            raise InputError(f"{quoted(definition)} must give a new name its values: w=1,2,4")
+        constants[name] = values
+    return constants
+
+
 def _constant(name: object, values: object, classes: int | None) -> tuple[Expr, ...]:
     if not isinstance(name, str) or not name.isidentifier() or name in ("f", "y", "K"):
         raise InputError(f"{quoted(name)} cannot name a constant: write it as w=1,2,4")

@@ -5,18 +5,8 @@ import unicodedata
 from collections.abc import Iterable
 
 from verify.trusted.errors import InputError
+from verify.trusted.names import GREEK
 
-GREEK = dict(
-    zip(
-        "αβγδεζηθικλμνξρστυφχψωΓΔΘΛΞΦΨΩ",
-        re.findall(
-            r"\w+",
-            "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi rho sigma "
-            "tau upsilon phi chi psi omega Gamma Delta Theta Lambda Xi Phi Psi Omega",
-        ),
-        strict=True,
-    )
-)
 SHORT_FORMS = {
     **{"eps": "epsilon", "varepsilon": "epsilon", "varphi": "phi", "vartheta": "theta"},
     **{"varrho": "rho", "lam": "lambda", "lamda": "lambda", "lmbda": "lambda"},
@@ -28,15 +18,19 @@ _LOOKALIKES = str.maketrans("ΑΒΕΖΗΙΚΜΝΟΡΤΥΧος", "ABEZHIKMNOPTYXo
 _QUOTED = 60
 
 
-def quoted(subject: object) -> str:
+def shortened(subject: object) -> str:
     """A formula or a name for an error message, cut short if it is long."""
     text = " ".join(str(subject).split())
-    return f"`{text if len(text) <= _QUOTED else text[: _QUOTED - 1] + '…'}`"
+    return text if len(text) <= _QUOTED else text[: _QUOTED - 1] + "…"
+
+
+def quoted(subject: object) -> str:
+    return f"`{shortened(subject)}`"
 
 
 def either(one: object, other: object) -> str:
     """The message for a formula with two readings."""
-    return f"this could mean {quoted(one)[1:-1]} or {quoted(other)[1:-1]}: write one of them"
+    return f"this could mean {shortened(one)} or {shortened(other)}: write one of them"
 
 
 def sound(name: str) -> str:

@@ -19,7 +19,7 @@ from verify.read.indices import Y, entry, index_of, is_vector, named_apart
 from verify.read.latex import from_latex, is_latex
 from verify.read.limits import MAX_DEPTH, MAX_LENGTH, MOST_EXTRA_SCORES, within_limits
 from verify.read.margins import in_margin, margin_name
-from verify.read.names import quoted, refuse_two_spellings
+from verify.read.names import quoted, refuse_two_spellings, shortened
 from verify.read.phrases import rephrased
 from verify.read.roles import RANGE_HINT, with_roles
 from verify.read.setting import SCORE, Setting
@@ -112,7 +112,7 @@ def as_loss(formula: Expr, parameters: Collection[str] = ()) -> Expr:
     if len(names) > 1:
         raise InputError(
             "a binary loss has one variable, the margin, which could be"
-            f" {quoted(' or '.join(names))[1:-1]}: write y*f(x) or one name for it, and give each"
+            f" {shortened(' or '.join(names))}: write y*f(x) or one name for it, and give each"
             " parameter a value, or a range with --where"
         )
     return formula

@@ -3,7 +3,7 @@
 import re
 from fractions import Fraction
 
-from verify.read.names import FUNCTION_LETTERS, GREEK
+from verify.read.names import FUNCTION_LETTERS
 from verify.trusted.expr import ONE, REDUCTIONS, TRUE, Expr
 from verify.trusted.expr_text import (
     ATOM,
@@ -16,6 +16,7 @@ from verify.trusted.expr_text import (
     operand_levels,
     precedence,
 )
+from verify.trusted.names import GREEK
 
 _LATEX_INFIX = {
     **TEXT_INFIX,

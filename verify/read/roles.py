@@ -14,7 +14,7 @@ from verify.read.functions import (
     VERBS,
     applied_reading,
 )
-from verify.read.names import FUNCTION_LETTERS, LETTER_NAMES, quoted
+from verify.read.names import FUNCTION_LETTERS, LETTER_NAMES, quoted, shortened
 from verify.read.setting import Setting
 from verify.read.tokens import (
     MAX_NESTING,
@@ -145,8 +145,10 @@ def _require_variable(name: Token, setting: Setting) -> None:
         raise Misread(f"unexpected `in`: {RANGE_HINT}", name)
     if "'" in name and setting.kind != "multiclass":
         raise Misread(f"{quoted(name)} ends in a prime: leave primes and quotation marks out", name)
+    if "ŷ" in name:
+        raise Misread("ŷ is the score in a binary loss that also has the label y", name)
     if reading := applied_reading(name):
-        shown = quoted(reading)[1:-1]
+        shown = shortened(reading)
         raise Misread(
             f"{quoted(name)} could be one name or {shown}: write {shown}, or rename it", name
         )

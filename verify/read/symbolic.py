@@ -11,6 +11,7 @@ from functools import reduce
 from typing import Any
 
 from verify.read.functions import BUILDERS, CONSTANTS
+from verify.read.indices import index_of
 from verify.read.limits import within_limits
 from verify.read.names import quoted
 from verify.read.parser import (
@@ -48,9 +49,16 @@ def to_sympy(node: Expr) -> Any:
         return sympy.Rational(node.value.numerator, node.value.denominator)
     if node.op == "var":
         return sympy.Symbol(node.name, real=True)
-    if node.name:
+    if node.op == "score":
+        base, offset = index_of(node)
+        return sympy.IndexedBase("f", real=True)[(to_sympy(var(base)) if base else 0) + offset]
+    if node.op in ("max_all", "max_others"):
         raise InputError(f"{quoted(node)} has no SymPy form until its classes are written out")
     args = [to_sympy(argument) for argument in node.args]
+    if node.name:
+        j, y, classes = (to_sympy(var(name)) for name in (node.name, "y", "K"))
+        taken = sympy.Ne(j, y) if node.op == "sum_others" else True
+        return sympy.Sum(sympy.Piecewise((args[0], taken), (0, True)), (j, 1, classes))
     if node.op in _OPERATORS:
         return _OPERATORS[node.op](*args)
     if node.op == "piecewise":

@@ -21,7 +21,7 @@ _LEXEMES = {
     "NOT": r"not\b|[~¬]",
     "IF": r"if\b",
     "ELSE": r"else\b",
-    "NAME": r"(?:[A-Za-zℓŷ](?:_?[A-Za-z0-9])*|[α-ωΑ-Ωϕϵϑϱ](?:_?[0-9]+)?)'*",
+    "NAME": r"(?:[A-Za-zℓŷ](?:_?[A-Za-z0-9])*|[α-ωΑ-Ωϕϵ](?:_?[0-9]+)?)'*",
     "DEFINES": r":=|[≔≜]|->|[↦→]",
     "RELATION": r"<=|>=|==|!=|[<>=≤⩽≥⩾≠]",
     "SIGN": r"[-+]",
@@ -38,7 +38,7 @@ _LEXEMES = {
     "OTHER": r"[\s\S]",
 }
 _LEXEME = re.compile("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _LEXEMES.items()))
-_LOOKALIKES = str.maketrans("−–‐‑·×⋅∗∙÷∕′⁺ˆµ∣", "----*****//'₊^μ|")
+_LOOKALIKES = str.maketrans("−–‐‑·×⋅∗∙÷∕′⁺ˆµ∣ϑϱ", "----*****//'₊^μ|θρ")
 
 
 class Misread(Exception):

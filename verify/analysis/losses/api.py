@@ -1,12 +1,22 @@
 """Analyse a binary margin loss given as text, a SymPy expression or an `Expr`."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from functools import partial
 from typing import TypeAlias
 
-from verify.analysis.losses.results import ClosedForms, Enclosure, LeastConstant, LossAnalysis
+from verify.analysis.losses.results import (
+    ClosedForms,
+    Enclosure,
+    LeastConstant,
+    LossAnalysis,
+    Values,
+)
+from verify.analysis.losses.shifts import lowered, lowered_forms, nonnegative
+from verify.read.binary import BinaryLoss, read_binary
+from verify.read.margins import mirrored
+from verify.read.names import shortened
 from verify.read.symbolic import read_loss, read_term
 from verify.search.losses.calibration import find_calibration
 from verify.search.losses.forms import find_forms
@@ -37,6 +47,10 @@ def analyze_loss(
     theta: Numbers = (),
     excess_risk: Numbers = (),
     mirror: bool = False,
+    where: object = (),
+    probability: bool = False,
+    labels: str | None = None,
+    allow_negative: bool = False,
     timeout: float = 30.0,
 ) -> LossAnalysis:
     """Prove or refute each property of the margin loss φ(y·f(x)).
@@ -45,11 +59,24 @@ def analyze_loss(
     excess φ-risk guarantees. A float stands for its shortest decimal. `mirror` reads the formula
     as a function of −y·f(x). What is open after `timeout` seconds is None in the result.
 
-    Raises InputError if the loss is malformed, or undefined or negative at some point.
+    With `probability` the variable is sigmoid(margin). `where` confines the score, or gives the
+    range of a parameter. `labels` says whether a label y is ±1 ("sign") or 0 and 1 ("binary").
+
+    Raises InputError if the loss is malformed, undefined at some point or unbounded below, or if
+    it is negative at some point and `allow_negative` is not given.
     """
+    workspace = Workspace(timeout)
+    read = read_binary(loss, where, probability, labels=labels, mirror=mirror)
     etas, thetas = _points("eta", eta, 1), _points("theta", theta, 1)
     excesses = _points("the excess risk", excess_risk, None)
-    session = _session(loss, mirror, timeout)
+    if not read.is_margin_loss or read.conditions.parameters:
+        if etas or thetas or excesses:
+            raise InputError(
+                "H, ψ and the excess error are for one margin loss on the whole line: to confine"
+                " the margin z, write clamp(z, -1, 1) in its place"
+            )
+        return _as_problem(read, workspace)
+    session, shift = nonnegative(read.formula, allow_negative, workspace)
     session.decide_calibration()
     h = {key: session.establish("H", partial(find_h, eta=v), 1 / 3) for key, v in etas.items()}
     psi = {
@@ -67,18 +94,21 @@ def analyze_loss(
     kinks, jumps = session.known("breaks") or (None, None)
     names = ("convex", "calibrated", "rate", "probabilities", "lipschitz", "smoothness")
     facts = {name: fact for name in (*names, "symmetric") if (fact := session.fact(name))}
+    forms = _closed_forms(session.known("forms"))
+    forms = forms and lowered_forms(forms, shift)
     return LossAnalysis(
-        loss=session.loss,
+        loss=read.formula,
+        shift=shift,
         variable=session.name,
         valid=True if session.refiner else None,
         convex=session.known("convex"),
         calibrated=session.known("calibrated"),
         failure=session.known("failure"),
         mirror_calibrated=_mirror_calibrated(session),
-        H={key: _enclosure(fact) for key, fact in h.items()},
-        psi={key: _enclosure(fact) for key, fact in psi.items()},
+        H=Values(_enclosures(h, shift), forms and _on_both_sides(forms.H)),
+        psi=Values(_enclosures(psi, 0), forms and forms.psi),
         excess_error={key: None if fact is None else fact.value for key, fact in errors.items()},
-        closed_forms=_closed_forms(session.known("forms")),
+        closed_forms=forms,
         risk_bound=session.known("rate"),
         recovers_probabilities=session.known("probabilities"),
         link=_link(session),
@@ -93,30 +123,22 @@ def analyze_loss(
     )
 
 
+def _as_problem(loss: BinaryLoss, workspace: Workspace) -> LossAnalysis:
+    """Whether the sign of the score is a calibrated rule, with its regret bound."""
+    from verify.analysis.targets.api import analyse
+
+    analysis = analyse(loss.problem, workspace)
+    return LossAnalysis(
+        loss.formula, loss.margin, calibrated=analysis.rule_calibrated, problem=analysis
+    )
+
+
 def closed_forms(loss: object, *, timeout: float = 30.0) -> ClosedForms | None:
     """The checked closed forms of α*, H and ψ, if there are any."""
-    session = _session(loss, False, timeout)
+    session = LossSearch(read_loss(loss), Workspace(timeout))
     session.establish("convex", find_convexity, 1 / 3)
     session.establish("forms", find_forms)
     return _closed_forms(session.known("forms"))
-
-
-def mirrored(loss: Expr) -> Expr:
-    """The loss with its variable negated."""
-
-    def cancel(node: Expr) -> Expr:
-        last = node.args[-1] if node.args else node
-        if last.op == "neg" and node.op in ("neg", "add", "sub"):
-            inner = last.args[0]
-            return {"neg": inner, "add": node.args[0] - inner, "sub": node.args[0] + inner}[node.op]
-        return node
-
-    return loss.substitute({name: -var(name) for name in loss.variables}).rewrite(cancel)
-
-
-def _session(loss: object, mirror: bool, timeout: float) -> LossSearch:
-    formula = read_loss(loss)
-    return LossSearch(mirrored(formula) if mirror else formula, Workspace(timeout))
 
 
 def _points(name: str, given: Numbers, most: int | None) -> dict[Number, Fraction]:
@@ -125,10 +147,12 @@ def _points(name: str, given: Numbers, most: int | None) -> dict[Number, Fractio
     for point in [given] if single else given:  # type: ignore[union-attr]
         value = rational_value(read_term(str(point)))
         if value is None:
-            raise InputError(f"{name} must be an exact rational such as 3/4 or 0.1, not {point}")
+            raise InputError(
+                f"{name} must be an exact rational such as 3/4 or 0.1, not {shortened(point)}"
+            )
         if value < 0 or (most is not None and value > most):
             allowed = "at least 0" if most is None else "between 0 and 1"
-            raise InputError(f"{name} must be {allowed}, not {point}")
+            raise InputError(f"{name} must be {allowed}, not {shortened(point)}")
         points[point] = value
     return points  # type: ignore[return-value]
 
@@ -159,14 +183,21 @@ def _mirror_calibrated(session: LossSearch) -> bool | None:
     if workspace.remaining <= 0:
         return None
     seconds = min(workspace.timeout * _SIDE_SHARE, workspace.remaining)
-    other = LossSearch(mirrored(session.loss), Workspace(seconds))
+    other = LossSearch(mirrored(session.loss, session.name), Workspace(seconds))
     other.decide_calibration()
     verdict: bool | None = other.known("calibrated")
     return verdict
 
 
-def _enclosure(fact: LossFact[tuple[float, float]] | None) -> Enclosure | None:
-    return None if fact is None else Enclosure(*fact.value)
+def _enclosures(
+    facts: Mapping[Number, LossFact[tuple[float, float]] | None], shift: int
+) -> dict[Number, Enclosure | None]:
+    return {key: fact and lowered(Enclosure(*fact.value), shift) for key, fact in facts.items()}
+
+
+def _on_both_sides(h: Expr) -> Expr:
+    """H(1 − η) = H(η)."""
+    return piecewise((h, Fraction(1, 2) <= ETA), (h.substitute({ETA.name: 1 - ETA}), TRUE))
 
 
 def _closed_forms(forms: Forms | None) -> ClosedForms | None:

@@ -25,13 +25,18 @@ _NOTATION = (
 
 def report_files(analyses: Sequence[LossAnalysis]) -> dict[str, str | bytes]:
     """The page and its figure, by file name."""
+    if (problem := analyses[0].problem) is not None:
+        losses = map(to_latex, problem.problem.surrogate)
+        lines = (rf"\varphi_{{{sign}}} = {loss}" for sign, loss in zip("+-", losses, strict=True))
+        body = problem.to_markdown(markdown.block(r", \qquad ".join(lines), "math"))
+        return {PAGE: f"# Analysis of a binary loss\n\n{body}\n"}
     single = len(analyses) == 1
     parts = ["# Analysis of a margin loss" if single else "# Comparison of margin losses"]
     if single:
         parts.append(_display(analyses[0]))
     parts += [_PREAMBLE, as_markdown(analyses), _NOTATION]
     files: dict[str, str | bytes] = {}
-    if drawn := {str(a.loss): a.loss for a in analyses if a.valid}:
+    if drawn := {str(a.shifted): a.shifted for a in analyses if a.valid}:
         files[FIGURE] = render(overview(drawn))
         parts += ["## Plots", f"![φ, H and H⁻, α* and ψ]({FIGURE})", "The plots are sampled."]
     for analysis in () if single else analyses:

@@ -1,10 +1,13 @@
 """What an analysis returns. None always means undecided, unless a field says otherwise."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
+from verify.read.printing import to_latex
+from verify.read.symbolic import to_sympy
+from verify.trusted.errors import InputError
 from verify.trusted.expr import Expr
 from verify.trusted.losses.calibration import Failure
 from verify.trusted.losses.rates import RiskBound
@@ -12,12 +15,43 @@ from verify.trusted.losses.rates import RiskBound
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+    from verify.analysis.targets.results import ProblemAnalysis
+
+Point: TypeAlias = str | Fraction | float
+
 
 class Enclosure(NamedTuple):
     """Floats on both sides of an exact value."""
 
     low: float
     high: float
+
+
+class Values(Mapping[Point, Enclosure | None]):
+    """A function's enclosures, by the points asked for. To SymPy it is its closed form."""
+
+    def __init__(self, enclosures: Mapping[Point, Enclosure | None], formula: Expr | None) -> None:
+        self._enclosures, self._formula = dict(enclosures), formula
+
+    def __getitem__(self, point: Point) -> Enclosure | None:
+        return self._enclosures[point]
+
+    def __iter__(self) -> Iterator[Point]:
+        return iter(self._enclosures)
+
+    def __len__(self) -> int:
+        return len(self._enclosures)
+
+    def __repr__(self) -> str:
+        return repr(self._enclosures)
+
+    def _repr_latex_(self) -> str | None:
+        return None if self._enclosures or not self._formula else f"${to_latex(self._formula)}$"
+
+    def _sympy_(self) -> Any:
+        if self._formula is None:
+            raise InputError("no closed form was found: ask for values with `eta` or `theta`")
+        return to_sympy(self._formula)
 
 
 @dataclass(frozen=True)
@@ -32,6 +66,11 @@ class ClosedForms:
     H: Expr
     psi: Expr
     minimisers: tuple[tuple[Expr, Expr, Expr | str], ...]
+
+    def _repr_latex_(self) -> str:
+        forms = {r"\alpha^*(\eta)": self.minimiser, r"H(\eta)": self.H, r"\psi(\theta)": self.psi}
+        lines = [f"{name} &= {to_latex(form)}" for name, form in forms.items() if form]
+        return r"$\begin{aligned}" + r" \\ ".join(lines) + r"\end{aligned}$"
 
 
 @dataclass(frozen=True)
@@ -57,9 +96,9 @@ class LossAnalysis:
     calibrated: bool | None = None
     failure: Failure | None = None
     mirror_calibrated: bool | None = None
-    H: Mapping[str | Fraction | float, Enclosure | None] = field(default_factory=dict)
-    psi: Mapping[str | Fraction | float, Enclosure | None] = field(default_factory=dict)
-    excess_error: Mapping[str | Fraction | float, float | None] = field(default_factory=dict)
+    H: Mapping[Point, Enclosure | None] = field(default_factory=dict)
+    psi: Mapping[Point, Enclosure | None] = field(default_factory=dict)
+    excess_error: Mapping[Point, float | None] = field(default_factory=dict)
     closed_forms: ClosedForms | None = None
     risk_bound: RiskBound | None = None
     recovers_probabilities: bool | None = None
@@ -72,15 +111,25 @@ class LossAnalysis:
     reasons: Mapping[str, str] = field(default_factory=dict)
     theorems: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     certificate: Mapping[str, Any] | None = None
+    shift: int = 0
+    """What was added to make the loss nonnegative. The reasons and the certificate include it."""
+    problem: "ProblemAnalysis | None" = None
+    """For a two-sided loss or a confined score, the analysis on which `calibrated` rests."""
+
+    @property
+    def shifted(self) -> Expr:
+        return self.loss + self.shift if self.shift else self.loss
 
     def __repr__(self) -> str:
         from verify.analysis.losses.summary import as_text
 
-        return as_text([self])
+        return as_text([self]) if self.problem is None else repr(self.problem)
 
     def _repr_markdown_(self) -> str:
         from verify.analysis.losses.summary import as_markdown
 
+        if self.problem is not None:
+            return self.problem._repr_markdown_()
         return as_markdown([self], notebook=True)
 
     def to_json(self) -> dict[str, Any]:
@@ -93,4 +142,6 @@ class LossAnalysis:
         """φ, H with H⁻, α* and ψ on one Matplotlib figure."""
         from verify.analysis.losses.plots import overview
 
-        return overview({str(self.loss): self.loss})
+        if self.problem is not None:
+            raise InputError("the plots are for a margin loss on the whole line")
+        return overview({str(self.shifted): self.shifted})

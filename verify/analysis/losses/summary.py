@@ -92,6 +92,13 @@ def _link(analysis: LossAnalysis) -> str | Expr:
     return analysis.link
 
 
+def _validity(analysis: LossAnalysis) -> Row:
+    label, shift = "defined and ≥ 0", analysis.shift
+    if not (shift and analysis.valid):
+        return Row(label, (_VERDICTS[analysis.valid],))
+    return Row(label, (f"no, but ≥ -{shift}",), f"the risks in the reasons are of φ + {shift}")
+
+
 def rows(analysis: LossAnalysis) -> list[Row]:
     def row(label: str, *value: str | Expr, key: str = "") -> Row:
         reason, theorems = analysis.reasons.get(key, ""), analysis.theorems.get(key, ())
@@ -101,7 +108,7 @@ def rows(analysis: LossAnalysis) -> list[Row]:
     # ψ never falls, and is 0 where calibration fails.
     vanishing = ZERO if failure is not None and failure.eta == ONE else _NOT_FOUND
     return [
-        row("defined and ≥ 0", _VERDICTS[analysis.valid]),
+        _validity(analysis),
         row("convex", _VERDICTS[analysis.convex], key="convex"),
         row("calibrated", _VERDICTS[analysis.calibrated], key="calibrated"),
         row("α*(η), η > 1/2", *_minimisers(analysis)),
@@ -215,6 +222,8 @@ def as_json(analysis: LossAnalysis) -> dict[str, Any]:
         "loss": str(analysis.loss),
         "variable": analysis.variable,
         "valid": analysis.valid,
+        "shift": analysis.shift,
+        "problem": None if analysis.problem is None else analysis.problem.to_json(),
         "convex": analysis.convex,
         "calibrated": analysis.calibrated,
         "witness": failure

@@ -1,32 +1,37 @@
 """Decide whether a multiclass surrogate is calibrated."""
 
+from collections.abc import Mapping
+
 from verify.analysis.multiclass.results import MulticlassAnalysis
-from verify.read.parser import parse_multiclass, within_limits
+from verify.read.multiclass import read_multiclass
 from verify.search.multiclass.session import MulticlassSearch
 from verify.search.workspace import Workspace
-from verify.trusted.errors import InputError
 from verify.trusted.expr import Expr
-from verify.trusted.multiclass.surrogate import Surrogate, require_classes
+from verify.trusted.multiclass.surrogate import Surrogate
 
 
 def read_surrogate(formula: str | Expr, classes: int, sum_to_zero: bool) -> Surrogate:
-    require_classes(classes)
-    if isinstance(formula, str):
-        formula = parse_multiclass(formula, classes)
-    if not isinstance(formula, Expr):
-        raise InputError(f"a multiclass loss is text, such as 'exp(-f[y])', not {formula!r}")
-    return Surrogate(within_limits(formula), classes, sum_to_zero)
+    return Surrogate(read_multiclass(formula, classes), classes, sum_to_zero)
 
 
 def analyze_multiclass(
-    formula: str | Expr, classes: int, *, sum_to_zero: bool = False, timeout: float = 30.0
+    formula: str | Expr,
+    classes: int,
+    *,
+    sum_to_zero: bool = False,
+    constants: Mapping[str, object] | None = None,
+    probability: bool = False,
+    timeout: float = 30.0,
 ) -> MulticlassAnalysis:
     """Prove or refute that the loss is calibrated, for some prediction rule and for argmax f.
 
     `formula` is the loss for the true label y, in f[y], f[j], Sum(..., j != y) and the like. What
     is still open after `timeout` seconds is undecided. Raises InputError for a loss that cannot be
     read, or that is found to be negative or undefined at some scores.
+
+    `constants` gives names a value for each class. With `probability`, p is the softmax of f.
     """
+    formula = read_multiclass(formula, classes, constants=constants, probability=probability)
     surrogate = read_surrogate(formula, classes, sum_to_zero)
     session = MulticlassSearch(surrogate, Workspace(timeout))
     findings = session.findings

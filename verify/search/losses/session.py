@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import Any
 
+from verify.read.names import shortened
 from verify.search.losses.calibration import find_calibration
 from verify.search.losses.layout import find_layout
 from verify.search.losses.refine import Finding, Refiner
@@ -23,6 +24,10 @@ Search = Callable[[Refiner], Iterable[Finding]]
 
 # Most lemmas are guesses, and another route is open if one fails. The unit is about a millisecond.
 _LEMMA_EFFORT = 2_000
+
+
+class NegativeLoss(InputError):
+    """The loss is below 0 at a point that the message names."""
 
 
 class LossSearch:
@@ -52,10 +57,10 @@ class LossSearch:
         truth = truth_at(self.loss >= 0, witness)
         place = f"at {self.name} = {witness[self.name]}" if self.loss.variables else "everywhere"
         if truth is None:
-            raise InputError(f"the loss {self.loss} is undefined {place}")
+            raise InputError(f"the loss {shortened(self.loss)} is undefined {place}")
         if not truth:
-            value = show(self.loss.substitute(witness))
-            raise InputError(f"the loss {self.loss} is negative {place}, where it equals {value}")
+            loss, value = shortened(self.loss), shortened(show(self.loss.substitute(witness)))
+            raise NegativeLoss(f"the loss {loss} is negative {place}, where it equals {value}")
 
     def fact(self, kind: str) -> LossFact[Any] | None:
         return None if self.refiner is None else self.refiner.ledger.facts.get(kind)
