@@ -94,6 +94,8 @@ def test_a_condition_on_the_margin_confines_the_score(typed, where, constraints)
         ("exp(-y*f)", (), "f or y"),
         ("(y - f(x))^2", (), "--labels"),
         ("log(1 + exp(f(x))) - y*f(x)", (), "--labels"),
+        ("phi(y) = exp(-a*y)", (), "a or y"),
+        ("exp(-y*f(x)) + exp(-y*h(x))", (), "f or h"),
         ("phi(-z) = exp(z)", (), "left side"),
         ("phi(z) = exp(-a)", (), "not an argument"),
         ("exp(-a*b)", ["a > 0", "b > 0"], "could be a or b"),

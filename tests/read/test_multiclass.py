@@ -140,6 +140,7 @@ def test_a_loss_may_be_written_in_probabilities(typed):
         ("σ(f)[y]", "softmax or sigmoid"),
         ("-sum(y*log_softmax(f))", r"one_hot\(y\)"),
         ("[1, 2][y]*f[y]", "2 values, for 3 classes"),
+        ("Sum(f[y][j], j)", "takes no index"),
         ("f[0]", "numbered from 1"),
         ("f[-1]", "numbered from 1"),
         ("Sum(f[j], (j, 0, K - 1))", "numbered from 1"),

@@ -1,3 +1,5 @@
+import random
+from contextlib import suppress
 from fractions import Fraction
 
 import pytest
@@ -171,3 +173,18 @@ def test_a_multiclass_loss_prints_as_typed(text):
 def test_a_multiclass_fault_is_named(typed, cause):
     with pytest.raises(InputError, match=cause):
         parse_multiclass(typed)
+
+
+WORDS = r"""x y f j K 1 0.5 + - * / ^ _ ( ) [ ] { } , . | < = : ' ² ₊ $ & ‖ if else in inf None min=
+    log max Sum softmax largest clip mean f[y] f(x) lambda \frac \sqrt \sum \left \right \text \hat
+    \mathbb \\ \begin{cases} \end{cases}""".split()  # noqa: SIM905
+
+
+def test_any_text_is_read_or_refused_as_bad_input():
+    generator, read = random.Random(0), 0
+    for _ in range(1500):
+        text = generator.choice(["", " "]).join(generator.choices(WORDS, k=generator.randint(1, 6)))
+        with suppress(InputError):
+            generator.choice([parse_term, parse_loss, parse_multiclass])(text)
+            read += 1
+    assert 0 < read < 300

@@ -1,7 +1,7 @@
 """Refuse runs of tokens that the grammar would read, but perhaps not as they were meant."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 from itertools import pairwise
 
 from lark import Token
@@ -20,52 +20,47 @@ from verify.trusted.errors import InputError
 from verify.trusted.expr import FUNCTIONS
 
 _APPLIED = "|".join((*FUNCTIONS, "ln"))
+_PARTS = {"+": "a positive part, Max(0, a),", "-": "a negative part, Max(0, -a),"}
 
 
-def with_plus_parts(tokens: list[Token]) -> Iterator[Token]:
+def with_plus_parts(tokens: list[Token]) -> list[Token]:
     """`x^+` is a positive part, and so is `[x]+` where nothing could be added."""
-    for index, token in enumerate(tokens):
-        if (token.type != "SIGN" and tokens[index + 1 : index + 2] != ["+"]) or index == 0:
-            yield token
-            continue
-        before, after = tokens[index - 1], kind_at(tokens, index + 1 + (token == "^"))
+    result = tokens[:1]
+    for index, (before, token) in enumerate(pairwise(tokens), 1):
+        after = kind_at(tokens, index + 1)
         operand = after in (*OPERAND_STARTS, "BAR")
-        if token == "^" and not operand:
-            continue
-        if token == "+" and before == "^" and not operand:
-            yield token.update("PLUS_PART")
-        elif token.type != "SIGN":
-            yield token
-        elif before.type == "POWER":
-            _require_plain_exponent(tokens, index)
-            yield token
-        elif token == "+" and before.type in ("CLOSE", "NAME") and touching(before, token):
-            ends = before.type == "CLOSE" and not operand and after != "SIGN"
-            if not ends and after:
-                _require_addition(before, token, tokens[index + 1])
-            yield token.update("PLUS_PART") if ends else token
+        attached = before.type in ("CLOSE", "BAR", "NAME") and touching(before, token)
+        if (before, token) == ("^", "+") and not operand:
+            result[-1] = token.update("PLUS_PART")
+        elif (
+            token == "+"
+            and attached
+            and before.type == "CLOSE"
+            and not (operand or after == "SIGN")
+        ):
+            result.append(token.update("PLUS_PART"))
         else:
-            yield token
+            if token.type == "SIGN" and after and before.type == "POWER":
+                _require_exponent(tokens[index - 2], *tokens[index - 1 : index + 2])
+            elif token.type == "SIGN" and after and attached:
+                _require_operator(*tokens[index - 1 : index + 2])
+            result.append(token)
+    return result
 
 
-def _require_plain_exponent(tokens: list[Token], index: int) -> None:
-    sign, after = tokens[index], kind_at(tokens, index + 1)
-    caret, on_e = tokens[index - 1] == "^", tokens[index - 2] == "e"
-    if not after or (after != "SIGN" and (on_e or not caret)):
-        return
-    close = after != "SIGN" and touching(sign, tokens[index + 1])
-    if sign == "+" and not (close and after == "NUMBER"):
-        raise Misread(f"in a^+ b, {either('Max(0, a)*b', 'a**b')}", sign)
-    if sign == "-" and not close and caret:
-        raise Misread(f"in a^- b, {either('a negative part, Max(0, -a),', 'a**(-b)')}", sign)
+def _require_exponent(base: Token, power: Token, sign: Token, after: Token) -> None:
+    close = touching(sign, after) and (sign == "-" or after.type == "NUMBER")
+    if power == "^" and (after.type == "SIGN" or not (close or base == "e")):
+        readings = ("Max(0, a)*b", "a**b") if sign == "+" else (_PARTS["-"], "a**(-b)")
+        raise Misread(f"in a^{sign} b, {either(*readings)}", sign)
 
 
-def _require_addition(before: Token, plus: Token, after: Token) -> None:
+def _require_operator(before: Token, sign: Token, after: Token) -> None:
     """A pasted subscript comes down to the line: [a]₊ − b arrives as `[a]+ - b`."""
-    spaced = not touching(plus, after)
+    spaced = not touching(sign, after)
     signed = after.type == "SIGN" and (spaced or before == "]")
-    if signed or (before == "]" and (spaced or after == "2")):
-        raise Misread(f"this + {either('a positive part, (a)_+,', 'a sum, a + b')[5:]}", plus)
+    if signed or ((before, sign) == ("]", "+") and (spaced or after == "2")):
+        raise Misread(either(_PARTS[sign], f"a {sign} b"), sign)
 
 
 def refuse_ambiguity(tokens: list[Token], parameters: Collection[str]) -> None:

@@ -122,7 +122,8 @@ def _has_label(
     compared = any(node.is_condition and node.variables == {"y"} for node in formula.walk())
     if not formula.variables.difference(parameters, "y"):
         return bool(labels) or SCORE in formula.variables
-    return bool(labels or probability or compared or "y" in arguments or SCORE in formula.variables)
+    named = "y" in arguments and len(arguments) > 1
+    return bool(labels or probability or compared or named or SCORE in formula.variables)
 
 
 def _variable(formula: Expr, taken: set[str], arguments: Collection[str], labelled: bool) -> str:
@@ -132,7 +133,7 @@ def _variable(formula: Expr, taken: set[str], arguments: Collection[str], labell
         taken = taken - {SCORE}
     if free := as_loss(formula, taken).variables - taken:
         (name,) = free
-        if arguments and name not in {*arguments, SCORE} and "y" not in arguments:
+        if arguments and name not in {*arguments, SCORE}:
             raise InputError(
                 f"{quoted(name)} is not an argument on the left side: make it one, or give it a"
                 " range with --where"

@@ -79,7 +79,7 @@ def _applied(name: str, arguments: list[Expr], setting: Setting) -> Expr:
         return indices.ONE_HOT
     if name == "σ":
         if any(map(is_vector, arguments)):
-            raise InputError(f"of a vector, σ {either('softmax', 'sigmoid')[5:]}")
+            raise InputError(f"σ is given a vector, so {either('softmax', 'sigmoid')}")
         name = "sigmoid"
     if name in ("log", "ln") and [varies(argument) for argument in arguments] == [False, True]:
         a, b = arguments

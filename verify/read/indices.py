@@ -149,7 +149,7 @@ def reduction(
 
 def _range(name: str, given: Sequence[Expr], classes: int | None) -> tuple[bool, int, list[Expr]]:
     """Whether y is left out, how far past K the index goes, and the other conditions."""
-    others, extra, tests = False, 0, []
+    others, extras, tests = False, [], []
     for test in chain.from_iterable(c.args if c.op == "and" else [c] for c in given):
         sides = test.args if test.op in _MIRRORED else ()
         op, bound = test.op, None
@@ -163,14 +163,14 @@ def _range(name: str, given: Sequence[Expr], classes: int | None) -> tuple[bool,
         if (op, base, offset) == ("ne", "y", 0):
             others = True
         elif op in ("lt", "le") and base == "K" and 0 <= offset <= MOST_EXTRA_SCORES:
-            extra = offset
+            extras.append(offset)
         elif op in ("gt", "ge") and not base and offset < 1:
             raise InputError(f"{quoted(test)} starts too early: classes are numbered from 1")
         elif op in ("lt", "le") and base == "K" and offset > 0:
             raise InputError(f"{quoted(test)} goes too far past the last class")
         elif not (op in ("gt", "ge") and (base, offset) == ("", 1)):
             tests.append(test)
-    return others, extra, tests
+    return others, min(extras, default=0), tests
 
 
 def _picked(body: Expr, name: str) -> Expr | None:

@@ -18,6 +18,7 @@ _SYMBOLS = {
     **{"coloneqq triangleq equiv doteq mapsto to": ":=", "in": "∈", "infty": "inf", "pi": "pi"},
     **{"setminus backslash": "∖", "cup": "∪", "bot perp": "⊥", "top intercal": "T", "ell": "ell"},
     **{"dots ldots cdots": "…", "langle": "⟨", "rangle": "⟩", "prime": "'"},
+    **{"| Vert lVert rVert": "‖"},
     **{"varepsilon": "ε", "varphi": "φ", "vartheta": "θ", "varrho": "ρ"},
 }
 _PLAIN = {f"\\{name}": name for name in (*GREEK.values(), *FUNCTION_NAMES, *UNSUPPORTED, *VERBS)}
@@ -63,6 +64,9 @@ def from_latex(tokens: list[Token], names: Collection[str]) -> list[Token]:
     """A token's `line` then counts wide gaps, such as `\\quad`, across which nothing multiplies."""
     for token in tokens:
         token.line = 1
+    # Wikipedia puts a whole formula in `{\displaystyle ...}`.
+    if tokens[:2] == ["{", r"\displaystyle"] and group_end(tokens, 0) == len(tokens):
+        tokens = tokens[1:-1]
     plain = _symbols(rewritten(tokens, _BEFORE))
     return rewritten(_structures(list(_letters(plain, names))), _AFTER)
 

@@ -74,7 +74,7 @@ def _parse(text: str, setting: Setting) -> Parsed:
     if latex := is_latex(tokens):
         tokens = from_latex(tokens, {*setting.parameters, *setting.constants})
     tokens, arguments = rephrased(tokens, setting)
-    tokens = with_roles(list(with_plus_parts(tokens)), setting, latex)
+    tokens = with_roles(with_plus_parts(tokens), setting, latex)
     refuse_ambiguity(tokens, setting.parameters)
     formula = within_limits(build(tokens, setting))
     if setting.kind != "multiclass":

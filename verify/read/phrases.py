@@ -5,7 +5,7 @@ import re
 from lark import Token
 
 from verify.read.functions import CONSTANTS, FUNCTION_NAMES, OVER_CLASSES, VERBS
-from verify.read.names import quoted, refuse_two_spellings, sound
+from verify.read.names import either, quoted, refuse_two_spellings, sound
 from verify.read.setting import SCORE, Setting
 from verify.read.tokens import (
     Misread,
@@ -18,8 +18,9 @@ from verify.read.tokens import (
 
 _NAME = r"[^\W\d]\w*'*"
 _MODULES = (
-    "np|numpy|math|torch|jnp|jax|lax|tf|keras|ops|sp|sympy|scipy|special|nn|functional|F|K|cp"
+    "np|numpy|[Mm]ath|torch|jnp|jax|lax|tf|keras|ops|sp|sympy|scipy|special|nn|functional|F|K|cp"
 )
+_REDUCERS = {f"reduce_{name}" for name in ("mean", "sum", "max", "min", "logsumexp")}
 _BOUND = r"(?:[^\s,()\[\]]+|\( [^,()]+ \))(?: (?:[^\s,()\[\]]+|\( [^,()]+ \))){0,15}"
 _WITHIN = rf"(?:^|(?<=[(,] )|(?<=\bif )|(?<=\band )|(?<=\bor ))({_NAME}) (?:in|∈)"
 _INPUT = r"\( [xX](?:_[in])? \)"
@@ -41,6 +42,7 @@ _BINARY = (
     (rf"[fghF](?:_\w+)? {_INPUT}|(?:ŷ|y_hat|yhat|y_pred)(?:_i)?", SCORE),
 )
 _CLASSES = r"\[ [A-Z] \]|Y|\{ 1 , (?:2 , )?(?:…|\. \. \.) , [A-Z] \}"
+_NORM, _TWO = r"‖ ([^‖]+) ‖", r"(?:2|\{ 2 \})"
 _EXTRA = "reject|abstain|defer|⊥"
 _INDICES = (
     (rf"for ({_NAME}) in range \( K \) if", r", \1 ,"),
@@ -49,6 +51,9 @@ _INDICES = (
     (rf"({_NAME}) (?:∈|in) (?:{_CLASSES}) ∪ (?:\{{ ⊥ \}}|⊥)", r"\1 <= K + 1"),
     (rf"({_NAME}) (?:∈|in) (?:{_CLASSES})", r"\1"),
     (r":", ","),
+    (rf"{_NORM}(?: _ {_TWO})? \^ {_TWO}|{_NORM} \^ {_TWO} _ {_TWO}", r"sum ( ( \1 \2 ) ^ 2 )"),
+    (rf"{_NORM} _ (?:1|\{{ 1 \}})", r"sum ( abs ( \1 ) )"),
+    (rf"{_NORM}(?: _ {_TWO})?", r"sqrt ( sum ( ( \1 ) ^ 2 ) )"),
 )
 _INDEX = rf"(?:{_NAME}|[0-9]+|⊥)(?: [-+] [0-9]+)?"
 _PROBABILITIES = re.compile(r"([pqP]|probs?|pi|π|[yp]_hat|ŷ|y_pred)")
@@ -71,10 +76,14 @@ def _labelled(tokens: list[Token]) -> list[Token]:
     if not any(re.fullmatch(f"y|{_LABEL}|[yY](_i)?[fgh]", token) for token in tokens):
         return tokens
     scored = rewritten(tokens, _BINARY)
+    applied = re.findall(rf"(?<!\S)([fghF](?:_\w+)?) {_INPUT}", " ".join(tokens))
+    if len(functions := sorted(set(applied))) > 1:
+        raise Misread(f"a binary loss has one score: {either(*functions[:2])}", tokens[0])
     return rewritten(scored, [(_LABEL, "y")]) if SCORE in scored or "y_true" in tokens else tokens
 
 
 def _without_modules(tokens: list[Token]) -> list[Token]:
+    tokens = [t.update(value=t.removeprefix("reduce_")) if t in _REDUCERS else t for t in tokens]
     known = "|".join(sorted({*FUNCTION_NAMES, *VERBS, *CONSTANTS, "inf"}))
     return rewritten(tokens, [(rf"(?:(?:{_MODULES}) \. )+((?i:{known}))", r"\1")])
 
@@ -87,6 +96,8 @@ def _joined(tokens: list[Token]) -> list[Token]:
         tail = " ".join(result[-8:])
         if found := re.search(r"(?<!\S)([0-9]+) \{ , \} ([0-9]+)$", tail):
             word = f"{found[1]}.{found[2]}"
+            if len(found[2]) == 3 and found[1] != "0":
+                raise Misread(either(word, word.replace(".", "")), token)
         elif found := re.search(rf"(?<!\S)({_NAME}) '$", tail):
             word = f"{found[1]}'"
         elif found := re.search(
@@ -117,7 +128,7 @@ def _spelt_as(tokens: list[Token], names: list[str]) -> list[Token]:
 def _without_heading(tokens: list[Token]) -> tuple[list[Token], tuple[str, ...]]:
     signs = (i for i, token in outermost(tokens) if token in ("=", ":") or token.type == "DEFINES")
     end = next(signs, 0)
-    if not end or end == len(tokens) - 1:
+    if not end or not any(token.type == "NAME" for token in tokens[end:]):
         return tokens, ()
     head, body = tokens[:end], rewritten(tokens[end + 1 :], [("^return", "")])
     if tokens[end] == ":" and head[0] == "lambda":
@@ -139,6 +150,8 @@ def _without_heading(tokens: list[Token]) -> tuple[list[Token], tuple[str, ...]]
 def _indexed(tokens: list[Token], setting: Setting) -> list[Token]:
     """Write each index of a vector as `_ { index }`, and call the scores f."""
     names = {*setting.parameters, *setting.constants}
+    if "y" not in tokens:
+        tokens = rewritten(tokens, [(r"(?<=\[ )(?:target|label)(?= \])", "y")])
     for example in "in":
         if example not in tokens:
             tokens = rewritten(tokens, [(f"y_{example}", "y")])
@@ -154,6 +167,7 @@ def _indexed(tokens: list[Token], setting: Setting) -> list[Token]:
             (rf"({vector}) \( ({_INDEX}) \| [xX] \)", r"\1 _ { \2 }"),
             (rf"({vector}) (?:_ \{{ [(\[]|\[ \() ([0-9]+) [)\]] [}}\]]", r"largest ( \2 , \1 )"),
             (rf"({vector}|y|\)|\]) \[ ({_INDEX}) \]", r"\1 _ { \2 }"),
+            (rf"(_ \{{ {_INDEX} \}}) \[ ({_INDEX}) \]", r"\1 _ { \2 }"),
             (rf"({vector}) \[ (- [0-9]+) \]", r"\1 _ { \2 }"),
             (rf"_ (?:\{{ (?:{_EXTRA}) \}}|{_EXTRA})", "_ { K + 1 }"),
             (rf"([}})]) {_INPUT}", r"\1"),
@@ -189,6 +203,7 @@ def _vectors(tokens: list[Token], setting: Setting) -> dict[str, str]:
     for index, token in enumerate(tokens):
         before, after = tokens[max(index - 2, 0) : index], " ".join(tokens[index + 1 : index + 6])
         whole = before[1:] == ["("] and before[0].lower() in OVER_CLASSES and after[:1] in "),(/"
+        whole = whole or (after[:2] == ". " and after.split()[1].lower() in OVER_CLASSES)
         indexed = re.match(rf"_|\[ {_INDEX} \]|\( [xX] [,|)]|\( {_INDEX} \| [xX] \)", after)
         if token.type == "NAME" and (whole or indexed) and taken.isdisjoint({token, token.lower()}):
             found.setdefault(token.value, token)

@@ -105,9 +105,11 @@ def _classify(tokens: list[Token], setting: Setting, latex: bool) -> Iterator[To
         elif token in ("σ", "sigma") and after == "OPEN" and token not in variables:
             yield token.update("FUNCTION", "σ")
         else:
+            _require_variable(token, setting)
+            if latex and after == "POWER" and token not in setting.parameters:
+                _refuse_function_power(tokens, index - 1)
             if after == "OPEN" and token not in variables and before not in ("SUB", "POWER"):
                 _require_factor(tokens, index - 1, latex)
-            _require_variable(token, setting)
             yield token
 
 
@@ -132,6 +134,16 @@ def _require_factor(tokens: list[Token], index: int, latex: bool) -> None:
     if name in ("pi", "π") or (typeset and len(name) < 9 and _is_factor(name)):
         return
     raise Misread(_unknown_function(name), name)
+
+
+def _refuse_function_power(tokens: list[Token], index: int) -> None:
+    """`\\psi^{-1}(x)` is no product, unless the name also occurs elsewhere."""
+    name = tokens[index]
+    if FUNCTION_LETTERS.fullmatch(name) and kind_at(tokens, index + 2):
+        end = group_end(tokens, index + 2)
+        applied = tokens[end : end + 1] == ["("] and touching(*tokens[end - 1 : end + 1])
+        if applied and tokens.count(name) == 1:
+            raise Misread(_unknown_function(name), name)
 
 
 def _is_factor(name: str) -> bool:
@@ -188,7 +200,7 @@ def _scripts(tokens: list[Token]) -> list[Token]:
                 result.append(tokens[index].update("RAISED"))
                 index += 1
             if not big and (after := kind_at(tokens, index)) != "OPEN":
-                if after not in (*OPERAND_STARTS, "BAR", "SIGN"):
+                if after not in (*OPERAND_STARTS, "BAR") and (token, after) != ("exp", "SIGN"):
                     raise Misread(f"`{token}` needs brackets: write {token}(x)", token)
                 result.append(token.update("BARE"))
     return result
