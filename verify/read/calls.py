@@ -125,13 +125,14 @@ def _of_vector(name: str, arguments: list[Expr], setting: Setting) -> Expr:
 
 def _reduced(name: str, given: Sequence[Argument], setting: Setting) -> Expr | None:
     """`Sum(body, scope)` and its like, or None if the arguments are not of that form."""
-    rank, *rest = given if name == "largest" and given else (None, *given)
+    rest = given[1:] if name == "largest" else given
     if len(rest) < 2 or setting.kind != "multiclass":
         return None
     body, first, *more = rest
     body = number(body, setting)
     if isinstance(first, tuple) and len(first) == 3 and first[0].op == "var":
-        first, more = first[0], [first[1] <= first[0], first[0] <= first[2], *more]
+        bound, low, high = first
+        first, more = bound, [low <= bound, bound <= high, *more]
     scope = [part for part in (first, *more) if isinstance(part, Expr)]
     if len(scope) <= len(more) or not all(test.is_condition for test in scope[1:]):
         return None
@@ -143,7 +144,7 @@ def _reduced(name: str, given: Sequence[Argument], setting: Setting) -> Expr | N
             return None
     index, conditions = read_scope(scope, setting)
     if name == "largest":
-        return indices.largest(number(rank or "None", setting), body, index, conditions)
+        return indices.largest(number(given[0], setting), body, index, conditions)
     return indices.reduction(name, body, index, conditions, setting.classes)
 
 

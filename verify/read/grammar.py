@@ -316,7 +316,7 @@ def build(tokens: Sequence[Token], setting: Setting) -> Expr:
         parser.feed_token(token)
     builder = _Builder(setting)
     try:
-        whole = builder.transform(parser.feed_eof())
+        whole = builder.transform(parser.feed_token(Token("$END", "")))
     except VisitError as fault:
         raise fault.orig_exc from None
     # The loss `[z <= 0]` is an indicator, though no arithmetic says so.

@@ -105,8 +105,8 @@ def analyze_loss(
         calibrated=session.known("calibrated"),
         failure=session.known("failure"),
         mirror_calibrated=_mirror_calibrated(session),
-        H=Values(_enclosures(h, shift), forms and _on_both_sides(forms.H)),
-        psi=Values(_enclosures(psi, 0), forms and forms.psi),
+        H=Values(_enclosures(h, shift), _on_both_sides(forms.H) if forms else None),
+        psi=Values(_enclosures(psi, 0), forms.psi if forms else None),
         excess_error={key: None if fact is None else fact.value for key, fact in errors.items()},
         closed_forms=forms,
         risk_bound=session.known("rate"),
@@ -192,7 +192,9 @@ def _mirror_calibrated(session: LossSearch) -> bool | None:
 def _enclosures(
     facts: Mapping[Number, LossFact[tuple[float, float]] | None], shift: int
 ) -> dict[Number, Enclosure | None]:
-    return {key: fact and lowered(Enclosure(*fact.value), shift) for key, fact in facts.items()}
+    return {
+        key: lowered(Enclosure(*fact.value), shift) if fact else None for key, fact in facts.items()
+    }
 
 
 def _on_both_sides(h: Expr) -> Expr:
