@@ -33,6 +33,7 @@ from verify.trusted.expr import FALSE, RELATIONS, TRUE, Expr, apply, piecewise
 
 Factored = tuple[Fraction, dict[Atom, Fraction]]
 _HOLDS = {"lt": {-1}, "le": {-1, 0}, "gt": {1}, "ge": {0, 1}, "eq": {0}, "ne": {-1, 1}}
+_MIRRORED = {"lt": "gt", "le": "ge", "gt": "lt", "ge": "le", "eq": "eq", "ne": "ne"}
 _ODD = ("tanh", "sinh", "atan", "erf")
 _LARGEST_POWER = 64
 
@@ -196,6 +197,8 @@ def _condition(node: Expr) -> Expr:
         known, wanted = signs(left - right), _HOLDS[node.op]
         if known <= wanted or not known & wanted:
             return TRUE if known <= wanted else FALSE
+        if left.terms and all(c < 0 for c in left.terms.values()):
+            return apply(_MIRRORED[node.op], left.scaled(-1).formula, right.scaled(-1).formula)
         return apply(node.op, left.formula, right.formula)
     join = {"and": scalars.both, "or": scalars.either, "not": scalars.negation}.get(node.op)
     if join is None:

@@ -178,7 +178,7 @@ class _Interpreter(torch.fx.Interpreter):
         if torch.Tag.nondeterministic_seeded in target.tags:
             raise Refusal(RANDOM)
         name = target.overloadpacket.__name__.removesuffix("_")
-        given, options = tree_map_only(torch.Tensor, self.read, (args, kwargs))
+        given, options = tree_map_only(torch.Tensor, self.read, (args, dict(kwargs)))
         read = [x for x in tree_leaves((given, options)) if isinstance(x, np.ndarray)]
         varies = any(map(arrays.varies, read))
         moved = self._moved(target, args, kwargs) if name in _MOVES else None
