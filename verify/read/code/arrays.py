@@ -127,7 +127,9 @@ def reduced(name: str, values: Any, axes: Axes, keep: bool = False, **options: i
     gone = [int(axis) % array.ndim for axis in listed]
     last = np.moveaxis(array, gone, range(-len(gone), 0))
     shape = last.shape[: array.ndim - len(gone)]
-    result = formulas([REDUCTIONS[name]([*last[(*at, ...)].flat], **options) for at in np.ndindex(shape)])
+    result = formulas(
+        [REDUCTIONS[name]([*last[(*at, ...)].flat], **options) for at in np.ndindex(shape)]
+    )
     return np.expand_dims(result.reshape(shape), gone) if keep else result.reshape(shape)
 
 
@@ -165,7 +167,9 @@ def matrix_product(left: Any, right: Any) -> Formulas:
     a, b = formulas(left), formulas(right)
     if b.ndim == 1:
         return reduced("sum", each(scalars.mul, a, b), -1)
-    return reduced("sum", each(scalars.mul, a[..., None], b if a.ndim == 1 else b[..., None, :, :]), -2)
+    return reduced(
+        "sum", each(scalars.mul, a[..., None], b if a.ndim == 1 else b[..., None, :, :]), -2
+    )
 
 
 class Tokens:

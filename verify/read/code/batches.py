@@ -128,7 +128,9 @@ def _linear_parts(node: Expr, factor: Expr) -> list[tuple[Expr, Expr]]:
 
 
 def _varying(loss: Sum) -> Sum:
-    return Sum((key, c) for key, c in loss.terms.items() if any(a.formula.variables for a, _ in key))
+    return Sum(
+        (key, c) for key, c in loss.terms.items() if any(a.formula.variables for a, _ in key)
+    )
 
 
 def _by_label(batch: Batch, classes: int, line: Line | None) -> list[Sum]:
@@ -139,7 +141,9 @@ def _by_label(batch: Batch, classes: int, line: Line | None) -> list[Sum]:
     return losses
 
 
-def losses_by_label(first: Batch, second: Batch, classes: int, line: Line | None) -> tuple[list[Sum], Fraction]:
+def losses_by_label(
+    first: Batch, second: Batch, classes: int, line: Line | None
+) -> tuple[list[Sum], Fraction]:
     """The loss for each label, and the factor that it has in what the first batch returns."""
     ours, theirs = (_by_label(batch, classes, line) for batch in (first, second))
     for loss in ours:

@@ -51,7 +51,9 @@ class Loss:
         except (Exception, SystemExit) as error:
             if isinstance(error.__cause__, Refusal):  # NumPy wraps what a conversion raises.
                 raise error.__cause__.at(line_of(error)) from None
-            shapes = f"scores of shape {tuple(scores.shape)} and labels of shape {tuple(labels.shape)}"
+            shapes = (
+                f"scores of shape {tuple(scores.shape)} and labels of shape {tuple(labels.shape)}"
+            )
             raise failure(f"on {shapes}, the loss", error) from error
         if value is None or isinstance(value, tuple | dict | str):
             raise Refusal(f"the loss returns {type(value).__name__}, not an array", self.line)

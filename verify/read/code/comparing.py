@@ -34,7 +34,9 @@ class Comparison:
 
     def __str__(self) -> str:
         text = f"it agrees with the code on {self.agreed} examples, with scores up to"
-        return f"{text} ±{self.largest_score:g}" + (f"; {self.difference}" if self.difference else "")
+        return f"{text} ±{self.largest_score:g}" + (
+            f"; {self.difference}" if self.difference else ""
+        )
 
 
 def _close(ours: Floats, theirs: Floats, size: float) -> bool:
@@ -82,7 +84,9 @@ class _Comparer:
                 )
 
     def require_gradient(self, scores: Floats, values: list[Any], gradient: Floats) -> None:
-        move = self.random.choice([-1.0, 1.0], scores.shape) * self.random.uniform(1, 2, scores.shape)
+        move = self.random.choice([-1.0, 1.0], scores.shape) * self.random.uniform(
+            1, 2, scores.shape
+        )
         moved = zip(self.values(scores, move), values, strict=True)
         ours = np.array([(after - before) / _STEP for after, before in moved], dtype=float)
         theirs = (gradient * move).reshape(len(scores), -1).sum(axis=1)
@@ -136,4 +140,6 @@ def _require_large_batch(comparer: _Comparer, tracer: Tracer, labels: Any) -> No
     else:
         options = [value.reshape(_COPIES, len(scores), -1).sum(axis=2)]
     if not any(_close(ours, theirs, 1e-2) for theirs in options):
-        raise Refusal("the loss of an example changes with the size of the batch", comparer.loss.line)
+        raise Refusal(
+            "the loss of an example changes with the size of the batch", comparer.loss.line
+        )

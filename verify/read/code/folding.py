@@ -51,7 +51,9 @@ class _Folder:
             parts = [(plus, self.fold(part)) for plus, part in _summands(node)]
             (plus, first), *rest = self._gathered("sum", parts)
             start = first if plus else -first
-            return reduce(lambda done, part: done + part[1] if part[0] else done - part[1], rest, start)
+            return reduce(
+                lambda done, part: done + part[1] if part[0] else done - part[1], rest, start
+            )
         args = [self.fold(part) for part in node.args]
         if node.op != "max":
             return node.with_args(*args)

@@ -12,7 +12,15 @@ from verify.read.code import arrays, scalars
 from verify.read.code.arrays import Formulas, Tokens, Trace, each, formulas, reduced
 from verify.read.code.calling import Floats, Loss
 from verify.read.code.numbers import NAN, evaluate
-from verify.read.code.source import CONTROL_FLOW, RANDOM, Line, Refusal, lacking, line_of, users_line
+from verify.read.code.source import (
+    CONTROL_FLOW,
+    RANDOM,
+    Line,
+    Refusal,
+    lacking,
+    line_of,
+    users_line,
+)
 from verify.trusted.expr import ZERO, Expr, num, var
 
 _UNTRACEABLE = (
@@ -84,7 +92,9 @@ _PRIMITIVES: dict[str, Callable[..., Any]] = {
     **{f"reduce_{name}": _reduction(name) for name in ("sum", "prod", "max", "min")},
     **{"reduce_and": _reduction("all"), "reduce_or": _reduction("any")},
     **{name: _reduction(name) for name in ("argmax", "argmin")},
-    **dict.fromkeys(("stop_gradient", "copy", "reshape", "squeeze", "device_put"), lambda x, **_: x),
+    **dict.fromkeys(
+        ("stop_gradient", "copy", "reshape", "squeeze", "device_put"), lambda x, **_: x
+    ),
     **{"select_n": _elementwise(_select), "broadcast_in_dim": _broadcast, "slice": _slice},
     **{"dot_general": _contract, "cumsum": _running_sums, "sort": _sort, "top_k": _top},
     "convert_element_type": lambda x, new_dtype, **_: arrays.converted(x, _kind(new_dtype)),
@@ -180,7 +190,9 @@ def _run(program: Any, inputs: Sequence[Formulas], trace: Trace) -> list[Formula
 
 def _line(equation: Any) -> Line | None:
     stack = equation.source_info.traceback
-    return users_line((frame.file_name, frame.line_num) for frame in (stack.frames if stack else ()))
+    return users_line(
+        (frame.file_name, frame.line_num) for frame in (stack.frames if stack else ())
+    )
 
 
 def _narrow(array: Any) -> Any:

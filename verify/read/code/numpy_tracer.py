@@ -265,4 +265,6 @@ def runner(loss: Loss, labels: Any) -> Callable[[Floats], tuple[Floats, Floats |
 
 def owns(loss: Loss, scores: Floats, labels: Any) -> bool:
     with np.errstate(all="ignore"):
-        return isinstance(loss(scores.copy(), labels.copy()), np.ndarray | np.generic | float | list)
+        return isinstance(
+            loss(scores.copy(), labels.copy()), np.ndarray | np.generic | float | list
+        )

@@ -66,9 +66,9 @@ def signs(value: Sum, splits: int = _MOST_SPLITS) -> Signs:
         size = evaluate(value.formula, {})
         return POSITIVE if size > _NEGLIGIBLE else NEGATIVE if size < -_NEGLIGIBLE else ANY
     top, below = without_denominators(value)
-    if below and all(atom_signs(atom) == POSITIVE for atom in below):
-        if (found := _termwise(top)) != ANY:
-            return found
+    cleared = below and all(atom_signs(atom) == POSITIVE for atom in below)
+    if cleared and (found := _termwise(top)) != ANY:
+        return found
     if (found := _through_logarithm(value)) != ANY:
         return found
     for atom in value.atoms if splits else ():

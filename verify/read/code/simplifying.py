@@ -127,10 +127,6 @@ def _times(left: Sum, right: Sum) -> Sum:
     return product(a * b, merged(first.items(), second.items()))
 
 
-def _splits(coefficient: Fraction, powers: dict[Atom, Fraction], allowed: frozenset[int]) -> bool:
-    return coefficient > 0 and all(atom_signs(atom) <= allowed for atom in powers)
-
-
 def _power(value: Sum, exponent: Fraction) -> Sum:
     coefficient, powers = _factored(value)
     if not coefficient:
@@ -141,7 +137,7 @@ def _power(value: Sum, exponent: Fraction) -> Sum:
         rooted = any(q.denominator > 1 and -1 in atom_signs(atom) for atom, q in powers.items())
         if exponent.denominator == 1 and not rooted:
             return product(coefficient ** int(exponent), raised)
-        if _splits(coefficient, powers, NONNEGATIVE):
+        if coefficient > 0 and all(atom_signs(atom) <= NONNEGATIVE for atom in powers):
             scale = {} if coefficient == 1 else {base(number(coefficient)): exponent}
             return product(Fraction(1), merged(raised.items(), scale.items()))
     return Sum([(frozenset({(base(value), exponent)}), Fraction(1))])
@@ -152,7 +148,7 @@ def _exp(value: Sum) -> Sum:
     for monomial, coefficient in value.ordered:
         term = Sum([(monomial, Fraction(1))])
         atom = term.atoms[0] if monomial else None
-        if atom and atom.kind == "log" and atom**1 == term and signs(atom.parts[0]) == POSITIVE:
+        if atom and atom.kind == "log" and atom**1 == term:
             result = _times(result, _power(atom.parts[0], coefficient))
         else:
             result = _times(result, applied("exp", term) ** coefficient)
@@ -161,12 +157,14 @@ def _exp(value: Sum) -> Sum:
 
 def _log(value: Sum) -> Sum:
     coefficient, powers = _factored(value)
-    if not _splits(coefficient, powers, POSITIVE):
-        return applied("log", value) ** 1
+    positive = {atom: q for atom, q in powers.items() if atom_signs(atom) == POSITIVE}
     logarithms = [
         (atom.parts[0] if atom.kind == "exp" else applied("log", atom**1) ** 1).scaled(exponent)
-        for atom, exponent in powers.items()
+        for atom, exponent in positive.items()
     ]
+    if coefficient <= 0 or positive != powers:
+        rest = product(coefficient, {a: q for a, q in powers.items() if a not in positive})
+        return total([*logarithms, applied("log", rest) ** 1])
     for whole, side in ((coefficient.numerator, 1), (coefficient.denominator, -1)):
         if whole > 1:
             logarithms.append((applied("log", number(whole)) ** 1).scaled(side))
@@ -221,7 +219,9 @@ def _piecewise(node: Expr) -> Sum:
         gain, gap = then - otherwise, _normal(test.args[0] - test.args[1])
         monomial, size = gap.ordered[0]
         if gain == gap.scaled(slope := gain.terms.get(monomial, Fraction(0)) / size):
-            return _extreme("max" if (slope > 0) == (test.op[0] == "g") else "min", [then, otherwise])
+            return _extreme(
+                "max" if (slope > 0) == (test.op[0] == "g") else "min", [then, otherwise]
+            )
     formula = piecewise((then.formula, test), (otherwise.formula, TRUE))
     return Atom(formula, "piecewise", (then, otherwise)) ** 1
 
@@ -231,7 +231,9 @@ def _switch(node: Expr) -> Sum | None:
     if node.op not in ("abs", "max", "min", *RELATIONS) or len(node.args) > 2:
         return None
     gap = _normal(node.args[0] if node.op == "abs" else node.args[0] - node.args[1])
-    linear = all(len(key) < 2 and all(a.kind == "var" and q == 1 for a, q in key) for key in gap.terms)
+    linear = all(
+        len(key) < 2 and all(a.kind == "var" and q == 1 for a, q in key) for key in gap.terms
+    )
     return gap if linear and gap.atoms else None
 
 

@@ -186,10 +186,10 @@ def _with_softplus(value: Sum) -> Sum:
     """For writing only: log(1 + exp(t)) - t as log(1 + exp(-t))."""
     for atom in value.atoms:
         c = value.terms.get(frozenset({(atom, Fraction(1))}))
-        if c and atom.kind == "log" and (t := _odds(atom.parts[0])):
-            if all(value.terms.get(key) == -c * slope for key, slope in t.terms.items()):
-                flipped = Atom(log(1 + exp(t.scaled(-1).formula)), "written")
-                value += (flipped**1 + t - atom**1).scaled(c)
+        t = _odds(atom.parts[0]) if atom.kind == "log" else None
+        if c and t and all(value.terms.get(key) == -c * slope for key, slope in t.terms.items()):
+            flipped = Atom(log(1 + exp(t.scaled(-1).formula)), "written")
+            value += (flipped**1 + t - atom**1).scaled(c)
     return value
 
 

@@ -82,7 +82,9 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
     **{"max": _extreme("max"), "min": _extreme("min"), "sort": _sort, "topk": _top},
     **{"add": _with_alpha(scalars.add), "sub": _with_alpha(scalars.sub)},
     **dict.fromkeys(("mm", "bmm"), arrays.matrix_product),
-    **dict.fromkeys(("clone", "_to_copy", "lift_fresh_copy", "_unsafe_view"), lambda x, *_, **__: x),
+    **dict.fromkeys(
+        ("clone", "_to_copy", "lift_fresh_copy", "_unsafe_view"), lambda x, *_, **__: x
+    ),
     **dict.fromkeys(("full_like", "full", "fill"), lambda _, value, **__: formulas(value)),
     "scalar_tensor": lambda value, **_: formulas(value),
     "copy": lambda _, source, *__: source,
@@ -142,7 +144,9 @@ class _Interpreter(torch.fx.Interpreter):
         if storage.data_ptr() not in self._twins or not size:
             whole = tensor.as_strided((size,), (1,), 0)
             self._twins[storage.data_ptr()] = tensor, formulas(_array(whole))
-        places = torch.arange(size).as_strided(tensor.shape, tensor.stride(), tensor.storage_offset())
+        places = torch.arange(size).as_strided(
+            tensor.shape, tensor.stride(), tensor.storage_offset()
+        )
         return self._twins[storage.data_ptr()][1], places.numpy()
 
     def read(self, tensor: torch.Tensor) -> Formulas:
@@ -194,7 +198,11 @@ class _Interpreter(torch.fx.Interpreter):
         if moved is not None:
             values = moved
         elif exact and name in _OPERATIONS and not kwargs.get("rounding_mode"):
-            if name == "_to_copy" and args[0].is_floating_point() and not result.is_floating_point():
+            if (
+                name == "_to_copy"
+                and args[0].is_floating_point()
+                and not result.is_floating_point()
+            ):
                 given = (arrays.converted(given[0], "b" if result.dtype == torch.bool else "i"),)
             options.pop("rounding_mode", None)
             values = _OPERATIONS[name](*given, **options)
@@ -202,7 +210,9 @@ class _Interpreter(torch.fx.Interpreter):
             raise lacking(f"aten.{name}")
         else:
             values = tuple(map(_array, outputs))
-        for output, value in zip(outputs, values if isinstance(values, tuple) else [values], strict=True):
+        for output, value in zip(
+            outputs, values if isinstance(values, tuple) else [values], strict=True
+        ):
             self.write(output, value)
         return result
 

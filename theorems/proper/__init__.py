@@ -1,0 +1,1 @@
+"""Proper losses: those whose best scores give the true probabilities."""
