@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from verify.problem import Problem
-from verify.read.code.tracing import zero_one
+from verify.read.code.classification import classification
 from verify.search.answer import Answer, undecided
 from verify.search.workspace import Workspace
 from verify.trusted.expr import Expr, apply, var
@@ -105,7 +105,7 @@ def _with_maps(found: Properness, problem: Problem, workspace: Workspace) -> Pro
 def margin_properness(loss: Expr, margin: str, workspace: Workspace) -> Properness:
     score = var("f")
     sides = tuple(loss.substitute({margin: signed}) for signed in (-score, score))
-    return properness(Problem((score.name,), sides, zero_one(2)), workspace, with_maps=False)
+    return properness(classification([score.name], sides), workspace, with_maps=False)
 
 
 def multiclass_properness(
@@ -113,4 +113,4 @@ def multiclass_properness(
 ) -> Properness:
     constraints = (apply("eq", sum(scores[1:], scores[0]), 0),) * sum_to_zero
     names = tuple(score.name for score in scores)
-    return properness(Problem(names, losses, zero_one(len(losses)), constraints), workspace)
+    return properness(classification(names, losses, constraints), workspace)

@@ -7,6 +7,7 @@ from functools import cached_property
 from verify.problem import Problem
 from verify.read.code.batches import losses_by_label, score_names, traced_batch
 from verify.read.code.calling import FRAMEWORKS, LABELS, ONE_SCORE, Loss, find_framework, tracer
+from verify.read.code.classification import classification
 from verify.read.code.comparing import Comparison, compare
 from verify.read.code.folding import margin_loss, symmetric_loss
 from verify.read.code.source import Line, Refusal
@@ -39,17 +40,7 @@ class TracedLoss:
 
     @property
     def problem(self) -> Problem:
-        """Whether the sign or the argmax, however it breaks ties, serves the 0-1 loss."""
-        names, labels = score_names(self.labels, len(self.losses)), range(len(self.losses))
-        scores = list(map(var, names))
-        rule = [all_of(*(own >= f for f in scores if f != own)) for own in scores]
-        return Problem(
-            names,
-            self.losses,
-            tuple(tuple(num(int(k != y)) for y in labels) for k in labels),
-            rule=(scores[0] <= 0, scores[0] >= 0) if self.has_one_score else tuple(rule),
-            breaks_ties_anyhow=True,
-        )
+        return classification(score_names(self.labels, len(self.losses)), self.losses)
 
 
 def read_code(

@@ -11,11 +11,11 @@ from verify.problem import Problem
 from verify.read.code.numbers import evaluate, precise
 from verify.read.code.simplifying import simplified
 from verify.search.answer import Answer, settled
-from verify.search.calculus.assumptions import Assumptions, relieved
+from verify.search.calculus.assumptions import Assumptions
 from verify.search.proper.question import Question, by_substitution, substituted
 from verify.search.tactics import derived
 from verify.search.tactics.elementary import log, to_term
-from verify.search.tactics.language import all_of, eq, exists, lam
+from verify.search.tactics.language import eq, implies, lam
 from verify.search.targets import steps
 from verify.search.targets.statements import SCORES
 from verify.search.targets.steps import INDEX, VECTOR
@@ -124,9 +124,10 @@ class _Search:
             shifts = [self._least_shift(), *_SHIFTS]
         level = self._risk(shifts[0])
         gains = {tuple(move): level - self._risk(shifts[0], move) for move in self._moves()}
-        move = max(gains, key=lambda move: gains[move] if abs(gains[move]) > _ROUNDING else 0)
-        if not gains[move] >= -_ROUNDING:
+        most = max(gains.values())
+        if not (precise.isfinite(level) and most >= -_ROUNDING):
             return None
+        move = next(move for move, gain in gains.items() if gain >= most / 8 - _ROUNDING)
         # The move is made from the best shift, unless there is none or all are alike.
         shift = num(Fraction(shifts[0])) if shifts[1:] and abs(shifts[0]) < max(_SHIFTS) else SHIFT
         truthful = _truthful(self._p, self._problem, shift)
@@ -166,23 +167,29 @@ def _refutation(question: Question, rival: Rival) -> Theorem:
     where, beaten = body_at(law.formula.args[0].args[1], SCORES).args
     allowed, gives = steps.supposing(*where.args)
     forced = _forced(question, p, SCORES, gives)
-    shift = {to_term(SHIFT): forced[0].formula.args[1].args[1]}
-    entries = [substitute(to_term(score), shift) for score in rival.scores]
+    known, shift, value = Assumptions(effort=_EFFORT), to_term(SHIFT), forced[0].formula.args[1]
+    value = shift if question.has_one_score else value.args[1]
+    entries = [substitute(to_term(score), {shift: value}) for score in rival.scores]
     scores = steps.vector(entries)
     inside, no_worse, differs = body_at(beaten, scores).args
 
-    # The inequality is in one variable at most: the shift.
-    at_shift = substituted(allowed, forced)
-    known = Assumptions([at_shift.formula] if question.problem.constraints else [], _EFFORT)
+    def for_any_shift(goal: Term) -> Theorem:
+        at_shift = substituted(allowed, forced)
+        general = derived.replace(implies(at_shift.formula, goal), value, shift)
+        law = known.prove(general if question.problem.constraints else general.args[1])
+        proved = steps.at(steps.for_all([shift], law), value)
+        return rules.modus_ponens(proved, at_shift) if question.problem.constraints else proved
+
     compared = lam(_RIVAL, lam(SCORES, question.risk(p))(_RIVAL) <= question.risk(p))
-    plain = by_substitution(question.risk(p, entries) <= question.risk(p), forced, known.prove)
-    looked_up = steps.to_vector(compared, entries, relieved(plain, at_shift))
+    plain = by_substitution(question.risk(p, entries) <= question.risk(p), forced, for_any_shift)
+    looked_up = steps.to_vector(compared, entries, plain)
     means = [steps.at(question.mean_loss(p), own) for own in (scores, SCORES)]
     gains = by_substitution(no_worse, means, lambda _: looked_up)
 
     # Were the rival's link p too, it would differ from log p by a shift alone.
     supposed = _forced(question, p, scores, rules.assume(differs.args[0]))
-    odds = [known.prove(eq(log(p[1] / p[0]), log(p[1]) - log(p[0])))] * question.has_one_score
+    log_odds = eq(log(p[1] / p[0]), log(p[1]) - log(p[0]))
+    odds = [known.prove(log_odds)] if question.has_one_score else []
     links = [rules.discharge(differs.args[0], equation) for equation in supposed]
     parts = rules.decide(inside, allowed, *forced), gains, rules.decide(differs, *links, *odds)
     example = derived.exhibit(beaten, [scores], steps.conjoin(*parts))
