@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
@@ -23,7 +24,7 @@ class Properness:
     """Whether, for each p with no zero entry, minimisers exist and their softmax or sigmoid is p.
 
     It is true only if the answer is yes. `link` is the softmax or sigmoid of any minimiser, in
-    p1, p2, …, and `recovery` is p in its scores. They are sought for a loss that is not proper.
+    the probabilities, and `recovery` is p in its scores. They are sought for a loss that is not proper.
     """
 
     answer: Answer
@@ -43,11 +44,11 @@ class Properness:
         maps = (("At any minimiser", self.link), ("To recover p", self.recovery))
         return [(heading, found.answer.reason) for heading, found in maps if found]
 
-    def answers(self, subject: str) -> dict[str, Answer]:
+    def answers(self, problem: Problem) -> dict[str, Answer]:
         """By the names of their certificates."""
-        maps = {"the link of a minimiser": self.link, "p from a minimiser": self.recovery}
-        named = {f"{name} of {subject}": found.answer for name, found in maps.items() if found}
-        return {f"properness of {subject}": self.answer, **named}
+        maps = {"link": self.link, "recovery": self.recovery}
+        answers = {"proper": self.answer} | {name: own.answer for name, own in maps.items() if own}
+        return {f"{subject(problem)}.{name}": answer for name, answer in answers.items()}
 
     def to_json(self) -> dict[str, Any]:
         def texts(values: tuple[object, ...]) -> list[str]:
@@ -65,6 +66,12 @@ class Properness:
                 "recovery": self.recovery and texts(self.recovery.formulas),
             },
         }
+
+
+def subject(problem: Problem) -> str:
+    """What the names of a loss's certificates begin with."""
+    text = repr((problem.surrogate, problem.constraints))
+    return f"loss-{hashlib.sha256(text.encode()).hexdigest()[:10]}"
 
 
 def properness(problem: Problem, workspace: Workspace, *, with_maps: bool = True) -> Properness:

@@ -24,7 +24,7 @@ _COUPLED = "the loss couples the examples of a batch, so no example has a loss o
 
 
 def score_names(kind: str, classes: int) -> tuple[str, ...]:
-    return ("f",) if kind in ONE_SCORE else tuple(f"f{k + 1}" for k in range(classes))
+    return ("f",) if kind in ONE_SCORE else tuple(f"f{k}" for k in range(classes))
 
 
 @dataclass(frozen=True)

@@ -33,10 +33,9 @@ class Comparison:
     difference: str | None
 
     def __str__(self) -> str:
-        text = f"it agrees with the code on {self.agreed} examples, with scores up to"
-        return f"{text} ±{self.largest_score:g}" + (
-            f"; {self.difference}" if self.difference else ""
-        )
+        text = f"It agrees with the code on {self.agreed} generated examples"
+        text += f", with scores up to ±{self.largest_score:g}."
+        return f"{text} {self.difference}" if self.difference else text
 
 
 def _close(ours: Floats, theirs: Floats, size: float) -> bool:
@@ -124,7 +123,7 @@ def compare(
         gap = f"the code gives {theirs[worst]:.6g} where the formula gives {ours[worst]:.6g}"
         if scale in _MODERATE:
             raise Refusal(f"tracing failed: at scores up to ±{scale:g}, {gap}", loss.line)
-        difference = difference or f"at scores up to ±{scale:g}, in floating point, {gap}"
+        difference = difference or f"At scores up to ±{scale:g}, floating point fails: {gap}."
     _require_large_batch(comparer, tracer, labels)
     return Comparison(agreed, largest, difference)
 

@@ -9,30 +9,23 @@ from verify.read.multiclass import expand
 from verify.trusted.errors import InputError
 from verify.trusted.expr import REDUCTIONS, Expr, apply, var
 
-MARGIN = "z"
 _INDICES = "jklm"
 _TRUE_SCORE = Expr("score", name="y")
 _Signed: TypeAlias = tuple[bool, Expr]
 
 
-def margin_loss(negative: Expr, positive: Expr) -> Expr | None:
-    """φ(z), if the losses of the score f are φ(-f) and φ(f)."""
-    z = var(MARGIN)
-    own = normal(positive.substitute({"f": z}))
-    return own.formula if own == normal(negative.substitute({"f": -z})) else None
-
-
-def symmetric_loss(losses: Sequence[Expr]) -> Expr | None:
+def symmetric_loss(losses: Sequence[Expr], names: Sequence[str]) -> Expr | None:
     """The loss in f[y] and f[j], if it is that for every label."""
-    others = [f"f{k + 1}" for k in range(1, len(losses))]
+    folded = _Folder(list(names[1:])).fold(losses[0].substitute({names[0]: _TRUE_SCORE}))
+    if folded.variables:
+        return None
     try:
-        folded = _Folder(others).fold(losses[0].substitute({"f1": _TRUE_SCORE}))
-        if folded.variables:
-            return None
-        pairs = zip(expand(folded, len(losses))[1], losses, strict=True)
-        return folded if all(normal(a) == normal(b) for a, b in pairs) else None
+        scores, written = expand(folded, len(losses))
     except InputError:
         return None
+    renamed = dict(zip(map(str, scores), map(var, names), strict=True))
+    pairs = zip(written, losses, strict=True)
+    return folded if all(normal(a.substitute(renamed)) == normal(b) for a, b in pairs) else None
 
 
 def _summands(node: Expr, plus: bool = True) -> list[_Signed]:

@@ -1,7 +1,7 @@
 """`read_code`: a callable as one formula for each label, checked against the callable."""
 
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from verify.problem import Problem
@@ -20,7 +20,7 @@ from verify.trusted.multiclass.surrogate import require_classes
 class TracedLoss:
     """The loss of one example within a large batch.
 
-    With one score f, label 0 is the negative class. Otherwise label k has the score f(k + 1).
+    With one score f, label 0 is the negative class. Otherwise the scores are f0, f1, ….
     """
 
     losses: tuple[Expr, ...]
@@ -33,14 +33,16 @@ class TracedLoss:
     def has_one_score(self) -> bool:
         return self.labels in ONE_SCORE
 
-    @cached_property
-    def folded(self) -> Expr | None:
-        """A margin loss in z, or a formula in f[y] and f[j], if the labels are treated alike."""
-        return margin_loss(*self.losses) if self.has_one_score else symmetric_loss(self.losses)
-
     @property
+    def setting(self) -> str:
+        return f"{self.framework}, for {len(self.losses)} classes and {self.labels} labels"
+
+    @cached_property
     def problem(self) -> Problem:
-        return classification(score_names(self.labels, len(self.losses)), self.losses)
+        values = (-1, 1) if self.labels == "sign" else range(len(self.losses))
+        names = tuple(f"label {value}" for value in values)
+        plain = classification(score_names(self.labels, len(self.losses)), self.losses)
+        return replace(plain, label_names=names, decision_names=names)
 
 
 def read_code(

@@ -32,14 +32,6 @@ def _shortest(formula: Expr, sample: float = _SAMPLE_SHARE) -> Expr:
     return min(options, key=lambda option: len(str(option)))
 
 
-def _listed(name: str, formulas: Sequence[Expr], unknown: str, symbol: str, verb: str) -> str:
-    """As one formula in symbol[k] if all labels have the same, and else in symbol1, symbol2, …."""
-    if len(set(formulas)) == 1:
-        return f"{name}[k] {verb} {formulas[0].substitute({unknown: var(f'{symbol}[k]')})}"
-    each = (part.substitute({unknown: var(f"{symbol}{k + 1}")}) for k, part in enumerate(formulas))
-    return f"{name} {verb} ({', '.join(map(str, each))})"
-
-
 class Equations:
     """Each row has a formula in `X` for each coordinate."""
 
@@ -65,7 +57,25 @@ class Equations:
         shape = shapes.in_scores(problem) or shapes.in_softmax(problem)
         if shape is None or shape.rest != ZERO or not all(part.variables for part in shape.own):
             return None
-        return Equations(problem, shape)
+        found = Equations(problem, shape)
+        # If p does not move with the scores, minimisers exist for one p at most.
+        moving = (*found.base, *found.scale) if shape.softmax else found.base
+        return found if any(part.variables for part in moving) else None
+
+    @property
+    def shares(self) -> list[Expr]:
+        """The names of the probabilities: p for the second of two, and else like the scores'."""
+        return self._named("p") if self._names[1:] else [var("1 - p"), _P]
+
+    def _named(self, symbol: str) -> list[Expr]:
+        return [var(symbol + name[1:]) for name in self._names]
+
+    def _listed(self, name: str, row: Sequence[Expr], unknown: str, symbol: str, verb: str) -> str:
+        """As one formula in symbol[k] if all labels have the same, and else as a vector."""
+        if len(set(row)) == 1:
+            return f"{name}[k] {verb} {row[0].substitute({unknown: var(f'{symbol}[k]')})}"
+        pairs = zip(row, self._named(symbol), strict=True)
+        return f"{name} {verb} ({', '.join(str(a.substitute({unknown: x})) for a, x in pairs)})"
 
     def in_scores(self, row: Sequence[Expr]) -> list[Expr]:
         return [part.substitute({X.name: x}) for part, x in zip(row, self.coordinates, strict=True)]
@@ -96,17 +106,17 @@ class Equations:
             formulas = self.in_scores(row)
             if len(formulas) == 1:
                 return [1 - formulas[0], *formulas], f"P(y = 1) = {formulas[0]}"
-            return formulas, _listed("p", row, X.name, symbol, "=") + where
+            return formulas, self._listed("p", row, X.name, symbol, "=") + where
         base, scale = self.in_scores(self.base), self.in_scores(self.scale)
         if self.is_proportional:
-            words = _listed("p", self.scale, X.name, symbol, "is proportional to")
+            words = self._listed("p", self.scale, X.name, symbol, "is proportional to")
             return [a / added(scale) for a in scale], words + where
         row = [b + var("m") * a for b, a in zip(self.base, self.scale, strict=True)]
-        words = f"{_listed('p', row, X.name, symbol, '=')}{where}, and m makes these add up to 1"
+        words = f"{self._listed('p', row, X.name, symbol, '=')}{where}, and m makes these add up to 1"
         return [b + self._multiplier * a for b, a in zip(base, scale, strict=True)], words
 
     def link(self) -> tuple[list[Expr], str] | None:
-        """The softmax or the sigmoid of the scores in p1, p2, …, as formulas and in words."""
+        """The softmax or the sigmoid of the scores in the `shares`, as formulas and in words."""
         if self._explicit is None and not self.is_proportional:
             return None
         powers = []
@@ -120,12 +130,11 @@ class Equations:
         if len(powers) == 1:
             share = _shortest(1 / (1 + 1 / powers[0]))
             words = f"sigmoid(f) = {share}, where p = P(y = 1)"
-            share = share.substitute({_P.name: var("p2")})
             return [1 - share, share], words
-        formulas = [part.substitute({_P.name: var(f"p{k + 1}")}) for k, part in enumerate(powers)]
+        formulas = [a.substitute({_P.name: p}) for a, p in zip(powers, self.shares, strict=True)]
         if self._explicit and self.softmax and self.softmax.is_plain:
-            return formulas, _listed("softmax(f)", powers, _P.name, "p", "=")
-        words = _listed("softmax(f)", powers, _P.name, "p", "is proportional to")
+            return formulas, self._listed("softmax(f)", powers, _P.name, "p", "=")
+        words = self._listed("softmax(f)", powers, _P.name, "p", "is proportional to")
         return [part / added(formulas) for part in formulas], words
 
 

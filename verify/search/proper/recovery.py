@@ -97,12 +97,12 @@ class Recovery:
         return Map(tuple(formulas), self._answer(link, lam(WEIGHTS, WEIGHTS), cases, words))
 
     def link_of_minimiser(self) -> Map | None:
-        """The softmax or the sigmoid of a minimiser, in p1, p2, …. It needs `probabilities`."""
+        """The softmax or the sigmoid of a minimiser, in p. It needs `probabilities`."""
         question = self._question
         if (guess := self._equations.link()) is None:
             return None
         formulas, words = guess
-        shares = {variable(f"p{k + 1}"): WEIGHTS(k) for k in range(question.size)}
+        shares = {to_term(name): WEIGHTS(k) for k, name in enumerate(self._equations.shares)}
         entries, cases = [substitute(to_term(formula), shares) for formula in formulas], []
         for k, entry in enumerate(entries):
             goal = eq(question.link(SCORES, k), entry)

@@ -1,0 +1,1 @@
+"""The analysis of a loss that is written in PyTorch, JAX or NumPy."""
