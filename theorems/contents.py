@@ -264,6 +264,14 @@ TOPICS = (
         },
     ),
     Chapter(
+        "proper",
+        "Proper losses",
+        "A loss is proper if the softmax, or the sigmoid, of its minimiser is the vector of true "
+        "probabilities. That asks more than calibration, which needs only their order. The "
+        "commands `loss`, `multiclass` and `code` apply these results.",
+        appendix=("Criteria", "Each reduces the question to inequalities in one variable."),
+    ),
+    Chapter(
         "errata",
         "Errata",
         "Some statements in the sources do not hold as printed. Each is given here with an exact "

@@ -8,16 +8,25 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from verify.analysis.code.api import analyze_code
     from verify.analysis.inequalities import prove
     from verify.analysis.losses.api import analyze_loss
     from verify.analysis.multiclass.api import analyze_multiclass
     from verify.analysis.targets.api import analyze_problem
     from verify.trusted.errors import InputError
 
-__all__ = ["InputError", "analyze_loss", "analyze_multiclass", "analyze_problem", "prove"]
+__all__ = [
+    "InputError",
+    "analyze_code",
+    "analyze_loss",
+    "analyze_multiclass",
+    "analyze_problem",
+    "prove",
+]
 
 _MODULES = {
     "InputError": "verify.trusted.errors",
+    "analyze_code": "verify.analysis.code.api",
     "analyze_loss": "verify.analysis.losses.api",
     "analyze_multiclass": "verify.analysis.multiclass.api",
     "analyze_problem": "verify.analysis.targets.api",

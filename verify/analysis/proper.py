@@ -23,8 +23,8 @@ _MOST_CLASSES_FOR_MAPS = 6
 class Properness:
     """Whether, for each p with no zero entry, minimisers exist and their softmax or sigmoid is p.
 
-    It is true only if the answer is yes. `link` is the softmax or sigmoid of any minimiser, in
-    the probabilities, and `recovery` is p in its scores. They are sought for a loss that is not proper.
+    It is true only if the answer is yes. `link` is the softmax or sigmoid of any minimiser, in the
+    probabilities, and `recovery` is p in its scores. They are sought if the loss is not proper.
     """
 
     answer: Answer

@@ -1,4 +1,4 @@
-"""Trace a loss that is written in PyTorch, JAX or NumPy, and analyse the formula that it computes."""
+"""Trace a loss in PyTorch, JAX or NumPy, and analyse the formula that it computes."""
 
 import argparse
 import sys

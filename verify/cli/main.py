@@ -22,6 +22,8 @@ COMMANDS = {
     "loss": "analyse a binary margin loss",
     "multiclass": "analyse a multiclass surrogate",
     "problem": "analyse a surrogate for any target loss",
+    "code": "analyse a loss in PyTorch, JAX or NumPy; this runs the file that you name",
+    "audit": "analyse the classification losses of torch.nn, optax and Keras",
     "prove": "prove or refute a real inequality",
     "replay": "re-check certificates without the code that found them",
     "stress": "try to get a false verdict, with mutants or random inputs",

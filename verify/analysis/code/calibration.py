@@ -37,7 +37,9 @@ class Failure:
 
     @property
     def likeliest(self) -> int:
-        return max(range(len(self.probabilities)), key=lambda k: evaluate(self.probabilities[k], {}))
+        return max(
+            range(len(self.probabilities)), key=lambda k: evaluate(self.probabilities[k], {})
+        )
 
 
 @dataclass(frozen=True)
@@ -104,7 +106,9 @@ def _as_multiclass_loss(loss: Expr, classes: int, workspace: Workspace) -> RuleV
     reason = argmax.reason if argmax.holds else shown.reason
     theorems = tuple(dict.fromkeys((*shown.theorems, *argmax.theorems)))
     certificate = Certificate("multiclass", str(surrogate), findings.certificate())
-    return RuleVerdict(Answer(argmax.holds, reason, theorems, "multiclass checker"), failure, certificate)
+    return RuleVerdict(
+        Answer(argmax.holds, reason, theorems, "multiclass checker"), failure, certificate
+    )
 
 
 def _wrong_leader(
@@ -133,6 +137,8 @@ def _as_problem(traced: TracedLoss, workspace: Workspace) -> RuleVerdict:
     if witness is None:
         return RuleVerdict(answer)
     if witness.decision is not None:
-        return RuleVerdict(answer, Failure(witness.distributions[0], witness.scores, witness.decision))
+        return RuleVerdict(
+            answer, Failure(witness.distributions[0], witness.scores, witness.decision)
+        )
     answer = replace(answer, reason=findings.calibrated.reason)
     return RuleVerdict(answer, _wrong_leader(witness.distributions, witness.scores))

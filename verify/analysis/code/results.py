@@ -75,7 +75,11 @@ class CodeAnalysis:
         rule, link = ("sign", "sigmoid") if self.traced.has_one_score else ("argmax", "softmax")
         answer, proper = self.calibration.answer, self.properness.answer
         return [
-            (f"The {rule} is calibrated", _verdict(answer), self.failure_in_words() or answer.reason),
+            (
+                f"The {rule} is calibrated",
+                _verdict(answer),
+                self.failure_in_words() or answer.reason,
+            ),
             (f"Proper for the {link}", _verdict(proper), proper.reason),
             *((heading, words, "") for heading, words in self.properness.rows()),
         ]

@@ -15,7 +15,7 @@ from verify.trusted.errors import InputError
 
 _TOOLKIT = str(Path(__file__).parents[2] / "_")[:-1]
 _CALLER = str(Path(__file__).with_name("calling.py"))
-_EXTRAS = {"torch": "torch", "jax": "jax", "jaxlib": "jax", "optax": "jax"}
+_EXTRAS = {"torch": "torch", "jax": "jax", "jaxlib": "jax", "optax": "jax", "keras": "audit"}
 
 
 class Line(NamedTuple):

@@ -116,7 +116,7 @@ class _Watcher(torch.overrides.TorchFunctionMode):
         if name in _EXPORTS:
             args[0].sum().item()  # Leaves a node, which is refused if it depends on the scores.
         result, line = func(*args, **kwargs), current_line()
-        for node in reversed(get_proxy_mode().tracer.graph.nodes):  # type: ignore[union-attr]
+        for node in reversed(get_proxy_mode().tracer.graph.nodes):
             if "line" in node.meta:
                 break
             node.meta["line"] = line

@@ -9,10 +9,9 @@ from verify.read.code.batches import losses_by_label, score_names, traced_batch
 from verify.read.code.calling import FRAMEWORKS, LABELS, ONE_SCORE, Loss, find_framework, tracer
 from verify.read.code.classification import classification
 from verify.read.code.comparing import Comparison, compare
-from verify.read.code.folding import margin_loss, symmetric_loss
 from verify.read.code.source import Line, Refusal
 from verify.trusted.errors import InputError
-from verify.trusted.expr import Expr, all_of, num, var
+from verify.trusted.expr import Expr, num
 from verify.trusted.multiclass.surrogate import require_classes
 
 

@@ -146,6 +146,8 @@ def _pairwise(question: Question) -> Answer | None:
     sums = _each_loss(question, formula, [[steps.total(size, terms(y))] for y in range(size)])
     premises = rules.decide(question.K >= 2), sums, _elicits(_REALS, exp, phi, lam(_X, phi(-_X)))
     reaches = _reaches(question, _centre(question))
-    proof = steps.cited("proper.pairwise", *premises, reaches, **question.setting, phi=phi, b=-phi(0))
+    proof = steps.cited(
+        "proper.pairwise", *premises, reaches, **question.setting, phi=phi, b=-phi(0)
+    )
     reason = "the risk has one term for each pair of classes, which is least at their log-odds"
     return settled(question.proper, proof, reason)

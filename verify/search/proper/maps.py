@@ -42,7 +42,8 @@ class Equations:
         scale = [simplified(-exp(X) / u) for u in own]
         change = {X.name: log(X)} if shape.softmax else {}
         self.own, self.every, self.base, self.scale = (
-            [_shortest(part.substitute(change)) for part in row] for row in (own, every, base, scale)
+            [_shortest(part.substitute(change)) for part in row]
+            for row in (own, every, base, scale)
         )
         self.is_proportional = all(part == ZERO for part in self.base)
         self.coordinates = list(map(var, self._names))
@@ -89,7 +90,10 @@ class Equations:
         """p[k] in the coordinate of label k alone, if m is a constant."""
         if self.softmax is None:
             return self.base
-        if any(near_sample(shapes.slope(part), _SAMPLE_SHARE).variables for part in (*self.base, *self.scale)):
+        if any(
+            near_sample(shapes.slope(part), _SAMPLE_SHARE).variables
+            for part in (*self.base, *self.scale)
+        ):
             return None
         m = near_sample(self._multiplier)
         pairs = zip(self.base, self.scale, strict=True)
@@ -112,7 +116,9 @@ class Equations:
             words = self._listed("p", self.scale, X.name, symbol, "is proportional to")
             return [a / added(scale) for a in scale], words + where
         row = [b + var("m") * a for b, a in zip(self.base, self.scale, strict=True)]
-        words = f"{self._listed('p', row, X.name, symbol, '=')}{where}, and m makes these add up to 1"
+        words = (
+            f"{self._listed('p', row, X.name, symbol, '=')}{where}, and m makes these add up to 1"
+        )
         return [b + self._multiplier * a for b, a in zip(base, scale, strict=True)], words
 
     def link(self) -> tuple[list[Expr], str] | None:

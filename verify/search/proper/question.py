@@ -52,7 +52,9 @@ class Question(Bridge):
     def mean_loss(self, p: Terms | None = None) -> Theorem:
         """⊢ ∀f. the mean loss is `risk(p)`."""
         written = steps.inner(self.size, weight_vector(p), self.Psi(SCORES))
-        return steps.for_all([SCORES], rules.decide(eq(written.formula.args[0], self.risk(p)), written))
+        return steps.for_all(
+            [SCORES], rules.decide(eq(written.formula.args[0], self.risk(p)), written)
+        )
 
     @cached_property
     def partition(self) -> Theorem:

@@ -41,7 +41,9 @@ class Map:
 def _by(law: Callable[..., Term], values: Sequence[Term], *premises: Theorem) -> Theorem:
     """The conclusion of a law of algebra, which is proved in variables."""
     names = [variable(f"x{n}·") for n in range(len(values))]
-    return steps.detach(steps.at(steps.for_all(names, rules.decide(law(*names))), *values), *premises)
+    return steps.detach(
+        steps.at(steps.for_all(names, rules.decide(law(*names))), *values), *premises
+    )
 
 
 def _one_equation(q: Term, ones: Term, u: Term, h: Term, b: Term) -> Term:
@@ -91,7 +93,9 @@ class Recovery:
             if raw != entry:
                 same = self._known.prove(eq(raw, entry))
                 self._found[k] = rewritten(self._found[k], lam(_X, eq(WEIGHTS(k), _X)), same)
-            turned = _by(lambda q, m: implies(eq(q, m), eq(m, q)), [WEIGHTS(k), entry], self._found[k])
+            turned = _by(
+                lambda q, m: implies(eq(q, m), eq(m, q)), [WEIGHTS(k), entry], self._found[k]
+            )
             cases.append(rewritten(turned, lam(_X, eq(_X, WEIGHTS(k))), steps.lookup(entries, k)))
         link = lam(SCORES, steps.vector(entries))
         return Map(tuple(formulas), self._answer(link, lam(WEIGHTS, WEIGHTS), cases, words))
@@ -143,7 +147,9 @@ class Recovery:
             law = self._known.assuming(*inside).prove(formula)
             if inside:
                 law = steps.for_all([_X], relieved(law, *steps.supposing(*inside)), inside)
-                found.append(steps.detach(steps.at(law, at), *map(self._known.prove, (at > 0, at < 1))))
+                found.append(
+                    steps.detach(steps.at(law, at), *map(self._known.prove, (at > 0, at < 1)))
+                )
             else:
                 found.append(steps.at(steps.for_all([_X], law), at))
         return found

@@ -9,7 +9,6 @@ from typing import Any
 
 from verify.problem import Problem
 from verify.read.code.numbers import evaluate, precise
-from verify.read.code.simplifying import simplified
 from verify.search.answer import Answer, settled
 from verify.search.calculus.assumptions import Assumptions
 from verify.search.proper.question import Question, by_substitution, substituted
@@ -120,7 +119,9 @@ class _Search:
         shifts: Sequence[Any] = [0]
         if self._problem.constraints:
             shifts = [-sum(self._logs) / len(self._logs)]
-        elif self._logs[1:] and any(abs(self._risk(c) - self._risk(0)) > _ROUNDING for c in (1, -9)):
+        elif self._logs[1:] and any(
+            abs(self._risk(c) - self._risk(0)) > _ROUNDING for c in (1, -9)
+        ):
             shifts = [self._least_shift(), *_SHIFTS]
         level = self._risk(shifts[0])
         gains = {tuple(move): level - self._risk(shifts[0], move) for move in self._moves()}
@@ -147,7 +148,9 @@ def _full_support(question: Question, p: Sequence[Fraction]) -> Theorem:
     return steps.folded(question.full_support(p), steps.conjoin(simplex, positive))
 
 
-def _forced(question: Question, p: Sequence[Fraction], scores: Term, gives: Theorem) -> list[Theorem]:
+def _forced(
+    question: Question, p: Sequence[Fraction], scores: Term, gives: Theorem
+) -> list[Theorem]:
     """From a link that gives p: what each score equals."""
     support, weights = _full_support(question, p), steps.vector(p)
     if question.has_one_score:
@@ -156,7 +159,9 @@ def _forced(question: Question, p: Sequence[Fraction], scores: Term, gives: Theo
     found = []
     for k, share in enumerate(p):
         premises = support, gives, steps.is_label(question.size, k)
-        law = steps.cited("proper.softmax-scores", *premises, K=question.K, q=weights, f=scores, a=k)
+        law = steps.cited(
+            "proper.softmax-scores", *premises, K=question.K, q=weights, f=scores, a=k
+        )
         found.append(rules.decide(eq(scores(k), log(share) + law.formula.args[1].args[1]), law))
     return found
 

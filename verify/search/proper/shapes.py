@@ -107,7 +107,9 @@ def _as_softmax(value: Sum, names: Sequence[str]) -> Softmax | None:
     return Softmax(rate, found) if min(found) > 0 else None
 
 
-def _separated(losses: list[Sum], names: Sequence[str], softmax: Softmax | None) -> Separable | None:
+def _separated(
+    losses: list[Sum], names: Sequence[str], softmax: Softmax | None
+) -> Separable | None:
     parts: list[dict[str, Sum]] = []
     for name, loss in zip(names, losses, strict=True):
         parts.append(dict.fromkeys((*names, LOG_PARTITION.name), Sum()))
@@ -135,6 +137,9 @@ def pairwise_part(problem: Problem) -> Expr | None:
     for y, loss in enumerate(problem.surrogate):
         margins = (scores[y] - score for j, score in enumerate(scores) if j != y)
         expected = sum(evaluate(part, {X.name: margin}) for margin in margins)
-        if not abs(evaluate(loss, dict(zip(problem.scores, scores, strict=True))) - expected) < 1e-40:
+        if (
+            not abs(evaluate(loss, dict(zip(problem.scores, scores, strict=True))) - expected)
+            < 1e-40
+        ):
             return None
     return part
