@@ -79,7 +79,7 @@ def test_a_loss_may_treat_the_labels_differently(typed, labels, losses):
 @pytest.mark.parametrize(
     ("typed", "where", "constraints"),
     [
-        ("1 - z", "z in [-1, 1]", ["-1 <= z", "z <= 1", "-1 <= -z", "-z <= 1"]),
+        ("1 - z", "z in [-1, 1]", ["-1 <= z", "z <= 1"]),
         ("c - z", ["c > 0", "z <= c"], ["z <= c", "-z <= c"]),
         ("1 - y*f(x)", "0 <= f(x) <= 1", ["0 <= z", "z <= 1"]),
     ],

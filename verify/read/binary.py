@@ -21,6 +21,7 @@ from verify.read.setting import SCORE, Setting
 from verify.read.symbolic import read_term
 from verify.trusted.errors import InputError
 from verify.trusted.expr import ONE, ZERO, Expr, var
+from verify.trusted.multiclass.terms import tidy
 
 
 @dataclass(frozen=True)
@@ -97,12 +98,24 @@ def read_binary(
     confining = [of_score(test) for test in stated if name in test.variables]
     if not labelled and name != SCORE:
         # The margin is the score for one label, and its negative for the other.
-        confining += [mirrored(test, margin) for test in confining]
+        known = set(map(_one_sided, confining))
+        images = [mirrored(test, margin) for test in confining]
+        confining += [image for image in images if _one_sided(image) not in known]
     rest = [test for test in stated if name not in test.variables]
     conditions = read_where([*rest, *confining], [margin])
     return BinaryLoss(
         positive, margin, conditions, None if negative == mirrored(positive, margin) else negative
     )
+
+
+def _one_sided(test: Expr) -> Expr:
+    """The same for `z <= 1` and `-1 <= -z`. Only a plain bound is rewritten."""
+    if test.op not in ("lt", "le", "gt", "ge"):
+        return test
+    if any(node.op not in ("num", "var", "neg", "abs") for node in test.walk() if node != test):
+        return test
+    small, large = test.args if test.op in ("lt", "le") else test.args[::-1]
+    return Expr(f"l{test.op[1]}", (tidy(small - large), ZERO))
 
 
 def _naming_score(condition: object) -> object:

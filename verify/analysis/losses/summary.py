@@ -96,7 +96,7 @@ def _validity(analysis: LossAnalysis) -> Row:
     label, shift = "defined and ≥ 0", analysis.shift
     if not (shift and analysis.valid):
         return Row(label, (_VERDICTS[analysis.valid],))
-    return Row(label, (f"no, but ≥ -{shift}",), f"the risks in the reasons are of φ + {shift}")
+    return Row(label, (f"no, but ≥ -{shift}",), f"the reasons below speak of φ + {shift}")
 
 
 def rows(analysis: LossAnalysis) -> list[Row]:
