@@ -6,7 +6,7 @@ import pytest
 
 from verify.read.conditions import read_where
 from verify.read.indices import worked_out
-from verify.read.multiclass import expand, is_symmetric, read_multiclass
+from verify.read.multiclass import expand, is_symmetric, named_constants, read_multiclass
 from verify.read.printing import to_latex
 from verify.read.symbolic import read_loss
 from verify.trusted.errors import InputError
@@ -161,3 +161,18 @@ def test_a_loss_may_be_written_in_probabilities(typed):
 def test_a_fault_is_named(typed, cause):
     with pytest.raises(InputError, match=cause):
         written(typed)
+
+
+@pytest.mark.parametrize(
+    ("definitions", "cause"),
+    [
+        (["w"], "must give a new name"),
+        (["w=1,2,4", "w=1,1,1"], "must give a new name"),
+        (["w=0,5,1,2"], "4 values, for 3 classes"),
+        (["y=1,2,4"], "cannot name a constant"),
+        (["w=1,2,a"], "unknown name `a`"),
+    ],
+)
+def test_a_faulty_constant_is_refused(definitions, cause):
+    with pytest.raises(InputError, match=cause):
+        written("w[y]*f[y]", constants=named_constants(definitions))

@@ -8,7 +8,7 @@ import sympy
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
-from verify.read.parser import parse_condition, parse_term
+from verify.read.parser import parse_condition, parse_multiclass, parse_term
 from verify.read.printing import to_latex
 from verify.read.symbolic import assumptions, from_sympy, read_condition, to_sympy
 from verify.trusted.errors import InputError, Rejected
@@ -140,3 +140,16 @@ def test_a_symbol_carries_its_sign():
 def test_what_is_no_supported_condition_is_refused(source):
     with pytest.raises(InputError):
         read_condition(source)
+
+
+def test_a_multiclass_loss_converts_to_sympy():
+    symbolic = sympy.sympify(parse_multiclass("f[K + 1] + Sum(f[j], j != y)"))
+    classes, y = sympy.symbols("K y", real=True)
+    f = sympy.IndexedBase("f", real=True)
+    assert symbolic.subs({classes: 3, y: 2}).doit() == f[1] + f[3] + f[4]
+
+
+def test_sine_and_cosine_go_to_latex_and_sympy_and_back():
+    term = parse_term("sin(x) + cos(2x)")
+    assert to_latex(term) == r"\sin\left(x\right) + \cos\left(2 x\right)"
+    assert from_sympy(to_sympy(term)) == term

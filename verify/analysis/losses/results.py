@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
+from verify.analysis.losses.summary import as_json, as_markdown, as_text
 from verify.read.printing import to_latex
 from verify.read.symbolic import to_sympy
 from verify.trusted.errors import InputError
@@ -121,21 +122,15 @@ class LossAnalysis:
         return self.loss + self.shift if self.shift else self.loss
 
     def __repr__(self) -> str:
-        from verify.analysis.losses.summary import as_text
-
         return as_text([self]) if self.problem is None else repr(self.problem)
 
     def _repr_markdown_(self) -> str:
-        from verify.analysis.losses.summary import as_markdown
-
         if self.problem is not None:
             return self.problem._repr_markdown_()
         return as_markdown([self], notebook=True)
 
     def to_json(self) -> dict[str, Any]:
         """The fields that `python -m verify loss --json` prints."""
-        from verify.analysis.losses.summary import as_json
-
         return as_json(self)
 
     def plot(self) -> "Figure":

@@ -1,15 +1,19 @@
 """An analysis in words: as text, as a Markdown table and as JSON."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from verify.analysis.losses.results import Enclosure, LeastConstant, LossAnalysis
 from verify.read.printing import to_latex
 from verify.report import markdown
 from verify.trusted.expr import ONE, ZERO, Expr
+
+if TYPE_CHECKING:
+    from verify.analysis.losses.results import Enclosure, LeastConstant, LossAnalysis
 
 UNDECIDED = "undecided"
 _NOT_FOUND = "no closed form found"
