@@ -1,7 +1,7 @@
 """A rule is calibrated if, whatever it decides, better scores are at hand for every rival.
 
 The hypothesis of `improvement` does not mention the distribution. It asks for a loss vector that
-mixtures of scores can match, and `matched_scores` and `matched_sum` build those.
+mixtures of scores can match, as `matched_scores` and `matched_hull` give.
 """
 
 from theorems.analysis.notions import natural
@@ -29,7 +29,6 @@ from theorems.targets.concrete import (
     bounded,
     by_pairs,
     excess,
-    mean_above,
     optimum,
     optimum_below,
     setting,
@@ -81,13 +80,6 @@ def mean_of_sum(p: Proof) -> None:
     p.show(by=[inner, *scaled])
 
 
-@lemma("targets.matched-nothing", given=each(z(k) >= 0), then=_matched(z, 0))
-def matched_nothing(p: Proof) -> None:
-    """Nonnegative losses match with weight 0."""
-    p.fix(q)
-    p.use(mean_above(b=0))
-
-
 _within = forall(delta, exists(f, C(f), each(Psi(f, k) <= z(k) + delta)), where=delta > 0)
 
 
@@ -100,20 +92,6 @@ def matched_scores(p: Proof) -> None:
     p.obtain(f, p.at(_within, a))
     p.use(inner_shift(z=Psi(f), v=z, c=a))
     p.use(optimum_below())
-
-
-@lemma(
-    "targets.matched-sum",
-    given=[_matched(v, a), _matched(h, 1), b >= 0, eq(w, a + b), each(z(k) >= v(k) + b * h(k))],
-    then=_matched(z, w),
-)
-def matched_sum(p: Proof) -> None:
-    """Matched losses can be mixed."""
-    p.fix(q)
-    p.use(p.at(_matched(v, a), q))
-    last = p.use(p.at(_matched(h, 1), q))
-    p.use(mean_of_sum(a=1))
-    p.show(by=[p.times(b, last), p.times(eq(w, a + b), optimum)])
 
 
 _in_closed_hull = closure(K, loss_set(K, C, Psi), z)

@@ -11,6 +11,9 @@ from verify.search.tactics.elementary import certified
 from verify.search.targets import steps
 from verify.search.targets.bridge import Bridge
 from verify.search.targets.findings import Findings
+from verify.search.targets.polyhedral.linear import Names
+from verify.search.targets.polyhedral.method import piecewise_linear
+from verify.search.targets.posed import refuse_ill_posed, refuse_undefined
 from verify.search.theory import definition
 from verify.search.workspace import Workspace
 from verify.trusted.errors import Rejected
@@ -20,13 +23,14 @@ from verify.trusted.kernel.terms import Term, variable
 
 Method = Callable[[Bridge, Workspace, Findings], None]
 
-METHODS: list[Method] = []
+METHODS: list[Method] = [piecewise_linear]
 """Each returns at once from a problem that is not of its kind."""
 
 
 def decide_problem(problem: Problem, workspace: Workspace) -> Findings:
-    """Raises InputError if a method finds that the problem is ill posed."""
+    """Raises InputError if the problem is found to be ill posed."""
     bridge, findings = Bridge(problem), Findings()
+    workspace.attempt(partial(refuse_ill_posed, problem))
     for method in METHODS:
         if _is_open(problem, findings):
             workspace.attempt(partial(method, bridge, workspace, findings))
@@ -34,6 +38,8 @@ def decide_problem(problem: Problem, workspace: Workspace) -> Findings:
             for consequence in (_some_rule, _no_rule, _every_distribution):
                 with suppress(Rejected):
                     consequence(bridge, findings)
+    if _is_open(problem, findings):
+        workspace.attempt(partial(refuse_undefined, problem))
     why = workspace.obstacle("; ".join(findings.obstacles) or "no method applies to this problem")
     if findings.calibrated.holds is None:
         findings.calibrated = undecided(findings.calibrated.reason or why)
@@ -58,7 +64,7 @@ def _opened(bridge: Bridge, proof: Theorem | None) -> Theorem:
 def _decides(bridge: Bridge) -> Theorem:
     def prove(formula: Term) -> Theorem:
         try:
-            return bridge.decide(formula)
+            return Names(bridge).prove(formula)
         except Rejected:
             return certified(formula, [])
 

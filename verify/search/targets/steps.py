@@ -59,10 +59,26 @@ def _conjunction(size: int) -> Theorem:
     return for_all(names, rules.decide(law))
 
 
+def reflexive(term: Term) -> Theorem:
+    """⊢ term = term"""
+    return at(_reflexivity(term.sort), term)
+
+
+@cache
+def _reflexivity(sort: Sort) -> Theorem:
+    name = variable("a·", sort)
+    return for_all([name], rules.decide(eq(name, name)))
+
+
 def supposing(*conditions: Term) -> list[Theorem]:
     """Each condition, under the one assumption of them all, which `for_all` discharges."""
     whole = rules.assume(all_of(*conditions))
-    return [rules.conjunct(whole, part) for part in conditions] if conditions[1:] else [whole]
+    return conjuncts(whole) if conditions[1:] else [whole]
+
+
+def conjuncts(whole: Theorem) -> list[Theorem]:
+    parts = whole.formula.args
+    return [rules.conjunct(whole, part) for part in parts] if whole.formula.op == "and" else [whole]
 
 
 def for_all(names: Sequence[Term], proved: Theorem, where: Sequence[Term] = ()) -> Theorem:
