@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from verify.analysis.targets.api import analyze_problem
     from verify.trusted.errors import InputError
 
+__version__ = "0.2.0"
 __all__ = [
     "InputError",
     "analyze_code",

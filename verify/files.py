@@ -28,10 +28,17 @@ from verify.trusted.certificates.manifest import (
 from verify.trusted.certificates.store import KINDS, SCHEMA, Certificate
 from verify.trusted.errors import InputError
 
+INDEX = "README.md"
+"""The first page of the reports."""
+# Windows refuses these names, whatever follows the first dot.
+_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)")
+
 
 def file_stem(text: str) -> str:
     """A portable file name for any text. Where it loses something, a digest keeps it unique."""
     stem = re.sub(r"[^a-z0-9.-]+", "-", text.lower())[:80].strip(".-")
+    if _DEVICE.match(stem):
+        stem = f"x-{stem}"
     if stem == text and stem:
         return stem
     mark = hashlib.sha256(text.encode(errors="backslashreplace")).hexdigest()[:10]

@@ -1,43 +1,5 @@
-"""Collects claims as tests. It imports nothing more of the toolkit until it meets a claim."""
+"""The plugin under its released name, for `pytest -p verify.pytest_plugin`."""
 
-import re
-from pathlib import Path
+from surrogate_verify_pytest import pytest_addoption, pytest_collect_file, pytest_pycollect_makeitem
 
-import pytest
-
-_IMPORTS_TOOLKIT = re.compile(rb"^(\xef\xbb\xbf)?[ \t]*(from|import) +(verify|theorems)\b", re.M)
-
-
-def pytest_addoption(parser: pytest.Parser) -> None:
-    parser.addini(
-        "verify_claims",
-        "glob patterns of the files, besides test modules, that hold claims",
-        type="args",
-        default=["claims.py", "claims_*.py", "*_claims.py", "claims/*.py", "claims/*/*.py"],
-    )
-
-
-def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Module | None:
-    if file_path.suffix != ".py" or file_path.name == "conftest.py":
-        return None
-    if not any(map(file_path.match, parent.config.getini("verify_claims"))):
-        return None
-    # pytest imports test modules, and files named on the command line, without our help.
-    is_test_module = any(map(file_path.match, parent.config.getini("python_files")))
-    if is_test_module or parent.session.isinitpath(file_path):
-        return None
-    # An insurer's claims.py is none of our business.
-    if not _IMPORTS_TOOLKIT.search(file_path.read_bytes()):
-        return None
-    return pytest.Module.from_parent(parent, path=file_path)
-
-
-def pytest_pycollect_makeitem(
-    collector: pytest.Collector, name: str, obj: object
-) -> list[pytest.Item] | None:
-    # The attribute in which `verify.claims.registry` keeps what a module declared.
-    if name != "__claims__" or not isinstance(obj, list):
-        return None
-    from verify.runner.pytest_items import items
-
-    return items(collector, obj)
+__all__ = ["pytest_addoption", "pytest_collect_file", "pytest_pycollect_makeitem"]

@@ -1,6 +1,7 @@
 import pytest
 
-from verify.claims.graph import in_order, select
+from verify.claims.graph import in_order
+from verify.claims.selection import select
 from verify.trusted.errors import InputError
 
 IDS = ["psi.pointwise", "psi.excess-risk-bound", "oracle.ratio"]

@@ -14,6 +14,7 @@ from verify.report.document import document
 from verify.report.notation import STANDARD
 from verify.report.statements import statement
 from verify.search.tactics.language import DEFINITIONS
+from verify.trusted.certificates.acceptance import Linker
 
 REFUSED_BY_GITHUB = r"operatorname|phantom|mathchoice|unicode|colorbox|newcommand|[<>|]"
 
@@ -26,7 +27,7 @@ def library():
 @pytest.fixture(scope="module")
 def results(library):
     return {
-        name: judge(claim, Finding(claim.expected), [], library.foundations)
+        name: judge(claim, Finding(claim.expected), [], Linker(library.foundations))
         for name, claim in library.claims.items()
     }
 

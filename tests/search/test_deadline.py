@@ -30,7 +30,7 @@ def test_an_import_is_never_left_half_done(module):
 
 def test_a_limit_that_is_set_during_an_import_still_fires(module):
     name = module(
-        "from verify.reals.deadline import time_limit\nwith time_limit(0.01):\n    while 1: pass\n"
+        "from verify.search.deadline import time_limit\nwith time_limit(0.01):\n    while 1: pass\n"
     )
     with pytest.raises(OutOfTime):
         importlib.import_module(name)

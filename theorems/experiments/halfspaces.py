@@ -6,6 +6,7 @@ from itertools import combinations
 from typing import TypeAlias
 
 from theorems.linear.hardness import hardness
+from verify.experiments.solving import optimum
 from verify.logic import Evidence
 
 Example: TypeAlias = tuple[int, int, int]  # a point of the plane, and its label
@@ -39,7 +40,7 @@ def contrast(seed: int) -> Evidence:
         labels = np.where(points.sum(axis=1) > 0, 1, -1)
         points[:_OUTLIERS] *= -5
         signed.value = points * labels[:, None]
-        program.solve(solver="CLARABEL", warm_start=False)
+        optimum(program)
         sample = [(x1, x2, y) for (x1, x2), y in zip(points.tolist(), labels.tolist(), strict=True)]
         first, second = (Fraction(f"{entry:.6f}") for entry in weights.value)
         counts.append((fewest_errors(sample), errors(sample, (first, second))))

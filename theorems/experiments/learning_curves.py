@@ -8,6 +8,7 @@ from typing import Any
 from theorems.definitions import H, psi
 from theorems.experiments.stated import curve, formula, stated
 from theorems.symbols import alpha, eta, theta
+from verify.experiments.solving import optimum
 from verify.logic import Claim, Evidence, Figure, Term
 from verify.report.figures import COLOURS, new_figure, render
 
@@ -89,7 +90,7 @@ def solve(program: Any, **values: Any) -> None:
     """Solve a compiled CVXPY program at new values of its parameters."""
     for name, value in values.items():
         program.param_dict[name].value = value
-    program.solve(solver="CLARABEL", warm_start=False, enforce_dpp=True)
+    optimum(program, enforce_dpp=True)
 
 
 def empirical_risk(loss: Callable[[Any], Any], scores: Any) -> Any:

@@ -10,6 +10,7 @@ from theorems.linear.instances import (
 )
 from theorems.losses.named import exponential, hinge, mirrored, squared
 from theorems.symbols import w
+from verify.experiments.solving import optimum
 from verify.logic import Evidence, Figure
 from verify.report.figures import COLOURS, new_figure, render
 from verify.trusted.kernel.terms import body_at
@@ -78,7 +79,7 @@ def solve(seed: int) -> Evidence:
     }
     rows, agrees = [("loss", "proved w", "CVXPY's w")], True
     for name, values in losses.items():
-        cvxpy.Problem(cvxpy.Minimize(cvxpy.sum(values))).solve("CLARABEL")
+        optimum(cvxpy.Problem(cvxpy.Minimize(cvxpy.sum(values))))
         proved, found = _proved_weight(name), float(weight.value)
         agrees &= abs(found - proved) <= _TOLERANCE
         rows.append((name, f"{proved:.4f}", f"{found:.4f}"))

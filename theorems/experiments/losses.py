@@ -34,6 +34,7 @@ from theorems.losses.quadratic import (
 )
 from theorems.losses.ramp import ramp_loss
 from theorems.symbols import HALF, alpha, b, eta, m, theta
+from verify.experiments.solving import optimum
 from verify.logic import Claim, Evidence, Figure, Q, Term
 from verify.read.printing import to_latex
 from verify.report.figures import COLOURS, new_figure, render
@@ -110,7 +111,7 @@ def solved(example: Example) -> dict[str, Any]:
     for plus, minus in product(*(example.convex_parts(cvxpy, side) for side in (scores, -scores))):
         risk = cvxpy.multiply(chances, plus) + cvxpy.multiply(1 - chances, minus)
         # The first half of the scores is free, and the second half has the wrong sign.
-        cvxpy.Problem(cvxpy.Minimize(cvxpy.sum(risk)), [scores[half:] <= 0]).solve("CLARABEL")
+        optimum(cvxpy.Problem(cvxpy.Minimize(cvxpy.sum(risk)), [scores[half:] <= 0]))
         risks.append(risk.value)
         best.append(scores.value)
     least = np.min(risks, axis=0)

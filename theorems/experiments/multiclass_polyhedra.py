@@ -13,6 +13,7 @@ from itertools import permutations
 from typing import Any
 
 from theorems.multiclass.geometry.projections import projections
+from verify.experiments.solving import optimum
 from verify.logic import Evidence
 
 Point = tuple[int, ...]
@@ -79,7 +80,7 @@ def _program(classes: int) -> Callable[[Any, Any, Any], float]:
 
     def solve(*values: Any) -> float:
         cost.value, is_point.value, rows.value = values
-        return float(problem.solve(solver=cp.CLARABEL))
+        return optimum(problem)
 
     return solve
 

@@ -15,6 +15,7 @@ from theorems.multiclass.examples.exponential import exp_normals, exp_set
 from theorems.multiclass.examples.lee_lin_wahba import llw_claim
 from theorems.multiclass.examples.weston_watkins import RIVALS, ww_claim
 from theorems.multiclass.surrogates.methods import cs_set, llw_set, ww_set
+from verify.experiments.solving import optimum
 from verify.logic import Evidence, Term
 
 _TOLERANCE = 1e-6
@@ -53,7 +54,7 @@ def _solver(losses: Losses, size: int) -> Callable[[Weights], float]:
 
     def solve(probabilities: Weights) -> float:
         weights.value = [float(entry) for entry in probabilities]
-        return float(problem.solve(solver=cp.CLARABEL))
+        return optimum(problem)
 
     return solve
 

@@ -9,6 +9,7 @@ from theorems.analysis.notions import convex
 from verify.experiments.evaluate import call
 from verify.experiments.numbers import ZERO, Number
 from verify.experiments.piecewise import Piecewise
+from verify.experiments.solving import optimum
 from verify.experiments.sweep import UNIT
 from verify.experiments.truth import CERTAIN, metered
 
@@ -84,7 +85,7 @@ def minimise(
         "high": high,
     }.items():
         problem.param_dict[name].value = value
-    problem.solve(solver="CLARABEL", warm_start=False, enforce_dpp=True)
+    optimum(problem, enforce_dpp=True)
     return float(phi(ZERO)) + float(problem.value), list(problem.var_dict["scores"].value)
 
 

@@ -9,6 +9,7 @@ from theorems.smoothness.mollification import hinge_mollified, mollified_hinge
 from theorems.smoothness.moreau import hinge_envelope, moreau
 from theorems.smoothness.notions import beta
 from theorems.symbols import alpha
+from verify.experiments.solving import optimum
 from verify.logic import Evidence, Figure, Q
 from verify.report.figures import COLOURS, new_figure, render
 from verify.search.tactics.derived import replace
@@ -66,7 +67,7 @@ def by_minimising(seed: int) -> Evidence:
     for value in (1, 3):
         closed = curve(formula(stated_form, {beta: Q(value)}), alpha)(_margins())
         weight.value = value
-        program.solve(solver="CLARABEL", warm_start=False)
+        optimum(program)
         curves[f"β = {value}"], error = closed, max(error, abs(closed - costs.value).max())
     agrees = bool(error <= _TOLERANCE)
     summary = (

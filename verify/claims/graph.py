@@ -1,8 +1,6 @@
-"""The dependency graph of claims, and the choice of claims by id."""
+"""The dependency graph of claims."""
 
-import difflib
-import fnmatch
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 
 import networkx as nx
 
@@ -37,24 +35,3 @@ def in_order(needs: Mapping[str, Iterable[str]]) -> list[str]:
     graph = dependency_graph(needs)
     position = {name: index for index, name in enumerate(graph)}
     return list(nx.lexicographical_topological_sort(graph, key=position.get))
-
-
-def select(patterns: Iterable[str], ids: Collection[str]) -> list[str]:
-    """The ids that match the globs. A pattern that matches nothing is an error."""
-    chosen: dict[str, None] = {}
-    for typed in patterns:
-        pattern = typed.strip()
-        matches = [name for name in ids if fnmatch.fnmatchcase(name, pattern)]
-        if not matches:
-            raise InputError(f"no claim matches {pattern!r}; {_advice(pattern, ids)}")
-        chosen.update(dict.fromkeys(matches))
-    return list(chosen)
-
-
-def _advice(pattern: str, ids: Collection[str]) -> str:
-    word = pattern.lower().replace("_", "-")
-    if any(name.startswith(f"{word}.") for name in ids):
-        return f"for all that begin so, write '{word}.*'"
-    near = difflib.get_close_matches(word, ids, n=3)
-    near += [name for name in ids if word.strip("*") in name and name not in near][:3]
-    return f"nearest: {', '.join(near)}" if near else "`python -m verify list` shows the ids"

@@ -4,10 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
-from verify.claims.registry import record
+from verify.claims.registry import ATTACHED, record
 from verify.search.tactics.hints import Citable
+from verify.search.tactics.scope import caller
+from verify.trusted.kernel.steps import fingerprint
 from verify.trusted.kernel.terms import Term, TermLike
 
 if TYPE_CHECKING:
@@ -75,9 +78,18 @@ class Claim(Citable):
     def __post_init__(self) -> None:
         record(self)
 
+    @cached_property
+    def fingerprint(self) -> str:
+        return fingerprint(self.statement)
+
     def attach(self, experiment: Experiment) -> Experiment:
-        """Decorate a function from the seed to evidence, to have it run with this claim."""
-        self.experiments.append(experiment)
+        """Decorate a function from the seed to evidence, to have it run with this claim.
+
+        Only the file that declares a claim changes it. What another file attaches is kept in that
+        file, and runs only where that file is checked.
+        """
+        if caller()[0] == self.location[0] or not record((self, experiment), ATTACHED):
+            self.experiments.append(experiment)
         return experiment
 
     def __repr__(self) -> str:

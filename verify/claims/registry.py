@@ -9,11 +9,15 @@ from types import FrameType
 
 from verify.search.theory import ATTRIBUTE
 
+ATTACHED = "__attached__"
+"""Where a module keeps the experiments that it attached to the claims of other files."""
 
-def record(claim: object) -> None:
-    """Add `claim` to the module whose top level is running."""
+
+def record(item: object, attribute: str = ATTRIBUTE) -> bool:
+    """Add `item` to the module whose top level is running, if there is one."""
     frame: FrameType | None = sys._getframe(1)
     while frame is not None and frame.f_code.co_name != "<module>":
         frame = frame.f_back
     if frame is not None:
-        frame.f_globals.setdefault(ATTRIBUTE, []).append(claim)
+        frame.f_globals.setdefault(attribute, []).append(item)
+    return frame is not None

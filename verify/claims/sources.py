@@ -12,10 +12,9 @@ from pathlib import Path
 from types import ModuleType
 
 from verify.files import file_stem
-from verify.search.theory import THEOREMS
+from verify.folders import THEOREMS, TOOLKIT
 from verify.trusted.errors import InputError, Rejected
 
-_TOOLKIT = Path(__file__).resolve().parent.parent
 _NOT_CLAIM_FILES = {"setup.py", "conftest.py", "noxfile.py", "__main__.py"}
 _NOT_CLAIM_FOLDERS = {"__pycache__", "build", "node_modules", "site-packages"}
 
@@ -34,7 +33,7 @@ def describe(error: BaseException) -> str:
     if isinstance(error, SyntaxError) and error.filename:
         return f"{place(error.filename, error.lineno)}: {name}{error.msg}"
     libraries = [sysconfig.get_path(kind) for kind in ("stdlib", "purelib", "platlib")]
-    foreign = ("<", *(f"{folder}{os.sep}" for folder in (_TOOLKIT, *libraries)))
+    foreign = ("<", *(f"{folder}{os.sep}" for folder in (TOOLKIT, *libraries)))
     lines = [
         (frame.f_code.co_filename, line)
         for frame, line in traceback.walk_tb(error.__traceback__)
@@ -84,6 +83,9 @@ def import_own(file: Path, folder: Path) -> ModuleType:
     for loaded in list(sys.modules.values()):
         if getattr(loaded, "__dict__", {}).get("__file__") == str(file):
             return loaded
+    with suppress(OSError), file.open("rb") as stream:
+        if b"\0" in stream.read(4):
+            raise InputError(f"{place(file, None)} is saved as UTF-16: Python needs UTF-8")
     root = _import_root(file.parent)
     # Last on the path, so that a file called hypothesis.py or random.py hides nothing.
     sys.path += [

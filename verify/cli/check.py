@@ -4,7 +4,14 @@ import argparse
 import sys
 
 from verify.cli import claims
-from verify.cli.common import add_solver_option, add_worker_options, print_json
+from verify.cli.common import (
+    add_fresh_option,
+    add_seed_option,
+    add_solver_option,
+    add_source_option,
+    add_worker_options,
+    print_json,
+)
 from verify.report import terminal
 from verify.report.document import document
 from verify.runner.examination import Settings
@@ -15,10 +22,11 @@ _SLOWEST_SHOWN = 20
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("ids", nargs="+", metavar="ID", help="an id, or a glob such as 'psi.*'")
-    claims.add_source_option(parser)
-    claims.add_seed_option(parser)
+    add_source_option(parser)
+    add_seed_option(parser)
     add_worker_options(parser, "claim", Settings.timeout)
     add_solver_option(parser)
+    add_fresh_option(parser)
     parser.add_argument(
         "--proofs-only",
         action="store_true",
@@ -41,6 +49,7 @@ def run(options: argparse.Namespace) -> int:
         experiments=frozenset() if options.proofs_only else None,
         cvc5=options.solver == "cvc5",
         keep_going=options.proofs_only,
+        fresh=options.fresh or options.times,
     )
     results = claims.check(library, names, settings, options.quiet)
     if options.times:

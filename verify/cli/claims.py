@@ -4,36 +4,22 @@ import argparse
 import sys
 from collections.abc import Iterable
 
+from verify.cache import Cache
 from verify.claims.discovery import Library, discover
-from verify.claims.graph import select
 from verify.claims.results import Results
-from verify.cli.common import FAILS, HOLDS, UNDECIDED, path
+from verify.claims.selection import select
+from verify.cli.common import FAILS, HOLDS, UNDECIDED
 from verify.runner.examination import Settings
 from verify.runner.progress import Progress
 from verify.runner.scheduler import Runner
 from verify.trusted.errors import InputError
 
 
-def add_source_option(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--from", dest="source", type=path, metavar="PATH", help="your own file or folder of claims"
-    )
-
-
-def add_seed_option(parser: argparse.ArgumentParser) -> None:
-    def seed(text: str) -> int:
-        if not (text.isdecimal() and int(text) < 2**32):
-            raise argparse.ArgumentTypeError(f"expected a whole number below 2^32, got {text!r}")
-        return int(text)
-
-    parser.add_argument(
-        "--seed", type=seed, default=0, metavar="N", help="seed of the experiments (default 0)"
-    )
-
-
-def choose(options: argparse.Namespace, patterns: list[str]) -> tuple[Library, list[str]]:
+def choose(
+    options: argparse.Namespace, patterns: list[str], cache: Cache | None = None
+) -> tuple[Library, list[str]]:
     """The library, and the ids that match the patterns or, with none given, all its own."""
-    library = discover(options.source)
+    library = discover(options.source, cache)
     if library.faults and not patterns and options.source is None:
         raise InputError(library.faults[0])
     for fault in dict.fromkeys(text.partition(" (while importing")[0] for text in library.faults):

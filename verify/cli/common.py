@@ -15,6 +15,7 @@ UNDECIDED = 3
 INTERRUPTED = 130
 
 SCHEMA = 1
+CLAIM_SECONDS = 120.0
 _MOST_JOBS = 60  # Windows can wait on no more pipes than 63.
 
 
@@ -45,7 +46,10 @@ def path(text: str) -> Path:
     """The argparse type of a path. An unset shell variable must not mean the current folder."""
     if not text.strip():
         raise argparse.ArgumentTypeError("the path is empty")
-    return Path(text).expanduser()
+    try:
+        return Path(text).expanduser()
+    except RuntimeError:
+        raise argparse.ArgumentTypeError(f"{Path(text).parts[0]} is nobody's home folder") from None
 
 
 def add_analysis_options(parser: argparse.ArgumentParser) -> None:
@@ -79,6 +83,27 @@ def add_worker_options(parser: argparse.ArgumentParser, task: str, timeout: floa
         metavar="SECONDS",
         help=f"give up on a {task} after this long (default {timeout:g})",
     )
+
+
+def add_source_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--from", dest="source", type=path, metavar="PATH", help="your own file or folder of claims"
+    )
+
+
+def add_seed_option(parser: argparse.ArgumentParser) -> None:
+    def seed(text: str) -> int:
+        if not (text.isdecimal() and int(text) < 2**32):
+            raise argparse.ArgumentTypeError(f"expected a whole number below 2^32, got {text!r}")
+        return int(text)
+
+    parser.add_argument(
+        "--seed", type=seed, default=0, metavar="N", help="seed of the experiments (default 0)"
+    )
+
+
+def add_fresh_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--fresh", action="store_true", help="check everything, without the cache")
 
 
 def add_solver_option(parser: argparse.ArgumentParser) -> None:

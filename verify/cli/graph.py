@@ -3,14 +3,14 @@
 import argparse
 
 from verify.cli import claims
-from verify.cli.common import add_worker_options, print_json
+from verify.cli.common import add_source_option, add_worker_options, print_json
 from verify.report import diagrams
 from verify.runner.examination import Settings
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("ids", nargs="*", metavar="ID", help="only these and what they depend on")
-    claims.add_source_option(parser)
+    add_source_option(parser)
     parser.add_argument("--format", choices=("mermaid", "dot"), default="mermaid")
     detail = parser.add_mutually_exclusive_group()
     detail.add_argument("--topics", action="store_true", help="one box for each topic")

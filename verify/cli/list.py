@@ -2,35 +2,42 @@
 
 import argparse
 import textwrap
+from typing import Any
 
-from verify.cli import claims
-from verify.cli.common import HOLDS, print_json
-from verify.report.document import declaration
+from verify.cache import Cache, release_key
+from verify.claims.selection import select
+from verify.cli.common import HOLDS, add_source_option, print_json
+
+_AXIOMS = ("foundation", "axiom")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("ids", nargs="*", metavar="ID", help="an id, or a glob such as 'psi.*'")
-    claims.add_source_option(parser)
+    add_source_option(parser)
     parser.add_argument("--lemmas", action="store_true", help="also list lemmas and axioms")
 
 
 def run(options: argparse.Namespace) -> int:
-    library, names = claims.choose(options, options.ids)
-    listed = [library.claims[name] for name in sorted(names)]
+    cache = Cache(fresh=options.source is not None)
+    if (declared := cache.get("list", release_key())) is None:
+        declared, own = _declarations(options, cache)
+    else:
+        own = list(declared)
+    listed = [declared[name] for name in sorted(select(options.ids, declared) or own)]
     if options.json:
         print_json(
             {
-                "claims": [declaration(c) for c in listed if not library.is_axiom(c.id)],
-                "axioms": {c.id: declaration(c) for c in listed if library.is_axiom(c.id)},
+                "claims": [claim for claim in listed if claim["role"] not in _AXIOMS],
+                "axioms": {claim["id"]: claim for claim in listed if claim["role"] in _AXIOMS},
             }
         )
         return HOLDS
-    shown = listed if options.lemmas else [c for c in listed if c.role == "result"] or listed
+    shown = listed if options.lemmas else [c for c in listed if c["role"] == "result"] or listed
     rows = [("ID", "EXPECTED", "CLAIM")] + [
         (
-            claim.id,
-            claim.role if library.is_axiom(claim.id) else claim.expected,
-            textwrap.shorten(claim.description or str(claim.statement), 90, placeholder=" …"),
+            claim["id"],
+            claim["role" if claim["role"] in _AXIOMS else "expected"],
+            textwrap.shorten(claim["description"] or claim["statement"], 90, placeholder=" …"),
         )
         for claim in shown
     ]
@@ -40,3 +47,15 @@ def run(options: argparse.Namespace) -> int:
     if len(shown) < len(listed):
         print(f"\n--lemmas shows {len(listed) - len(shown)} more")
     return HOLDS
+
+
+def _declarations(options: argparse.Namespace, cache: Cache) -> tuple[dict[str, Any], list[str]]:
+    """Those of every claim, and the ids that are listed by default."""
+    from verify.cli import claims
+    from verify.report.document import declaration
+
+    library, _ = claims.choose(options, options.ids)
+    declared = {name: declaration(claim) for name, claim in library.claims.items()}
+    if not library.faults:
+        cache.put("list", release_key(), declared)
+    return declared, library.own

@@ -2,6 +2,7 @@
 
 import argparse
 import difflib
+import gc
 import importlib
 import io
 import os
@@ -10,6 +11,7 @@ import sys
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
+from verify import __version__
 from verify.cli.common import BAD_INPUT, HOLDS, INTERRUPTED, UNDECIDED, print_json
 from verify.trusted.errors import InputError
 
@@ -29,6 +31,7 @@ COMMANDS = {
     "stress": "try to get a false verdict, with mutants or random inputs",
 }
 _BROKEN_PIPE = 141
+_LONGEST_LINE = 600
 _LONG_OPTION = re.compile(r"--[a-z][a-z-]+(=.*)?", re.DOTALL)
 
 
@@ -42,6 +45,16 @@ class _Parser(argparse.ArgumentParser):
 
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message} (see `{self.prog} --help`)")
+
+
+def script() -> int:
+    """The command line of a process that is all ours."""
+    # Terms hold no cycles, and looking for some at the default rate costs a tenth of a run.
+    gc.set_threshold(50_000)
+    if sys.stderr is None:  # It is closed, and the next file to be opened would take its place.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
+        sys.stderr = io.TextIOWrapper(io.FileIO(2, "w"), "utf-8")
+    return main()
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -68,10 +81,19 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _fail(message: str, code: int, arguments: Sequence[str]) -> int:
-    print(f"error: {message}", file=sys.stderr)
+    message = "\n".join(map(_shortened, message.splitlines()))
+    try:
+        print(f"error: {message}", file=sys.stderr, flush=True)
+    except OSError:  # Nobody is listening, and the exit code must still tell.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
     if "--json" in arguments:
         print_json({"error": message})
     return code
+
+
+def _shortened(line: str) -> str:
+    """The cause of an error stands before or after the input that it quotes."""
+    return line if len(line) <= _LONGEST_LINE else f"{line[:250]} … {line[-250:]}"
 
 
 def _dispatch(arguments: list[str]) -> int:
@@ -83,9 +105,7 @@ def _dispatch(arguments: list[str]) -> int:
         print(_usage())
         return HOLDS
     if name == "--version":
-        from importlib.metadata import version
-
-        print(version("surrogate-verify"))
+        print(__version__)
         return HOLDS
     if name not in COMMANDS:
         near = difflib.get_close_matches(name, COMMANDS, n=1)

@@ -6,13 +6,12 @@ from dataclasses import dataclass, field
 from functools import cache
 from random import Random
 from typing import Any
-from unittest.mock import patch
 
 from hypothesis import Phase, Verbosity, find, settings, strategies
 from hypothesis.errors import FlakyStrategyDefinition, NoSuchExample
-from hypothesis.internal.conjecture.providers import HypothesisProvider
 
 from verify.experiments.cases import Case, Question
+from verify.experiments.choices import BACKEND, seeded
 from verify.experiments.evaluate import judge
 from verify.experiments.truth import CERTAIN, UNKNOWN, Exhausted, Grade, Unsupported, meter
 
@@ -137,23 +136,17 @@ def generate_cases(question: Question, tally: Tally, effort: Effort, seed: str) 
     options = settings(
         settings.get_profile("default"),
         max_examples=effort.attempts,
+        backend=BACKEND,
         database=None,
         deadline=None,
         phases=[Phase.generate, Phase.shrink],
         verbosity=Verbosity.quiet,
     )
-    # Hypothesis mixes in the constants of whatever local modules happen to be imported, and
-    # caches them in the working folder. It has no setting against that.
-    without_constants = patch.object(HypothesisProvider, "_maybe_draw_constant", _nothing)
     # Running out of steps in the middle of a case looks to Hypothesis like a flaky strategy.
-    with without_constants, suppress(NoSuchExample, _Enough, FlakyStrategyDefinition):
+    with seeded(seed), suppress(NoSuchExample, _Enough, FlakyStrategyDefinition):
         find(_outcomes(fails), bool, settings=options, random=Random(seed))
 
 
 @strategies.composite
 def _outcomes(draw: strategies.DrawFn, fails: Callable[[Callable[[Any], int]], bool]) -> bool:
     return fails(draw)
-
-
-def _nothing(*_: object, **__: object) -> None:
-    return None

@@ -9,7 +9,6 @@ from verify.claims.baseline import SCHEMA
 from verify.claims.model import Claim, Evidence
 from verify.claims.results import Result, Results
 from verify.trusted.kernel.printing import constants, subterms
-from verify.trusted.kernel.steps import fingerprint
 from verify.trusted.kernel.terms import Term
 
 
@@ -60,7 +59,7 @@ def entry(result: Result, results: Results) -> dict[str, Any]:
         "rests_on": sorted(result.rests_on),
         "evidence": [_evidence(item) for item in result.finding.evidence],
         "definitions": sorted({constant.name for constant in _defined(claim)}),
-        "fingerprint": _fingerprint(claim),
+        "fingerprint": claim.fingerprint,
     }
     if result.is_axiom:
         fields["role"] = "foundation" if result.is_foundation else "axiom"
@@ -86,11 +85,6 @@ def _evidence(item: Evidence) -> dict[str, Any]:
 @cache
 def _statement(claim: Claim) -> str:
     return str(claim.statement)
-
-
-@cache
-def _fingerprint(claim: Claim) -> str:
-    return fingerprint(claim.statement)
 
 
 @cache

@@ -2,6 +2,8 @@
 
 import io
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -11,6 +13,15 @@ if TYPE_CHECKING:
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")
 _INK = "#444444"
 _COORDINATES = re.compile(rb' [dxy]="[^"<>]*"(?=[^<>]*/>)')
+
+
+@contextmanager
+def house_style() -> Iterator[None]:
+    """Draw within this, or decorate with it, and the user's matplotlibrc changes nothing."""
+    import matplotlib.style
+
+    with matplotlib.style.context(["default", {"svg.hashsalt": "verify", "svg.fonttype": "path"}]):
+        yield
 
 
 def new_figure(
@@ -48,10 +59,8 @@ def label(text: str) -> str:
 
 def render(figure: "Figure") -> bytes:
     """The figure as SVG, with no date and no random identifiers."""
-    import matplotlib
-
     output = io.BytesIO()
-    with matplotlib.rc_context({"svg.hashsalt": "verify", "svg.fonttype": "path"}):
+    with house_style():
         figure.savefig(output, format="svg", metadata={"Date": None, "Creator": None})
     svg = _COORDINATES.sub(_shortened, output.getvalue())
     return re.sub(rb"\n +", b"\n", svg)

@@ -14,7 +14,6 @@ from verify.report import book
 from verify.report.chapters import Chapter
 from verify.report.markdown import code, escape
 
-INDEX = "README.md"
 FOUNDATIONS = "foundations.md"
 DEFINITIONS = "definitions.md"
 HYPOTHESES = "hypotheses.md"

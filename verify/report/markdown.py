@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 _INLINE_MARKUP = re.compile(r"[\\`*_\[\]<>&~$|]")
+_ADDRESS = re.compile(r"(https?://(?:[^\s<>|()\\]|\([^\s<>|()]*\))*(?:[\w/=#]|\([^\s<>|()]*\)))")
 _BLOCK_MARKUP = re.compile(r"^(\d*)([#+=-](?=[\s#=-]|$)|(?<=\d)[.)](?=\s|$))")
 
 
@@ -11,6 +12,15 @@ def escape(text: str) -> str:
     """`text` on one line, with nothing in it that Markdown or HTML would act on."""
     line = _INLINE_MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
     return _BLOCK_MARKUP.sub(r"\1\\\2", line)
+
+
+def with_links(text: str) -> str:
+    """`escape`, except that each web address becomes a link to itself."""
+    first, *rest = _ADDRESS.split(" ".join(text.split()))
+    line = escape(first) + " " * first.endswith(" ")
+    for address, after in zip(rest[::2], rest[1::2], strict=True):
+        line += f"<{address}>" + _INLINE_MARKUP.sub(r"\\\g<0>", after)
+    return line
 
 
 def code(text: str) -> str:

@@ -7,6 +7,7 @@ from verify.claims.discovery import Library
 from verify.claims.graph import topic
 from verify.claims.notes import Misprint, Topic
 from verify.claims.results import Result, Results, tally_text
+from verify.files import INDEX
 from verify.report import book, diagrams, notation, proofs, sections, symbols
 from verify.report.book import Document
 from verify.report.chapters import Chapter
@@ -17,7 +18,6 @@ from verify.report.layout import (
     DEFINITIONS,
     FOUNDATIONS,
     HYPOTHESES,
-    INDEX,
     Layout,
     badge,
     listing,

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from verify.claims.results import OutlineStep, Result
 from verify.report import book, notation, sections
 from verify.report.layout import Layout, anchor, listing
-from verify.report.markdown import code, escape, math
+from verify.report.markdown import code, math, with_links
 
 _VERBS = {
     "fix": "Fix",
@@ -45,7 +45,7 @@ def lemma(layout: Layout, result: Result) -> Iterator[str]:
         yield from _outline(layout, member)
     notes = [
         f"{sections.status(result)}.",
-        escape(claim.source),
+        with_links(claim.source),
         sections.rests_on(layout, result),
         *sections.evidence(layout, result),
         listing("Definitions:", map(notation.link, notation.stated([claim]))),

@@ -8,7 +8,7 @@ from verify.claims.results import Result
 from verify.files import file_stem
 from verify.report import book, notation
 from verify.report.layout import Layout, anchor, badge, listing
-from verify.report.markdown import block, code, escape, math, table
+from verify.report.markdown import block, code, escape, math, table, with_links
 from verify.report.statements import display, in_words_only, statement
 from verify.report.typesetting import group
 from verify.trusted.kernel.terms import Term
@@ -56,7 +56,7 @@ def section(
     yield f"{'#' * level} {book.anchor(anchor(claim.id))}{heading}"
     named = code(claim.id) * (code(claim.id) not in heading)
     above = layout.results.get(layout.parent.get(claim.id, ""))
-    source = "" if above and above.claim.source == claim.source else escape(claim.source)
+    source = "" if above and above.claim.source == claim.source else with_links(claim.source)
     yield f"<sub>{_joined(status(result), named, source)}</sub>"
     yield layout.prose(claim.description)
     for label, member in members:
@@ -85,7 +85,7 @@ def status(result: Result) -> str:
 def part_heading(layout: Layout, part: Result, label: str) -> str:
     claim, whole = part.claim, layout.results[layout.parent[part.claim.id]]
     differs = part.verdict != whole.verdict or not part.as_expected
-    note = _joined(code(claim.id), status(part) * differs, escape(claim.source))
+    note = _joined(code(claim.id), status(part) * differs, with_links(claim.source))
     words = layout.prose(claim.description)
     return f"{book.anchor(anchor(claim.id))}**({label})** {words} <sub>{note}</sub>"
 

@@ -3,12 +3,14 @@
 import time
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
+from importlib import import_module
 
 from verify.claims.declare import Script
 from verify.claims.discovery import Library
 from verify.claims.model import Claim, Evidence
 from verify.claims.results import Finding
 from verify.claims.sources import describe, place
+from verify.report.figures import house_style
 from verify.report.outline import step, value
 from verify.search.tactics import proof as proofs
 from verify.search.tactics.steps import dump_theorem
@@ -31,6 +33,18 @@ class Settings:
     certificates: bool = False
     # Run a proof even when something that it needs has failed, for its author's sake.
     keep_going: bool = False
+    fresh: bool = False  # neither read the cache nor write to it
+
+    def searches(self, claim: Claim) -> bool:
+        wanted = self.experiments is None or claim.id in self.experiments
+        return wanted or (claim.proof is None and claim.expected != "cited")
+
+
+def prepare(settings: Settings) -> None:
+    """Import what the first claim would, on a worker's own time."""
+    import_module("z3")
+    if settings.experiments != frozenset():
+        import_module("verify.experiments.search")
 
 
 def examine(library: Library, settings: Settings, name: str) -> Finding:
@@ -46,8 +60,7 @@ def examine(library: Library, settings: Settings, name: str) -> Finding:
                 reverse = _prove(library, settings, claim, claim.opposite, not refute)
                 if reverse.outcome != "unknown":
                     finding = replace(reverse, cause=reverse.evidence[0].summary)
-        wanted = settings.experiments is None or name in settings.experiments
-        if wanted or (claim.proof is None and claim.expected != "cited"):
+        if settings.searches(claim):
             finding = _experiment(library, settings, claim, finding)
     except BaseException as error:
         crash = f"crashed at {describe(error)}"
@@ -105,8 +118,9 @@ def _experiment(library: Library, settings: Settings, claim: Claim, finding: Fin
         unproved = finding.outcome == "unknown" and not library.is_axiom(claim.id)
         searched = search.examine(claim, settings.seed, thorough=unproved)
         found, refutation = list(searched.evidence), searched.refutation
-    for experiment in claim.experiments:
-        given = experiment(settings.seed)
+    for experiment in library.experiments(claim.id):
+        with house_style():
+            given = experiment(settings.seed)
         for item in given if isinstance(given, list | tuple) else [given]:
             if not isinstance(item, Evidence):
                 raise TypeError(f"an experiment on {claim.id} returned {item!r}, not Evidence")

@@ -21,6 +21,7 @@ Answer = TypeVar("Answer")
 
 # A forked worker starts with the claims already imported. Elsewhere than Linux, fork is unsafe.
 START_METHOD = "fork" if sys.platform == "linux" else "spawn"
+_LONGEST_START = 300
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # from glibc's malloc.h
 
 
@@ -33,14 +34,15 @@ class Lost:
 
 
 class _Worker:
-    def __init__(self, work: Callable[[str], object]) -> None:
+    def __init__(self, work: Callable[[str], object], prepare: Callable[[], object]) -> None:
         context: Any = multiprocessing.get_context(START_METHOD)
         self.pipe, far_end = context.Pipe()
-        self.process = context.Process(target=_serve, args=(work, far_end))
+        self.process = context.Process(target=_serve, args=(work, prepare, far_end))
         self.process.start()
         far_end.close()
         self.task = ""
         self.deadline = 0.0
+        self.is_ready = False  # It says so once, before its first answer.
 
     def stop(self) -> None:
         if sys.platform != "win32":
@@ -54,8 +56,15 @@ class _Worker:
 class Pool(Generic[Answer]):
     """Up to `size` workers that apply `work` to named tasks. Leaving the block ends them all."""
 
-    def __init__(self, work: Callable[[str], Answer], size: int, timeout: float) -> None:
-        self._work, self._size, self._timeout = work, size, timeout
+    def __init__(
+        self,
+        work: Callable[[str], Answer],
+        size: int,
+        timeout: float,
+        prepare: Callable[[], object] = tuple,
+    ) -> None:
+        """The time that a worker takes to start and to `prepare` counts against no task."""
+        self._work, self._size, self._timeout, self._prepare = work, size, timeout, prepare
         self._idle: list[_Worker] = []
         self._busy: list[_Worker] = []
 
@@ -77,8 +86,9 @@ class Pool(Generic[Answer]):
     def submit(self, task: str) -> None:
         while self._idle and not self._idle[-1].process.is_alive():
             self._idle.pop().stop()
-        worker = self._idle.pop() if self._idle else _Worker(self._work)
-        worker.task, worker.deadline = task, time.monotonic() + self._timeout
+        worker = self._idle.pop() if self._idle else _Worker(self._work, self._prepare)
+        allowed = self._timeout + (0 if worker.is_ready else _LONGEST_START)
+        worker.task, worker.deadline = task, time.monotonic() + allowed
         self._busy.append(worker)
         with suppress(OSError):  # `collect` reports a worker that has just died.
             worker.pipe.send(task)
@@ -90,7 +100,11 @@ class Pool(Generic[Answer]):
         for worker in list(self._busy):
             if worker.pipe.poll():
                 with suppress(EOFError, OSError):
-                    ended.append((worker.task, worker.pipe.recv()))
+                    answer = worker.pipe.recv()
+                    if not worker.is_ready:
+                        worker.is_ready, worker.deadline = True, time.monotonic() + self._timeout
+                        continue
+                    ended.append((worker.task, answer))
                     self._idle.append(worker)
                     self._busy.remove(worker)
                     continue
@@ -126,7 +140,7 @@ def _death(exit_code: int) -> Lost:
     return Lost(f"its worker was killed by {name}{hint}", killed=True)
 
 
-def _serve(work: Callable[[str], object], pipe: Connection) -> None:
+def _serve(work: Callable[[str], object], prepare: Callable[[], object], pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if sys.platform != "win32":
         # A group of its own keeps Ctrl-C from z3, and lets `stop` reach whatever a claim starts.
@@ -139,6 +153,8 @@ def _serve(work: Callable[[str], object], pipe: Connection) -> None:
     _economise()
     threading.Thread(target=_die_with_parent, daemon=True).start()
     with suppress(EOFError, BrokenPipeError):
+        prepare()
+        pipe.send(None)
         while True:
             pipe.send(work(pipe.recv()))
 

@@ -16,8 +16,9 @@ import networkx as nx
 from verify.claims.discovery import Library
 from verify.claims.graph import dependency_graph, in_order
 from verify.claims.results import Finding, Result, judge
-from verify.runner.examination import Settings, examine
+from verify.runner.examination import Settings, examine, prepare
 from verify.runner.pool import Lost, Pool
+from verify.runner.remembered import Remembered
 from verify.trusted.certificates.acceptance import Linker
 
 _TICK = 0.2
@@ -34,7 +35,13 @@ class Runner:
 
     def __init__(self, library: Library, settings: Settings, observer: Observer | None = None):
         self._library, self._settings, self._observer = library, settings, observer
-        self._pool = Pool(partial(examine, library, settings), settings.jobs, settings.timeout)
+        self._pool = Pool(
+            partial(examine, library, settings),
+            settings.jobs,
+            settings.timeout,
+            partial(prepare, settings),
+        )
+        self._remembered = Remembered(library, settings)
         self._after = _without_cycles(library.mentions)
         self._rank = {name: rank for rank, name in enumerate(in_order(self._after))}
         self._linker = Linker(library.foundations)
@@ -64,6 +71,7 @@ class Runner:
             for name, answer in self._pool.collect(_TICK):
                 if isinstance(answer, Lost):
                     answer = Finding("unknown", answer.cause, killed=answer.killed)
+                self._remembered.keep(name, answer)
                 self._found(name, answer)
             self._advance()
         return self._gather(chosen)
@@ -105,7 +113,10 @@ class Runner:
             elif self._settings.keep_going or all(
                 self._results[need].can_be_used for need in self._after[name]
             ):
-                heapq.heappush(self._ready, (self._rank[name], name))
+                if (finding := self._remembered.recall(name)) is not None:
+                    self._found(name, finding)
+                else:
+                    heapq.heappush(self._ready, (self._rank[name], name))
             else:
                 self._found(name, Finding("unknown"))
 

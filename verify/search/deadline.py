@@ -29,6 +29,31 @@ def _imports_under_way(thread: int) -> int:
     return sum(frame.f_code.co_name == "_find_and_load" for frame, _ in stack)
 
 
+class _Hook:
+    """A destructor that is interrupted, or that meets a half-built object, would print a trace."""
+
+    def __init__(self) -> None:
+        self.limits: list[threading.Event] = []  # of all threads; each is set once it has fired
+        self.report = sys.unraisablehook
+
+    def __call__(self, lost: Any) -> None:
+        if not any(fired.is_set() for fired in self.limits):
+            self.report(lost)
+
+
+def _silence(fired: threading.Event, starting: bool) -> None:
+    """The hook is in place while any limit runs, in any thread."""
+    with _HOOK_LOCK:
+        if starting and sys.unraisablehook is not _HOOK:
+            _HOOK.report, sys.unraisablehook = sys.unraisablehook, _HOOK
+        _HOOK.limits = [own for own in _HOOK.limits if own is not fired] + [fired] * starting
+        if not _HOOK.limits and sys.unraisablehook is _HOOK:
+            sys.unraisablehook = _HOOK.report
+
+
+_HOOK, _HOOK_LOCK = _Hook(), threading.Lock()
+
+
 @contextmanager
 def time_limit(seconds: float | None) -> Iterator[None]:
     """Abandon the block with `OutOfTime` after this long. None sets no limit."""
@@ -53,12 +78,7 @@ def time_limit(seconds: float | None) -> Iterator[None]:
                     ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(Expired))
             delay = _REPEAT_SECONDS
 
-    def report_unless_fired(lost: Any) -> None:
-        # A destructor that is interrupted, or that meets a half-built object, would print a trace.
-        if not fired.is_set():
-            report(lost)
-
-    report, sys.unraisablehook = sys.unraisablehook, report_unless_fired
+    _silence(fired, True)
     token = deadline.set(min(deadline.get(), time.monotonic() + seconds))
     try:
         try:
@@ -76,5 +96,5 @@ def time_limit(seconds: float | None) -> Iterator[None]:
     finally:
         finished.set()
         fired.clear()
-        sys.unraisablehook = report
+        _silence(fired, False)
         deadline.reset(token)

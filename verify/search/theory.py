@@ -4,14 +4,13 @@ import functools
 import importlib
 import re
 from collections.abc import Iterator
-from pathlib import Path
 from types import ModuleType
 
+from verify.folders import THEOREMS
 from verify.search.tactics.hints import Citable
 from verify.search.tactics.language import DEFINITIONS
 from verify.trusted.kernel.terms import Term
 
-THEOREMS = Path(__file__).resolve().parents[2] / "theorems"
 ATTRIBUTE = "__claims__"
 """Where a module keeps the claims that it declared."""
 

@@ -48,7 +48,7 @@ def minimisers(
                 problem.solve(solver=cp.CLARABEL)
         except cp.SolverError:
             return None
-        return None if f.value is None else np.array(f.value)
+        return np.array(f.value) if problem.status in cp.settings.SOLUTION_PRESENT else None
 
     for distribution in distributions if problem.is_dcp() else ():
         p.value = np.array(distribution, dtype=float)
