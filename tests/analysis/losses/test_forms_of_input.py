@@ -63,3 +63,15 @@ def test_a_loss_in_the_probability(capsys):
     answer = json.loads(capsys.readouterr().out)
     assert answer["loss"] == "1/(1 + exp(z))"
     assert answer["H"]["3/4"] == pytest.approx([0.25, 0.25], abs=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("loss", "where", "calibrated"),
+    [
+        ("1 - z", "-1 <= z <= 1", True),
+        ("1 + z", "-1 <= z <= 1", False),
+        ("2*max(0, 1 - s) if y == 1 else max(0, 1 + s)", (), False),
+    ],
+)
+def test_the_sign_is_judged_for_a_confined_or_two_sided_loss(loss, where, calibrated):
+    assert analyze_loss(loss, where=where, timeout=SECONDS).calibrated is calibrated
