@@ -77,7 +77,7 @@ _OPTAX = Library(
     "optax",
     "optax",
     "jax",
-    "from jax import nn\nfrom optax import losses",
+    "from jax import nn, numpy\nfrom optax import losses",
     {
         "index": (
             "losses.softmax_cross_entropy_with_integer_labels(f, y)",
@@ -92,7 +92,7 @@ _OPTAX = Library(
             "losses.poly_loss_cross_entropy(f, y)",
             "losses.poly_loss_cross_entropy(f, y, epsilon=-1.0)",
             "losses.kl_divergence(nn.log_softmax(f), y)",
-            "losses.kl_divergence_with_log_targets(nn.log_softmax(f), nn.log_softmax(5 * y))",
+            "losses.kl_divergence_with_log_targets(nn.log_softmax(f), numpy.log(0.7 * y + 0.1))",
             "losses.generalized_kl_divergence(f, y)",
             "losses.convex_kl_divergence(f, y)",
             "losses.make_fenchel_young_loss(nn.logsumexp)(f, y)",

@@ -16,6 +16,7 @@ from verify.trusted.expr import FALSE, ONE, TRUE, ZERO, Expr, num
 
 Formulas: TypeAlias = NDArray[np.object_]
 Axes: TypeAlias = int | Sequence[int] | None
+UNKNOWN_INDEX = "a mask or an index depends on the scores: use `where` or `maximum`"
 
 
 @dataclass
@@ -47,7 +48,7 @@ def varies(values: Formulas) -> bool:
 def indices(values: Formulas) -> NDArray[Any]:
     """The whole numbers or truth values that these formulas are."""
     if varies(values):
-        raise Refusal("an index or a mask depends on the scores: use `where` or `maximum`")
+        raise Refusal(UNKNOWN_INDEX)
     plain = [x == TRUE if x.is_condition else int(x.value) for x in values.flat]
     return np.array(plain, dtype=None if plain else int).reshape(values.shape)
 
@@ -163,6 +164,19 @@ def ascending(values: Formulas, axis: int) -> Formulas:
     return _along(sort, values, axis)
 
 
+def sorting_order(values: Formulas, axis: int) -> Formulas:
+    """The positions of the entries in ascending order, with ties in their own order."""
+
+    def order(row: list[Expr]) -> list[Expr]:
+        ranks = [
+            total([scalars.compare("le" if j < i else "lt", x, own) for j, x in enumerate(row)])
+            for i, own in enumerate(row)
+        ]
+        return [_position("eq", num(k), ranks) for k in range(len(row))]
+
+    return _along(order, values, axis)
+
+
 def matrix_product(left: Any, right: Any) -> Formulas:
     a, b = formulas(left), formulas(right)
     if b.ndim == 1:
@@ -170,18 +184,3 @@ def matrix_product(left: Any, right: Any) -> Formulas:
     return reduced(
         "sum", each(scalars.mul, a[..., None], b if a.ndim == 1 else b[..., None, :, :]), -2
     )
-
-
-class Tokens:
-    """Numbers that stand for formulas, so that a framework's own code can move them about."""
-
-    def __init__(self) -> None:
-        self._formulas: list[Expr] = []
-
-    def issue(self, values: Any) -> NDArray[np.int32]:
-        array, first = formulas(values), len(self._formulas)
-        self._formulas += array.flat
-        return np.arange(first, len(self._formulas), dtype=np.int32).reshape(array.shape)
-
-    def redeem(self, tokens: Any) -> Formulas:
-        return formulas(formulas(self._formulas)[np.asarray(tokens).astype(int)])

@@ -148,8 +148,6 @@ def losses_by_label(
     ours, theirs = (_by_label(batch, classes, line) for batch in (first, second))
     for loss in ours:
         if strays := {name for name in loss.formula.variables if not name.startswith("f")}:
-            if "order" in strays:
-                raise Refusal("the positions from a sort cannot be turned into a formula", line)
             raise Refusal(f"the loss is {min(strays)} at some or all scores", line)
     pairs = [(_varying(a), _varying(b)) for a, b in zip(ours, theirs, strict=True)]
     if not any(a.terms for a, _ in pairs):

@@ -9,8 +9,9 @@ import numpy as np
 from jax.extend.core import Literal
 
 from verify.read.code import arrays, scalars
-from verify.read.code.arrays import Formulas, Tokens, Trace, each, formulas, reduced
+from verify.read.code.arrays import Formulas, Trace, each, formulas, reduced
 from verify.read.code.calling import Floats, Loss
+from verify.read.code.moving import Tokens
 from verify.read.code.numbers import NAN, evaluate
 from verify.read.code.source import (
     CONTROL_FLOW,
@@ -21,7 +22,7 @@ from verify.read.code.source import (
     line_of,
     users_line,
 )
-from verify.trusted.expr import ZERO, Expr, num, var
+from verify.trusted.expr import ZERO, Expr, num
 
 _UNTRACEABLE = (
     jax.errors.ConcretizationTypeError,
@@ -70,12 +71,18 @@ def _running_sums(x: Formulas, axis: int, reverse: bool) -> Formulas:
 
 
 def _sort(x: Formulas, *carried: Formulas, dimension: int, **_: Any) -> list[Formulas]:
-    # The positions are left unknown, and refused if they are used.
-    return [arrays.ascending(x, dimension), *(np.full(x.shape, var("order")) for _ in carried)]
+    order = [arrays.sorting_order(x, dimension)] if carried else []
+
+    def carry(values: Formulas) -> Formulas:
+        issued = (tokens := Tokens()).issue(values)
+        return tokens.moved(lambda places: np.take_along_axis(issued, places[0], dimension), order)
+
+    return [arrays.ascending(x, dimension), *map(carry, carried)]
 
 
 def _top(x: Formulas, k: int, axis: int = -1) -> list[Formulas]:
-    return [np.flip(part, axis).take(range(k), axis) for part in _sort(x, x, dimension=axis)]
+    both = arrays.ascending(x, axis), arrays.sorting_order(x, axis)
+    return [np.flip(part, axis).take(range(k), axis) for part in both]
 
 
 def _elementwise(operation: Callable[..., Expr]) -> Callable[..., Formulas]:
@@ -116,13 +123,16 @@ def _kind(dtype: Any) -> str:
 def _moved(equation: Any, operands: Sequence[Formulas]) -> Formulas:
     """What a primitive that rearranges its data does, seen by running it on tokens."""
     name, options, tokens = equation.primitive.name, dict(equation.params), Tokens()
-    given = [
-        tokens.issue(x) if position in _MOVES[name] else arrays.indices(x).astype(np.int32)
-        for position, x in enumerate(operands)
-    ]
+    data = {position: tokens.issue(operands[position]) for position in _MOVES[name]}
     if name == "gather":
         options["fill_value"] = int(tokens.issue(NAN))
-    return tokens.redeem(equation.primitive.bind(*given, **options))
+
+    def move(places: list[Any]) -> Any:
+        waiting = (place.astype(np.int32) for place in places)
+        given = [data[k] if k in data else next(waiting) for k in range(len(operands))]
+        return equation.primitive.bind(*given, **options)
+
+    return tokens.moved(move, [x for k, x in enumerate(operands) if k not in data])
 
 
 def _accumulated(equation: Any, base: Formulas, where: Formulas, updates: Formulas) -> Formulas:

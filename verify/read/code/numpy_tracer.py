@@ -16,6 +16,7 @@ import numpy as np
 from verify.read.code import arrays, scalars
 from verify.read.code.arrays import Formulas, Trace, each, formulas, reduced
 from verify.read.code.calling import Floats, Loss
+from verify.read.code.moving import Tokens
 from verify.read.code.simplifying import simplified
 from verify.read.code.source import CONTROL_FLOW, Refusal, current_line, is_users, lacking
 from verify.trusted.expr import TRUE, Expr
@@ -168,7 +169,17 @@ class Traced(np.lib.mixins.NDArrayOperatorsMixin):
         return (self[k] for k in range(len(self)))
 
     def __getitem__(self, key: Any) -> "Traced":
-        return Traced(self.values[_index(key)], self._trace)
+        parts, tokens = key if isinstance(key, tuple) else (key,), Tokens()
+        places = [part.values for part in parts if isinstance(part, Traced)]
+        if not any(map(arrays.varies, places)):
+            return Traced(self.values[_index(key)], self._trace)
+        issued = tokens.issue(self.values)
+
+        def move(places: list[Any]) -> Any:
+            waiting = iter(places)
+            return issued[tuple(next(waiting) if isinstance(x, Traced) else x for x in parts)]
+
+        return Traced(tokens.moved(move, places), self._trace)
 
     def __setitem__(self, key: Any, value: Any) -> None:
         given = formulas(_unwrapped(value))

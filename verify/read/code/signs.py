@@ -7,7 +7,7 @@ from itertools import product as choices
 from typing import TypeAlias
 
 from verify.read.code.numbers import evaluate
-from verify.read.code.sums import Atom, Monomial, Sum, inner, number, without_denominators
+from verify.read.code.sums import Atom, Monomial, Sum, applied, inner, number, without_denominators
 
 Signs: TypeAlias = frozenset[int]
 POSITIVE, NEGATIVE, NULL = frozenset({1}), frozenset({-1}), frozenset({0})
@@ -98,6 +98,9 @@ def _through_logarithm(value: Sum) -> Signs:
     for atom in value.atoms:
         if atom.kind == "log" and (c := value.terms.get(frozenset({(atom, Fraction(1))}))):
             t = atom**1 - value.scaled(1 / c)
+            if (level := t.rational) is not None:
+                gap = atom.parts[0] - applied("exp", number(1)) ** level
+                return frozenset(s if c > 0 else -s for s in signs(gap))
             for part, weight in atom.parts[0].terms.items():
                 if all(a.kind == "exp" for a, _ in part) and inner(part) == t and weight >= 1:
                     rest = atom.parts[0] - Sum([(part, Fraction(1))])

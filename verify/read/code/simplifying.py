@@ -123,6 +123,8 @@ def _times(left: Sum, right: Sum) -> Sum:
     for one, other in ((left, right), (right, left)):
         if one.rational is not None:
             return other.scaled(one.rational)
+        if len(one.terms) == 1 and not any(atom.formula.variables for atom in one.atoms):
+            return other.times(one)
     (a, first), (b, second) = _factored(left), _factored(right)
     return product(a * b, merged(first.items(), second.items()))
 

@@ -208,6 +208,8 @@ def _term(monomial: Monomial, coefficient: Fraction) -> Expr:
 
 def _share(whole: Atom, exponent: Fraction, powers: dict[Atom, Fraction]) -> Expr | None:
     """The softmax or sigmoid whose power these factors hold. Its factors are taken out of them."""
+    if exponent == 1 and not _odds(whole.parts[0]):
+        return None
     for part, _ in whole.parts[0].ordered:
         if part and all(a.kind == "exp" and powers.get(a) == q * exponent for a, q in part):
             for atom in (whole, *dict(part)):

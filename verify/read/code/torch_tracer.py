@@ -6,6 +6,7 @@ they do in PyTorch.
 
 from collections.abc import Callable
 from functools import cache, partial
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
@@ -15,16 +16,18 @@ from torch.fx.experimental.proxy_tensor import get_proxy_mode, make_fx
 from torch.utils._pytree import tree_leaves, tree_map_only
 
 from verify.read.code import arrays, scalars
-from verify.read.code.arrays import Formulas, Tokens, Trace, each, formulas, reduced
+from verify.read.code.arrays import Formulas, Trace, each, formulas, reduced
 from verify.read.code.calling import Floats, Loss
+from verify.read.code.moving import Tokens
 from verify.read.code.simplifying import simplified
 from verify.read.code.source import CONTROL_FLOW, RANDOM, Line, Refusal, current_line, lacking
-from verify.trusted.expr import ZERO, Expr, var
+from verify.trusted.expr import ZERO, Expr
 
 _aten = torch.ops.aten
 _EXPORTS = ("numpy", "tolist", "__array__")
 _EXACT_SOFTPLUS = 20
 """From here on softplus(x) and x are the same float32, so its threshold changes no value."""
+_DATA = ("self", "tensors", "src", "source", "value", "values")
 _MOVES = {
     *("cat", "gather", "index", "index_select", "index_put", "scatter", "flip", "repeat", "roll"),
     *("select_scatter", "slice_scatter", "diagonal_scatter", "masked_select", "masked_scatter"),
@@ -56,15 +59,27 @@ def _extreme(name: str) -> Callable[..., Any]:
     return reduce
 
 
-def _sort(x: Formulas, dim: int = -1, descending: bool = False, **_: Any) -> tuple[Formulas, Any]:
-    ordered = arrays.ascending(x, dim)
-    # The positions are left unknown, and refused if they are used.
-    return np.flip(ordered, dim) if descending else ordered, var("order")
+def _sort(x: Formulas, dim: int = -1, descending: bool = False, **_: Any) -> tuple[Formulas, ...]:
+    both = arrays.ascending(x, dim), arrays.sorting_order(x, dim)
+    return tuple(np.flip(part, dim) if descending else part for part in both)
 
 
-def _top(x: Formulas, k: int, dim: int = -1, largest: bool = True, *_: Any) -> tuple[Formulas, Any]:
-    ordered, positions = _sort(x, dim, largest)
-    return ordered.take(range(k), dim), positions
+def _top(x: Formulas, k: int, dim: int = -1, largest: bool = True, *_: Any) -> tuple[Formulas, ...]:
+    return tuple(part.take(range(k), dim) for part in _sort(x, dim, largest))
+
+
+def _multilabel_margin(x: Formulas, target: Formulas, reduction: int) -> tuple[Formulas, Formulas]:
+    """PyTorch's own decomposition also counts the padding after the last target."""
+    rows = zip(np.atleast_2d(x), np.atleast_2d(arrays.indices(target)), strict=True)
+    losses, marks = [], []
+    for scores, listed in rows:
+        own = list(takewhile(lambda k: k >= 0, listed))
+        marks.append([float(k in own) for k in range(len(scores))])
+        gaps = each(scalars.sub, np.delete(scores, own), scores[own][:, None])
+        hinges = reduced("sum", arrays.clip(each(scalars.add, 1, gaps), 0), None)
+        losses.append(each(scalars.div, hinges, len(scores)).item())
+    value = reduced(("mean", "sum")[reduction - 1], losses, None) if reduction else formulas(losses)
+    return value, formulas(marks)
 
 
 def _with_alpha(operation: Callable[[Expr, Expr], Expr]) -> Callable[..., Formulas]:
@@ -92,6 +107,7 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
     "hardtanh": lambda x, low=-1, high=1: arrays.clip(x, low, high),
     "leaky_relu": _leaky,
     "softplus": _softplus,
+    "multilabel_margin_loss_forward": _multilabel_margin,
     "_softmax": lambda x, dim, _: arrays.softmax(x, dim),
     "_log_softmax": lambda x, dim, _: arrays.log_softmax(x, dim),
     "cumsum": lambda x, dim, **_: arrays.running_sums(x, dim),
@@ -101,7 +117,7 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
 
 @cache
 def _decompositions() -> dict[Any, Any]:
-    whole = (_aten.softplus.default, _aten.softplus.out)
+    whole = (_aten.softplus.default, _aten.multilabel_margin_loss_forward.default)
     return {op: rule for op, rule in core_aten_decompositions().items() if op not in whole}
 
 
@@ -218,26 +234,28 @@ class _Interpreter(torch.fx.Interpreter):
 
     def _moved(self, target: Any, args: Any, kwargs: Any) -> Formulas:
         """What an operation that only rearranges its data does, seen by running it on tokens."""
-        tokens, named = Tokens(), {}
+        tokens, parameters = Tokens(), target._schema.arguments
 
         def token(data: Any) -> Any:
             if isinstance(data, torch.Tensor):
                 return torch.from_numpy(tokens.issue(self.read(data)))
             return list(map(token, data)) if isinstance(data, list) else int(tokens.issue(data))
 
-        parameters = target._schema.arguments
         given = {p.name: p.default_value for p in parameters} | kwargs
         given |= {p.name: value for p, value in zip(parameters, args, strict=False)}
         if given.get("accumulate") or given.get("reduce"):
             raise lacking(target)
-        for name, value in given.items():
-            is_data = name in ("self", "tensors", "src", "source", "value", "values")
-            named[name] = token(value) if is_data else value
-            for index in [] if is_data else tree_leaves(value):
-                if isinstance(index, torch.Tensor):
-                    arrays.indices(self.read(index))
-        leading = [named.pop(p.name) for p in parameters if not p.kwarg_only]
-        return tokens.redeem(target(*leading, **named))
+        data = {name: token(given.pop(name)) for name in _DATA if name in given}
+
+        def move(places: list[Any]) -> Any:
+            waiting = map(torch.from_numpy, places)
+            named = tree_map_only(torch.Tensor, lambda _: next(waiting), given)
+            named |= tree_map_only(torch.Tensor, torch.clone, data)
+            leading = [named.pop(p.name) for p in parameters if not p.kwarg_only]
+            return target(*leading, **named).numpy()
+
+        places = [self.read(x) for x in tree_leaves(given) if isinstance(x, torch.Tensor)]
+        return tokens.moved(move, places)
 
 
 def _array(tensor: torch.Tensor) -> Any:
