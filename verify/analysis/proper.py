@@ -3,20 +3,28 @@
 from __future__ import annotations
 
 import hashlib
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from verify.problem import Problem
 from verify.read.code.classification import classification
 from verify.search.answer import Answer, undecided
 from verify.search.workspace import Workspace
-from verify.trusted.expr import Expr, apply, var
+from verify.trusted.errors import InputError
+from verify.trusted.expr import apply
 
 if TYPE_CHECKING:
+    from verify.read.binary import BinaryLoss
     from verify.search.proper.recovery import Map
     from verify.search.proper.rivals import Rival
+    from verify.trusted.certificates.store import Certificate
+    from verify.trusted.multiclass.surrogate import Surrogate
 
-_MOST_CLASSES_FOR_MAPS = 6
+_Found = TypeVar("_Found")
+_MOST_CLASSES, _MOST_CLASSES_FOR_MAPS = 12, 5
+_SHARE = 1 / 4
 
 
 @dataclass(frozen=True)
@@ -27,10 +35,12 @@ class Properness:
     probabilities, and `recovery` is p in its scores. They are sought if the loss is not proper.
     """
 
-    answer: Answer
+    answer: Answer = field(default_factory=undecided)
     witness: Rival | None = None
     link: Map | None = None
     recovery: Map | None = None
+    subject: str = ""
+    """What the names of this loss's certificates begin with."""
 
     def __bool__(self) -> bool:
         return bool(self.answer)
@@ -44,11 +54,16 @@ class Properness:
         maps = (("At any minimiser", self.link), ("To recover p", self.recovery))
         return [(heading, found.answer.reason) for heading, found in maps if found]
 
-    def answers(self, problem: Problem) -> dict[str, Answer]:
+    def answers(self) -> dict[str, Answer]:
         """By the names of their certificates."""
         maps = {"link": self.link, "recovery": self.recovery}
         answers = {"proper": self.answer} | {name: own.answer for name, own in maps.items() if own}
-        return {f"{subject(problem)}.{name}": answer for name, answer in answers.items()}
+        return {f"{self.subject}.{name}": answer for name, answer in answers.items()}
+
+    def certificates(self) -> list[Certificate]:
+        from verify.analysis.certificates import certificates
+
+        return certificates(self.answers())
 
     def to_json(self) -> dict[str, Any]:
         def texts(values: tuple[object, ...]) -> list[str]:
@@ -68,18 +83,16 @@ class Properness:
         }
 
 
-def subject(problem: Problem) -> str:
-    """What the names of a loss's certificates begin with."""
-    text = repr((problem.surrogate, problem.constraints))
-    return f"loss-{hashlib.sha256(text.encode()).hexdigest()[:10]}"
-
-
 def properness(problem: Problem, workspace: Workspace, *, with_maps: bool = True) -> Properness:
-    """For the sigmoid of one score, which speaks for the second label, or else for the softmax."""
+    """For the sigmoid of one score, which speaks for the second label, or else for the softmax.
+
+    The scores are free, or sum to zero.
+    """
     from verify.search.proper import gibbs, rivals, shapes
     from verify.search.proper.question import Question
 
-    question = Question(problem)
+    question, text = Question(problem), repr((problem.surrogate, problem.constraints))
+    subject = f"loss-{hashlib.sha256(text.encode()).hexdigest()[:10]}"
 
     def prove() -> Properness | None:
         return None if (answer := gibbs.prove_proper(question)) is None else Properness(answer)
@@ -87,13 +100,24 @@ def properness(problem: Problem, workspace: Workspace, *, with_maps: bool = True
     def refute() -> Properness | None:
         return None if (found := rivals.refute_proper(question)) is None else Properness(*found)
 
+    if problem.labels > _MOST_CLASSES:
+        why = f"it is asked for at most {_MOST_CLASSES} classes"
+        return Properness(undecided(why), subject=subject)
     # A clip leaves a loss looking proper at the sample that `prove` tries first.
     for search in (refute, prove) if shapes.has_kinks(problem) else (prove, refute):
-        if (found := workspace.attempt(search, 1 / 4)) is not None:
-            wanted = with_maps and not found and problem.labels <= _MOST_CLASSES_FOR_MAPS
-            return _with_maps(found, problem, workspace) if wanted else found
+        if (found := _attempt(workspace, search)) is not None:
+            if with_maps and not found and problem.labels <= _MOST_CLASSES_FOR_MAPS:
+                found = _with_maps(found, problem, workspace)
+            return replace(found, subject=subject)
     why = "it has no shape that is known to be proper, and no better scores were confirmed"
-    return Properness(undecided(workspace.obstacle(why)))
+    return Properness(undecided(workspace.obstacle(why)), subject=subject)
+
+
+def _attempt(workspace: Workspace, search: Callable[[], _Found]) -> _Found | None:
+    # The loss has been read by now, so an InputError is about a formula grown too large.
+    with suppress(InputError):
+        return workspace.attempt(search, _SHARE)
+    return None
 
 
 def _with_maps(found: Properness, problem: Problem, workspace: Workspace) -> Properness:
@@ -101,23 +125,26 @@ def _with_maps(found: Properness, problem: Problem, workspace: Workspace) -> Pro
     from verify.search.proper.question import Question
     from verify.search.proper.recovery import Recovery
 
-    if (equations := workspace.attempt(lambda: Equations.of(problem), 1 / 8)) is None:
+    if (equations := _attempt(workspace, lambda: Equations.of(problem))) is None:
         return found
     proofs = Recovery(Question(problem), equations)
-    recovery = workspace.attempt(proofs.probabilities, 1 / 4)
-    link = recovery and workspace.attempt(proofs.link_of_minimiser, 1 / 8)
+    recovery = _attempt(workspace, proofs.probabilities)
+    link = recovery and _attempt(workspace, proofs.link_of_minimiser)
     return replace(found, link=link, recovery=recovery)
 
 
-def margin_properness(loss: Expr, margin: str, workspace: Workspace) -> Properness:
-    score = var("f")
-    sides = tuple(loss.substitute({margin: signed}) for signed in (-score, score))
-    return properness(classification([score.name], sides), workspace, with_maps=False)
+def binary_properness(loss: BinaryLoss, workspace: Workspace) -> Properness:
+    if loss.conditions.constraints or loss.conditions.parameters:
+        return Properness(undecided("it is asked only of one loss on the whole line"))
+    positive, negative = loss.problem.surrogate
+    return properness(
+        classification([loss.margin], [negative, positive]), workspace, with_maps=False
+    )
 
 
-def multiclass_properness(
-    scores: tuple[Expr, ...], losses: tuple[Expr, ...], sum_to_zero: bool, workspace: Workspace
-) -> Properness:
-    constraints = (apply("eq", sum(scores[1:], scores[0]), 0),) * sum_to_zero
-    names = tuple(score.name for score in scores)
+def multiclass_properness(surrogate: Surrogate, workspace: Workspace) -> Properness:
+    first, *others = surrogate.scores
+    constraints = [apply("eq", sum(others, first), 0)] * surrogate.sum_to_zero
+    losses = list(map(surrogate.typed, range(surrogate.classes)))
+    names = [score.name for score in surrogate.scores]
     return properness(classification(names, losses, constraints), workspace)

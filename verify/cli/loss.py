@@ -101,7 +101,8 @@ def run(options: argparse.Namespace) -> int:
 
 
 def _certificates(analysis: LossAnalysis) -> list[Certificate]:
+    proper = analysis.properness.certificates()
     if analysis.problem is not None:
-        return analysis.problem.certificates()
+        return analysis.problem.certificates() + proper
     body = analysis.certificate
-    return [] if body is None else [Certificate("loss", str(analysis.shifted), body)]
+    return proper if body is None else [Certificate("loss", str(analysis.shifted), body), *proper]

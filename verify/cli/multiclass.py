@@ -57,10 +57,10 @@ def run(options: argparse.Namespace) -> int:
     analysis = analyze_multiclass(
         surrogate.formula, options.classes, sum_to_zero=options.sum_to_zero, timeout=options.timeout
     )
-    if options.certificates is not None and analysis.certificate is not None:
-        save(
-            options.certificates, [Certificate("multiclass", str(surrogate), analysis.certificate)]
-        )
+    if options.certificates is not None:
+        body = analysis.certificate
+        own = [] if body is None else [Certificate("multiclass", str(surrogate), body)]
+        save(options.certificates, own + analysis.properness.certificates())
     if options.out is not None:
         from verify.analysis.multiclass.report import PAGE, report_files
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from verify.analysis.code.calibration import Failure, RuleVerdict
-from verify.analysis.proper import Properness, subject
+from verify.analysis.proper import Properness
 from verify.read.code.tracing import TracedLoss
 from verify.read.printing import to_latex
 from verify.report import markdown
@@ -129,10 +129,9 @@ class CodeAnalysis:
         """The proofs of the answers and of all that they cite, as `replay` takes them."""
         from verify.analysis.certificates import certificates
 
-        problem = self.traced.problem
-        answers = {f"{subject(problem)}.rule-calibrated": self.calibration.answer}
-        own = self.calibration.certificate
-        return [*([own] if own else []), *certificates(answers | self.properness.answers(problem))]
+        proper, own = self.properness, self.calibration.certificate
+        answers = {f"{proper.subject}.rule-calibrated": self.calibration.answer}
+        return [*([own] if own else []), *certificates(answers | proper.answers())]
 
 
 def _verdict(answer: Answer) -> str:

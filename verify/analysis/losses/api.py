@@ -14,6 +14,7 @@ from verify.analysis.losses.results import (
     Values,
 )
 from verify.analysis.losses.shifts import lowered, lowered_forms, nonnegative
+from verify.analysis.proper import binary_properness
 from verify.read.binary import BinaryLoss, read_binary
 from verify.read.margins import mirrored
 from verify.read.names import shortened
@@ -120,6 +121,7 @@ def analyze_loss(
         reasons={name: fact.reason for name, fact in facts.items() if fact.reason},
         theorems={name: fact.theorems for name, fact in facts.items() if fact.theorems},
         certificate=session.certificate(),
+        properness=binary_properness(read, workspace),
     )
 
 
@@ -129,7 +131,11 @@ def _as_problem(loss: BinaryLoss, workspace: Workspace) -> LossAnalysis:
 
     analysis = analyse(loss.problem, workspace)
     return LossAnalysis(
-        loss.formula, loss.margin, calibrated=analysis.rule_calibrated, problem=analysis
+        loss.formula,
+        loss.margin,
+        calibrated=analysis.rule_calibrated,
+        problem=analysis,
+        properness=binary_properness(loss, workspace),
     )
 
 

@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from verify.analysis.losses.summary import as_json, as_markdown, as_text
+from verify.analysis.proper import Properness
 from verify.read.printing import to_latex
 from verify.read.symbolic import to_sympy
 from verify.trusted.errors import InputError
@@ -116,6 +117,12 @@ class LossAnalysis:
     """What was added to make the loss nonnegative. The reasons and the certificate include it."""
     problem: "ProblemAnalysis | None" = None
     """For a two-sided loss or a confined score, the analysis on which `calibrated` rests."""
+    properness: Properness = field(default_factory=Properness)
+
+    @property
+    def proper(self) -> bool | None:
+        """Whether best scores exist for 0 < η < 1, and their sigmoid is η."""
+        return self.properness.holds
 
     @property
     def shifted(self) -> Expr:

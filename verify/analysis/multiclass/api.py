@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from verify.analysis.multiclass.results import MulticlassAnalysis
+from verify.analysis.proper import multiclass_properness
 from verify.read.multiclass import read_multiclass
 from verify.search.multiclass.session import MulticlassSearch
 from verify.search.workspace import Workspace
@@ -33,7 +34,8 @@ def analyze_multiclass(
     """
     formula = read_multiclass(formula, classes, constants=constants, probability=probability)
     surrogate = read_surrogate(formula, classes, sum_to_zero)
-    session = MulticlassSearch(surrogate, Workspace(timeout))
+    workspace = Workspace(timeout)
+    session = MulticlassSearch(surrogate, workspace)
     findings = session.findings
     some, argmax = (findings.calibrated, findings.argmax) if findings else (None, None)
     admissible = findings.admissible if findings else {}
@@ -50,4 +52,5 @@ def analyze_multiclass(
         reasons={name: a.reason if a else session.obstacle for name, a in answers.items()},
         theorems=tuple(dict.fromkeys(id for a in answers.values() if a for id in a.theorems)),
         certificate=findings.certificate() if findings and findings.statements() else None,
+        properness=multiclass_properness(surrogate, workspace),
     )

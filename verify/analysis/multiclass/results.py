@@ -3,10 +3,11 @@
 import re
 import textwrap
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
+from verify.analysis.proper import Properness
 from verify.read.printing import to_latex
 from verify.report import markdown
 from verify.trusted.expr import Expr
@@ -42,6 +43,12 @@ class MulticlassAnalysis:
     reasons: Mapping[str, str]
     theorems: tuple[str, ...]
     certificate: Mapping[str, Any] | None
+    properness: Properness = field(default_factory=Properness)
+
+    @property
+    def proper(self) -> bool | None:
+        """Whether best scores exist for each p with no zero entry, and their softmax is p."""
+        return self.properness.holds
 
     def __repr__(self) -> str:
         lines = [f"Loss: {self.loss}", f"Classes: {self._setting}"]
@@ -69,7 +76,9 @@ class MulticlassAnalysis:
             first, *rest = run
             sizes = f"S^({first})" + (f" to S^({rest[-1]})" if rest else "")
             rows.append((f"{sizes} admissible", verdict, ""))
-        return [(question, _WORDS[verdict], reason) for question, verdict, reason in rows]
+        rows.append(("Proper for the softmax", self.proper, self.properness.answer.reason))
+        answers = [(question, _WORDS[verdict], reason) for question, verdict, reason in rows]
+        return answers + [(heading, words, "") for heading, words in self.properness.rows()]
 
     def to_markdown(self, heading: str) -> str:
         """The verdicts and the witness, under a line that displays the loss."""
@@ -93,6 +102,7 @@ class MulticlassAnalysis:
             "admissible": {str(size): holds for size, holds in self.admissible.items()},
             "witness": self.witness and self.witness.to_json(),
             "argmax_witness": self.argmax_witness and self.argmax_witness.to_json(),
+            **self.properness.to_json(),
             "reasons": dict(self.reasons),
             "theorems": list(self.theorems),
         }

@@ -211,10 +211,13 @@ def _condition(node: Expr) -> Expr:
 
 
 def _piecewise(node: Expr) -> Sum:
-    """Of two branches, which is all that tracing makes."""
-    if (test := _condition(node.args[1])) in (TRUE, FALSE):
-        return _normal(node.args[0 if test == TRUE else 2])
-    then, otherwise = normal(node.args[0]), normal(node.args[2])
+    first, condition, *rest = node.args
+    if (test := _condition(condition)) == TRUE:
+        return _normal(first)
+    otherwise = normal(apply("piecewise", *rest) if rest else NAN)
+    if test == FALSE:
+        return otherwise
+    then = normal(first)
     if then == otherwise:
         return then
     if test.op in ("lt", "le", "gt", "ge"):
