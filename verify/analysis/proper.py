@@ -6,6 +6,7 @@ import hashlib
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from verify.problem import Problem
@@ -133,18 +134,34 @@ def _with_maps(found: Properness, problem: Problem, workspace: Workspace) -> Pro
     return replace(found, link=link, recovery=recovery)
 
 
-def binary_properness(loss: BinaryLoss, workspace: Workspace) -> Properness:
+@dataclass(frozen=True)
+class Deferred:
+    """The question for `loss` and `multiclass`, which is put only if its answer is looked at."""
+
+    problem: Problem | None = None
+    seconds: float = field(default=0, compare=False)
+
+    @cached_property
+    def result(self) -> Properness:
+        if self.problem is None:
+            return Properness(undecided("it is asked only of one loss on the whole line"))
+        if self.seconds <= 0:
+            return Properness(undecided("the time limit ran out"))
+        # The analysis of a margin loss has a link of its own.
+        several = len(self.problem.scores) > 1
+        return properness(self.problem, Workspace(self.seconds), with_maps=several)
+
+
+def binary_properness(loss: BinaryLoss, workspace: Workspace) -> Deferred:
     if loss.conditions.constraints or loss.conditions.parameters:
-        return Properness(undecided("it is asked only of one loss on the whole line"))
+        return Deferred()
     positive, negative = loss.problem.surrogate
-    return properness(
-        classification([loss.margin], [negative, positive]), workspace, with_maps=False
-    )
+    return Deferred(classification([loss.margin], [negative, positive]), workspace.remaining)
 
 
-def multiclass_properness(surrogate: Surrogate, workspace: Workspace) -> Properness:
+def multiclass_properness(surrogate: Surrogate, workspace: Workspace) -> Deferred:
     first, *others = surrogate.scores
     constraints = [apply("eq", sum(others, first), 0)] * surrogate.sum_to_zero
     losses = list(map(surrogate.typed, range(surrogate.classes)))
     names = [score.name for score in surrogate.scores]
-    return properness(classification(names, losses, constraints), workspace)
+    return Deferred(classification(names, losses, constraints), workspace.remaining)

@@ -121,7 +121,7 @@ def analyze_loss(
         reasons={name: fact.reason for name, fact in facts.items() if fact.reason},
         theorems={name: fact.theorems for name, fact in facts.items() if fact.theorems},
         certificate=session.certificate(),
-        properness=binary_properness(read, workspace),
+        deferred=binary_properness(read, workspace),
     )
 
 
@@ -135,7 +135,7 @@ def _as_problem(loss: BinaryLoss, workspace: Workspace) -> LossAnalysis:
         loss.margin,
         calibrated=analysis.rule_calibrated,
         problem=analysis,
-        properness=binary_properness(loss, workspace),
+        deferred=binary_properness(loss, workspace),
     )
 
 

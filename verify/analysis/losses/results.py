@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from verify.analysis.losses.summary import as_json, as_markdown, as_text
-from verify.analysis.proper import Properness
+from verify.analysis.proper import Deferred, Properness
 from verify.read.printing import to_latex
 from verify.read.symbolic import to_sympy
 from verify.trusted.errors import InputError
@@ -117,7 +117,11 @@ class LossAnalysis:
     """What was added to make the loss nonnegative. The reasons and the certificate include it."""
     problem: "ProblemAnalysis | None" = None
     """For a two-sided loss or a confined score, the analysis on which `calibrated` rests."""
-    properness: Properness = field(default_factory=Properness)
+    deferred: Deferred = field(default_factory=Deferred)
+
+    @property
+    def properness(self) -> Properness:
+        return self.deferred.result
 
     @property
     def proper(self) -> bool | None:
@@ -129,7 +133,9 @@ class LossAnalysis:
         return self.loss + self.shift if self.shift else self.loss
 
     def __repr__(self) -> str:
-        return as_text([self]) if self.problem is None else repr(self.problem)
+        if self.problem is None:
+            return as_text([self])
+        return f"{self.problem!r}\nProper for the sigmoid: {self.properness.answer}"
 
     def _repr_markdown_(self) -> str:
         if self.problem is not None:

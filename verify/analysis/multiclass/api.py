@@ -52,5 +52,5 @@ def analyze_multiclass(
         reasons={name: a.reason if a else session.obstacle for name, a in answers.items()},
         theorems=tuple(dict.fromkeys(id for a in answers.values() if a for id in a.theorems)),
         certificate=findings.certificate() if findings and findings.statements() else None,
-        properness=multiclass_properness(surrogate, workspace),
+        deferred=multiclass_properness(surrogate, workspace),
     )

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
-from verify.analysis.proper import Properness
+from verify.analysis.proper import Deferred, Properness
 from verify.read.printing import to_latex
 from verify.report import markdown
 from verify.trusted.expr import Expr
@@ -43,7 +43,11 @@ class MulticlassAnalysis:
     reasons: Mapping[str, str]
     theorems: tuple[str, ...]
     certificate: Mapping[str, Any] | None
-    properness: Properness = field(default_factory=Properness)
+    deferred: Deferred = field(default_factory=Deferred)
+
+    @property
+    def properness(self) -> Properness:
+        return self.deferred.result
 
     @property
     def proper(self) -> bool | None:

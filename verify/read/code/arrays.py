@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from verify.read.code import scalars
-from verify.read.code.numbers import MINUS_INFINITY, constant
+from verify.read.code.constants import constant
+from verify.read.code.numbers import MINUS_INFINITY
 from verify.read.code.source import Line, Refusal
 from verify.trusted.expr import FALSE, ONE, TRUE, ZERO, Expr, num
 

@@ -8,7 +8,8 @@ from functools import partial
 
 import numpy as np
 
-from verify.read.code.numbers import INFINITY, MINUS_INFINITY, NAN, constant, evaluate
+from verify.read.code.constants import constant
+from verify.read.code.numbers import INFINITY, MINUS_INFINITY, NAN, evaluate
 from verify.trusted.expr import FALSE, ONE, TRUE, ZERO, Expr, apply, num, piecewise
 
 _NOT_FINITE = {INFINITY: np.inf, MINUS_INFINITY: -np.inf, NAN: np.nan}
@@ -21,6 +22,8 @@ def number(x: Expr) -> Expr:
 
 
 def truth(x: Expr) -> Expr:
+    if x.op == "piecewise" and x.args[0::2] == (ONE, ZERO):
+        return x.args[1]
     return x if x.is_condition else compare("ne", x, ZERO)
 
 

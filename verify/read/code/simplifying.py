@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from fractions import Fraction
 from functools import lru_cache
 
-from verify.read.code import scalars
 from verify.read.code.numbers import NAN
 from verify.read.code.signs import (
     NONNEGATIVE,
@@ -200,14 +199,15 @@ def _condition(node: Expr) -> Expr:
         if left.terms and all(c < 0 for c in left.terms.values()):
             return apply(_MIRRORED[node.op], left.scaled(-1).formula, right.scaled(-1).formula)
         return apply(node.op, left.formula, right.formula)
-    join = {"and": scalars.both, "or": scalars.either, "not": scalars.negation}.get(node.op)
-    if join is None:
-        return node
-    found = join(*map(_condition, node.args))
-    if found.op == "not" and found.args[0].op in RELATIONS:
-        opposite = {-1, 0, 1} - _HOLDS[found.args[0].op]
-        return apply(next(op for op in _HOLDS if _HOLDS[op] == opposite), *found.args[0].args)
-    return found
+    parts = list(map(_condition, node.args))
+    if node.op == "not":
+        if parts[0].op not in RELATIONS:
+            return {TRUE: FALSE, FALSE: TRUE}.get(parts[0], ~parts[0])
+        opposite = {-1, 0, 1} - _HOLDS[parts[0].op]
+        return apply(next(op for op in _HOLDS if _HOLDS[op] == opposite), *parts[0].args)
+    idle, final = (TRUE, FALSE) if node.op in ("and", "true") else (FALSE, TRUE)
+    kept = [part for part in dict.fromkeys(parts) if part != idle] or [idle]
+    return final if final in kept else apply(node.op, *kept) if kept[1:] else kept[0]
 
 
 def _piecewise(node: Expr) -> Sum:
