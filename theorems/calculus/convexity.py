@@ -3,7 +3,7 @@
 from theorems.analysis.notions import convex, nondecreasing
 from theorems.analysis.tangents import convex_from_tangents, tangent_slopes
 from theorems.symbols import a, b, c, d, g, h, r, s, t, u, w
-from verify.logic import Proof, eq, forall, functions, if_else, lam, lemma, maximum, power
+from verify.logic import Proof, eq, forall, functions, if_else, lam, lemma, maximum, ne, power
 
 (F,) = functions("F")
 _mean = w * c + (1 - w) * d
@@ -63,3 +63,23 @@ def convex_power(p: Proof) -> None:
     p.use(convex_from_tangents(g=_power, h=_slope))
     with p.proving(nondecreasing(_power), fix=[t, u]):
         p.inequality(p.goal, where=[r >= 1, t <= u])
+
+
+@lemma(
+    "calculus.bounded-not-convex",
+    given=[forall(s, g(s) <= c), ne(g(a), g(b))],
+    then=~convex(g),
+)
+def bounded_not_convex(p: Proof) -> None:
+    """A function that is bounded above, and is not constant, is not convex."""
+    p.by_contradiction()
+    for low, high in ((a, b), (b, a)):
+        with p.case(g(low) < g(high)):
+            # The line from the lower point through the higher one passes the bound at u.
+            share = (g(high) - g(low)) / (c + 1 - g(low))
+            p.have(g(high) <= c)
+            scale = p.obtain(w, eq(w * (c + 1 - g(low)), g(high) - g(low)), witness=[share])
+            p.have((w > 0) & (w < 1), by=[p.times(w, c + 1 - g(low)), p.times(1 - w, c + 1 - g(low))])
+            p.obtain(u, eq(w * u + (1 - w) * low, high), witness=[low + (high - low) / w])
+            p.use(p.at(convex(g), u, low, w))
+            p.show(by=[scale, p.times(w, g(u) <= c)])

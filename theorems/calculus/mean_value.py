@@ -1,6 +1,7 @@
 """The mean value theorem, by way of Fermat's and Rolle's, and what the sign of a derivative says:
 `rising`, `strictly_rising` and `convex_from_slopes`."""
 
+from theorems.analysis.closed_convex import intermediate_value
 from theorems.analysis.compactness import extreme_value
 from theorems.analysis.derivatives import derivative_linear
 from theorems.analysis.notions import continuous_on, convex, has_derivative
@@ -131,3 +132,15 @@ def convex_from_slopes(p: Proof) -> None:
                 order = [p.at(_steeper, r, c), p.at(_steeper, c, r)]
                 p.show(by=[*order, p.times(h(c) - h(r), u - r)])
     p.use(convex_from_tangents())
+
+
+@lemma(
+    "calculus.takes-value",
+    given=[a <= b, _differentiable, between(g(a), m, g(b))],
+    then=exists(t, eq(g(t), m)),
+)
+def takes_value(p: Proof) -> None:
+    """A differentiable function takes each value between two of its own."""
+    p.use(continuous())
+    p.obtain(c, intermediate_value(u=a, v=b))
+    p.show(witness=[c])

@@ -1,18 +1,21 @@
 """Calibration of any loss from inequalities in one score, which is how a family is decided.
 
 `level_criterion` asks for a level that the optimal risk stays below, and that the wrong sign cannot
-reach. Three lemmas give such a level. `matched_score` and `matched_limit` refute calibration.
+reach. Three lemmas give such a level. `mirror_gains` needs none. `matched_score` and
+`matched_limit` refute calibration.
 """
 
+from theorems.calculus.rules import constant, difference_rule, stays_positive
 from theorems.analysis.notions import has_derivative, limit_at_minus_infinity
 from theorems.calibration.convex import descent
 from theorems.calibration.criteria import match_criterion, rival_criterion
 from theorems.calibration.optimal_risk import h_lower, h_minus_greatest, h_minus_lower, h_symmetric
 from theorems.definitions import H, H_minus, calibrated, conditional_risk, loss
 from theorems.symbols import HALF, a, alpha, b, c, d, delta, eta, g, h, m, phi, r, s, t, u, v
-from verify.logic import Proof, eq, forall, lam, lemma, minimum, ne
+from verify.logic import Fact, Proof, eq, forall, lam, lemma, minimum, ne
 
 _risk = conditional_risk(phi, eta)
+written_risk = lam(t, eta * phi(t) + (1 - eta) * phi(-t))
 _likely = [eta > HALF, eta <= 1]
 _below_level = forall(eta, H(phi, eta) < m, where=_likely)
 
@@ -69,40 +72,85 @@ _wrong_is_costly = forall(alpha, _costly, where=alpha <= 0)
 
 
 @lemma(
+    "calibration.level-gap",
+    given=[loss(phi), *_likely, H(phi, eta) < m, delta > 0, _wrong_is_costly],
+    then=H_minus(phi, eta) > H(phi, eta),
+)
+def level_gap(p: Proof) -> None:
+    """The wrong sign costs more at η if H is below a level, and each score α ≤ 0 either loses at
+    least that much, or is well beaten by its mirror image or by one fixed score."""
+    # Such a score either has a risk above the midpoint of H and the level, or a rival gains d.
+    p.let(c, minimum(delta, (m - H(phi, eta)) / 2))
+    p.let(d, (2 * eta - 1) * c)
+    p.have((d > 0) & (d <= c), by=[p.times(eta > HALF, c), p.times(eta <= 1, c)])
+    with p.proving(forall(t, H(phi, eta) + d <= _risk(t), where=t * (2 * eta - 1) <= 0)):
+        p.have(t <= 0, by=p.times(eta > HALF, t))
+        p.use(p.at(_wrong_is_costly, t))
+        for rival in (-t, s):
+            even, gain = phi(rival) + phi(-rival) <= phi(t) + phi(-t), phi(t) >= phi(rival) + c
+            with p.case(even & gain):
+                ends = [p.times(eta <= 1, even), p.times(eta > HALF, gain)]
+                p.show(by=[h_lower(alpha=rival), *ends])
+        p.show(by=p.times(eta <= 1, phi(t) < phi(-t) + c))
+    p.use(h_minus_greatest(b=H(phi, eta) + d))
+
+
+_gap_above_half = forall(eta, H_minus(phi, eta) > H(phi, eta), where=_likely)
+
+
+def _by_symmetry(p: Proof, above_half: Fact) -> None:
+    p.fix(eta)
+    p.show(by=[above_half(eta), above_half(1 - eta), h_symmetric()])
+
+
+@lemma(
     "calibration.level-criterion",
     given=[loss(phi), _below_level, delta > 0, _wrong_is_costly],
     then=calibrated(phi),
 )
 def level_criterion(p: Proof) -> None:
-    """A loss is calibrated if H stays below a level, and each score α ≤ 0 either loses at least
-    that much, or is well beaten by its mirror image or by one fixed score."""
-    with p.proving(forall(eta, H_minus(phi, eta) > H(phi, eta), where=_likely)) as upper:
-        # Such a score either has a risk above the midpoint of H and the level, or a rival gains d.
-        p.use(p.at(_below_level, eta))
-        p.let(c, minimum(delta, (m - H(phi, eta)) / 2))
-        p.let(d, (2 * eta - 1) * c)
-        p.have((d > 0) & (d <= c), by=[p.times(eta > HALF, c), p.times(eta <= 1, c)])
-        with p.proving(forall(t, H(phi, eta) + d <= _risk(t), where=t * (2 * eta - 1) <= 0)):
-            p.have(t <= 0, by=p.times(eta > HALF, t))
-            p.use(p.at(_wrong_is_costly, t))
-            for rival in (-t, s):
-                even, gain = phi(rival) + phi(-rival) <= phi(t) + phi(-t), phi(t) >= phi(rival) + c
-                with p.case(even & gain):
-                    ends = [p.times(eta <= 1, even), p.times(eta > HALF, gain)]
-                    p.show(by=[h_lower(alpha=rival), *ends])
-            p.show(by=p.times(eta <= 1, phi(t) < phi(-t) + c))
-        p.use(h_minus_greatest(b=H(phi, eta) + d))
-    p.fix(eta)
-    p.show(by=[upper(eta), upper(1 - eta), h_symmetric()])
+    """So a loss is calibrated if one level serves at every η > ½."""
+    with p.proving(_gap_above_half) as above_half:
+        p.use(level_gap(), by=p.at(_below_level, eta))
+    _by_symmetry(p, above_half)
 
 
-_written = lam(t, eta * phi(t) + (1 - eta) * phi(-t))
-_no_better = forall(alpha, (_written(alpha) >= b) | (phi(-alpha) <= phi(alpha)), where=alpha > 0)
+_mirror_gains = forall(alpha, phi(alpha) >= phi(-alpha) + c * minimum(1, -alpha), where=alpha <= 0)
+
+
+@lemma(
+    "calibration.mirror-gains",
+    given=[loss(phi), has_derivative(phi, 0, d), c > 0, _mirror_gains],
+    then=calibrated(phi),
+)
+def mirror_gains(p: Proof) -> None:
+    """A loss that is differentiable at 0 is calibrated if each negative score loses more than its
+    mirror image, in proportion to its size up to 1."""
+    with p.proving(ne(d, 0)):
+        flat = p.obtain(u, p.at(has_derivative(phi, 0, d), c / 4))
+        p.obtain(v, (v > 0) & (v < u) & (v < 1), witness=[minimum(u, 1) / 2])
+        p.show(by=[flat(v), flat(-v), p.at(_mirror_gains, -v), p.times(c, v), p.times(d, v)])
+    with p.proving(_gap_above_half) as above_half:
+        # Scores near 0 lose nearly φ(0), which is more than H. The others have a fixed lead.
+        p.use(descent())
+        p.let(m, (H(phi, eta) + phi(0)) / 2)
+        p.use(difference_rule(g=phi, h=lam(s, m), t=0, a=d, b=0), by=constant(c=m, t=0))
+        near = p.obtain(r, stays_positive(h=lam(s, phi(s) - m), t=0, b=d - 0))
+        lead = c * minimum(1, r)
+        p.have(lead > 0, by=p.times(c, minimum(1, r)))
+        with p.proving(lam([delta, s], _wrong_is_costly)(lead, 0)):
+            further = p.times(c, minimum(1, -alpha) >= minimum(1, r))
+            p.show(by=[near(alpha), p.at(_mirror_gains, alpha), further])
+        p.use(level_gap(delta=lead, s=0))
+    _by_symmetry(p, above_half)
+
+
+_no_better = forall(alpha, (written_risk(alpha) >= b) | (phi(-alpha) <= phi(alpha)), where=alpha > 0)
 
 
 @lemma(
     "calibration.matched-score",
-    given=[loss(phi), *_likely, s <= 0, eq(b, _written(s)), _no_better],
+    given=[loss(phi), *_likely, s <= 0, eq(b, written_risk(s)), _no_better],
     then=~calibrated(phi),
 )
 def matched_score(p: Proof) -> None:
@@ -114,13 +162,13 @@ def matched_score(p: Proof) -> None:
 
 @lemma(
     "calibration.matched-limit",
-    given=[loss(phi), *_likely, limit_at_minus_infinity(_written, b), _no_better],
+    given=[loss(phi), *_likely, limit_at_minus_infinity(written_risk, b), _no_better],
     then=~calibrated(phi),
 )
 def matched_limit(p: Proof) -> None:
     """The same holds with scores that tend to −∞ in place of the fixed score."""
     with p.proving(~(H_minus(phi, eta) > b)):
-        far = p.obtain(m, p.at(limit_at_minus_infinity(_written, b), H_minus(phi, eta) - b))
+        far = p.obtain(m, p.at(limit_at_minus_infinity(written_risk, b), H_minus(phi, eta) - b))
         p.obtain(s, (s <= m) & (s <= 0), witness=[minimum(m, 0)])
         p.use(h_minus_lower(alpha=s), by=p.times(eta > HALF, s))
         p.show(by=far(s))

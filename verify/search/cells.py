@@ -227,7 +227,10 @@ class Partition:
         return box
 
     def _literals(self, box: _Box) -> list[Expr]:
-        return [self.boundaries[number].where(signs) for number, signs in box.items()]
+        literals = [self.boundaries[number].where(signs) for number, signs in box.items()]
+        if all(literal.args[0].op == "var" and not literal.args[1].variables for literal in literals):
+            literals.sort(key=lambda literal: (literal.args[0].name, literal.op in ("lt", "le")))
+        return literals
 
 
 def _box(cell: Cell) -> _Box:
@@ -274,7 +277,7 @@ def _is_polynomial(form: Form) -> bool:
 
 def _sides(form: Form) -> Boundary:
     """With no minus sign on either side, and the larger side on the left."""
-    terms = form.numerator.top
+    terms = (form.numerator * math.lcm(*(int(c.q) for c in form.top.values()))).top
     sides = [Form({k: abs(c) for k, c in terms.items() if c * sign > 0}) for sign in (1, -1)]
     left, right = sorted(sides, key=lambda side: (-len(side.variables), str(side.expr)))
     return Boundary(left.expr, right.expr)

@@ -180,9 +180,9 @@ class Regions:
 
     def conditions(self, word: str = "calibrated") -> dict[str, str]:
         return {
-            word: str(self.holds.condition),
-            f"not_{word}": str(self.fails.condition),
-            "undecided": str(self.undecided),
+            word: written(self.holds.condition),
+            f"not_{word}": written(self.fails.condition),
+            "undecided": written(self.undecided),
         }
 
     def to_json(self) -> dict[str, Any]:
@@ -193,7 +193,7 @@ class Regions:
             "where": list(map(str, self.range.conditions)),
             "calibrated": self.verdict,
             "regions": self.conditions(),
-            "no_loss": str(self.no_loss.condition),
+            "no_loss": written(self.no_loss.condition),
             "failing_member": None if member is None else {k: str(v) for k, v in member.items()},
             "parts": {
                 "calibrated": self.holds.to_json(),
@@ -204,7 +204,14 @@ class Regions:
 
 
 def where(condition: Expr) -> str:
-    return "throughout" if condition == TRUE else f"where {condition}"
+    return "throughout" if condition == TRUE else f"where {written(condition)}"
+
+
+def written(condition: Expr) -> str:
+    """With brackets around each conjunction within a disjunction."""
+    if condition.op != "or":
+        return str(condition)
+    return " or ".join(f"({part})" if part.op == "and" else str(part) for part in condition.args)
 
 
 def regions(

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TypeAlias
 
+from verify.search.calculus.algebra import switch
 from verify.search.calculus.assumptions import Assumptions, Tactic, schematic
 from verify.search.calculus.derivatives import derivative, slope
 from verify.search.calculus.shapes import along, first, limit
@@ -24,14 +25,11 @@ Witness: TypeAlias = Mapping[str, Expr | str]
 def in_score(known: Assumptions, goal: Term) -> Theorem:
     """A comparison for the scores on one side of 0, which is the last thing assumed."""
     score = known.conditions[-1].args[0]
+    if switch(goal, score):
+        return known.prove(goal)
     briefly = known.assuming(effort=known.effort / 5)
     return first(
-        [
-            partial(briefly.prove, goal),
-            partial(along, briefly, goal, score, 0, 1),
-            partial(known.prove, goal),
-            partial(along, known, goal, score, 0),
-        ]
+        [partial(briefly.prove, goal), partial(along, briefly, goal, score, 0), partial(known.prove, goal)]
     )
 
 
@@ -121,6 +119,25 @@ class Level:
 
 
 @dataclass(frozen=True)
+class MirrorGains:
+    """Each score α < 0 loses more than its mirror image, by this rate times min(1, |α|)."""
+
+    rate: Expr
+
+    def prove(self, family: Family, known: Assumptions) -> Theorem:
+        found = derivative(known, family.phi, 0)
+        values = {"phi": family.phi, "d": slope(found), "c": to_term(self.rate)}
+        return known.apply("calibration.mirror-gains", family.prove_loss(known), found, **values)
+
+    @property
+    def witness(self) -> Witness:
+        return {}
+
+    def __str__(self) -> str:
+        return "φ falls at 0, and each negative score is well behind its mirror image"
+
+
+@dataclass(frozen=True)
 class Matched:
     """At this η, each positive score is matched by a fixed score ≤ 0, or by its mirror image."""
 
@@ -143,8 +160,8 @@ class Matched:
 
     def __str__(self) -> str:
         rivals = (f"the score {self.score}", "its mirror image")
-        matched = " and ".join(rivals[use] for use in self.uses)
-        return f"at η = {self.eta} no positive score does better than {'both ' * len(self.uses[1:])}{matched}"
+        matched = "both " * len(self.uses[1:]) + " and ".join(rivals[use] for use in self.uses)
+        return f"at η = {self.eta} no positive score does better than {matched}"
 
 
 @dataclass(frozen=True)
@@ -229,4 +246,4 @@ def undefined(node: Expr) -> Expr:
     return expr.apply("or", *faults) if faults[1:] else faults[0] if faults else expr.FALSE
 
 
-Argument: TypeAlias = Level | Matched | MatchedFar | Negative | Gap
+Argument: TypeAlias = Level | MirrorGains | Matched | MatchedFar | Negative | Gap

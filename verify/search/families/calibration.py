@@ -1,107 +1,124 @@
-"""For which parameters a margin loss is calibrated.
+"""For which parameters a margin loss is calibrated, and for which it is convex."""
 
-The range is cut into cells by what the loss does at 0, and an argument is proved on as many cells
-at once as it fits. What is left is cut again, by which landmark has the least risk.
-"""
-
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import combinations
 
 import numpy as np
 
-from verify.search.cells import Cell, Member, Partition
-from verify.search.families.arguments import Argument, Gap, Level, Negative
-from verify.search.families.family import Family, Sample
-from verify.search.families.proposals import Proposals
+from verify.search.calculus.assumptions import Assumptions, schematic
+from verify.search.calculus.shapes import convexity
+from verify.search.families.arguments import Argument, Gap, Negative
+from verify.search.families.family import Family, Sample, at_least, exceeds
+from verify.search.families.optima import in_unit
+from verify.search.families.proposals import propose
 from verify.search.families.survey import Survey
-from verify.search.reals.points import Point
+from verify.search.families.sweep import Sweep
+from verify.search.families.wording import readable
 from verify.search.regions import Part, Regions, regions
+from verify.search.tactics import derived
+from verify.search.tactics.elementary import to_term
+from verify.search.tactics.language import Q
 from verify.search.workspace import Workspace
-from verify.trusted.expr import Expr, all_of, apply, var
-from verify.trusted.reals.elementary import Oracle
+from verify.trusted.expr import Expr, num
+from verify.trusted.kernel import rules
+from verify.trusted.kernel.rules import Theorem
 
-_AT_ZERO, _BY_LANDMARKS, _ONE_MEMBER = range(3)
-_SHARE = 1 / 3
-"""Of the time limit, for one argument."""
-
-
-def decide_family(family: Family, workspace: Workspace) -> Regions:
-    search = _Search(family, workspace)
-    workspace.attempt(partial(search.settle, (), family.range.member, _AT_ZERO), 5 / 6)
-    return regions(family.range, family.says("calibrated"), search.parts, search.no_loss)
+SIDE_EFFORT = 1_000
+"""Of the inequality prover, on a step of a question other than calibration."""
+_MOST_MEMBERS = 4
 
 
-class _Search:
-    def __init__(self, family: Family, workspace: Workspace) -> None:
-        self._family, self._workspace = family, workspace
-        self._tried: set[tuple[Argument, frozenset[Expr]]] = set()
-        self.parts: list[Part] = []
-        self.no_loss: list[Part] = []
+def decide_calibration(family: Family, workspace: Workspace) -> Regions:
+    sweep = Sweep[Argument](family, workspace, propose, [lambda _: None, Survey.compare_marks])
+    statement = family.says("calibrated")
 
-    def settle(self, conditions: Sequence[Expr], member: Member, stage: int) -> None:
-        partition = Partition((*self._family.range.conditions, *conditions), member)
-        proposed = {
-            cell: self._propose(survey, [*conditions, *partition.conditions_of(cell)], cell, stage)
-            for cell, survey in partition.examine(partial(self._survey, stage)).items()
-        }
-        left = list(proposed)
-        for cell, arguments in proposed.items():
-            for argument in arguments:
-                if cell in left:
-                    fitting = [other for other in left if argument in proposed[other]]
-                    done = self._prove_on(argument, conditions, partition, fitting)
-                    left = [other for other in left if other not in done]
-        if stage == _AT_ZERO:
-            for literals, cells in partition.cover(left):
-                self.settle([*conditions, *literals], cells[0].member, _BY_LANDMARKS)
-        elif stage == _BY_LANDMARKS and member:
-            # One member that fails is enough to answer no.
-            for cell in left:
-                if not any(part.witness for part in (*self.parts, *self.no_loss)):
-                    pinned = [apply("eq", var(name), value) for name, value in cell.member.items()]
-                    self.settle(pinned, cell.member, _ONE_MEMBER)
+    def search() -> None:
+        sweep.run((), family.range.member)
+        # One member that fails is enough to answer no.
+        for member in sweep.open[: _MOST_MEMBERS if family.range.parameters else 0]:
+            if all(proof.formula == statement for _, _, proof in sweep.found):
+                sweep.propose = lambda *cell: (a for a in propose(*cell) if a.witness)
+                sweep.run_on(member)
 
-    def _survey(self, stage: int, point: Point, oracle: Oracle) -> Survey:
-        survey = Survey(self._family, point, oracle)
-        if stage == _BY_LANDMARKS:
-            survey.compare_marks()
-        return survey
+    workspace.attempt(search)
+    parts: dict[bool, list[Part]] = {True: [], False: []}
+    for condition, argument, proof in sweep.found:
+        is_loss = not isinstance(argument, Negative | Gap)
+        parts[is_loss].append(Part(condition, proof, str(argument), argument.witness))
+    return regions(family.range, statement, parts[True], parts[False])
 
-    def _propose(
-        self, survey: Survey, conditions: Sequence[Expr], cell: Cell, stage: int
-    ) -> list[Argument]:
-        sample = Sample(self._family, conditions, cell.member, [m.expr for m in survey.marks])
-        with np.errstate(all="ignore"):
-            arguments = Proposals(survey, sample, conditions).all()
-        return [a for a in arguments if stage != _ONE_MEMBER or not isinstance(a, Level)]
 
-    def _prove_on(
-        self,
-        argument: Argument,
-        conditions: Sequence[Expr],
-        partition: Partition,
-        cells: list[Cell],
-    ) -> list[Cell]:
-        """The cells on which it is proved: all together, or failing that one by one."""
-        done = []
-        for literals, covered in partition.cover(cells):
-            if self._prove(argument, [*conditions, *literals]):
-                done += covered
-            else:
-                done += [
-                    cell
-                    for cell in covered
-                    if self._prove(argument, [*conditions, *partition.conditions_of(cell)])
-                ]
-        return done
+@dataclass(frozen=True)
+class _Convex:
+    def prove(self, family: Family, known: Assumptions) -> Theorem:
+        return convexity(known, family.phi)
 
-    def _prove(self, argument: Argument, conditions: Sequence[Expr]) -> bool:
-        if (argument, frozenset(conditions)) in self._tried:
-            return False
-        self._tried.add((argument, frozenset(conditions)))
-        known = self._family.assuming(conditions)
-        proof = self._workspace.attempt(partial(argument.prove, self._family, known), _SHARE)
-        if proof is not None:
-            found = self.no_loss if isinstance(argument, Negative | Gap) else self.parts
-            found.append(Part(all_of(*conditions), proof, str(argument), argument.witness))
-        return proof is not None
+
+@dataclass(frozen=True)
+class _AboveChord:
+    low: Expr
+    high: Expr
+
+    def prove(self, family: Family, known: Assumptions) -> Theorem:
+        claim, values = family.says("convex"), [to_term(self.low), to_term(self.high), Q(1, 2)]
+        below = derived.at_values(rules.assume(claim), values)
+        below = rules.modus_ponens(below, in_unit(known, Q(1, 2)))
+        above = known.prove(~below.formula)
+        return schematic(~claim, rules.discharge(claim, below), above, opaque=[claim, below.formula])
+
+    def __str__(self) -> str:
+        return f"it lies above its chord midway between {self.low} and {self.high}"
+
+
+@dataclass(frozen=True)
+class _Bounded:
+    bound: Expr
+    a: Expr
+    b: Expr
+
+    def prove(self, family: Family, known: Assumptions) -> Theorem:
+        values = {"c": to_term(self.bound), "a": to_term(self.a), "b": to_term(self.b)}
+        return known.apply("calculus.bounded-not-convex", g=family.phi, **values)
+
+    def __str__(self) -> str:
+        return f"it is at most {self.bound}, and is not constant"
+
+
+_Shape = _Convex | _AboveChord | _Bounded
+
+
+def _shapes(survey: Survey, sample: Sample) -> Iterator[_Shape]:
+    if survey.undefined_at is not None:
+        return
+    line = np.sort(np.hstack([-sample.scores, 0 * sample.scores[:, :1], sample.scores]))
+    low, high = line[:, :-2], line[:, 2:]
+    chords = (sample.loss(low) + sample.loss(high)) / 2
+    if np.all(at_least(chords, sample.loss((low + high) / 2))):
+        yield _Convex()
+        return
+    marks = list(map(readable, survey.marks))
+    for bound in (readable(top) for top in (survey.far(-1), survey.far(1)) if top is not None):
+        for a, b in combinations([num(0), *marks, *(mark - 1 for mark in marks), num(1)], 2):
+            differ = sample.loss_at(a) != sample.loss_at(b)
+            if np.all(differ & at_least(sample.of(bound), sample.loss(line))):
+                yield _Bounded(bound, a, b)
+                return
+    pairs = list(combinations([num(end) for end in (0, -1, 1, -2, 2, -4, 4, -16, 16)], 2))
+    pairs += [(mark - step, mark + step) for mark in marks for step in (1, mark, mark / 2)]
+    pairs += [(mark, mark * factor) for mark in marks for factor in (3, 9)]
+    for a, b in pairs:
+        if np.all(exceeds(2 * sample.loss_at((a + b) / 2), sample.loss_at(a) + sample.loss_at(b))):
+            yield _AboveChord(a, b)
+            return
+
+
+def decide_convexity(family: Family, workspace: Workspace, share: float) -> Regions:
+    cuts = [lambda _: None, Survey.compare_bends]
+    sweep = Sweep[_Shape](family, workspace, _shapes, cuts, SIDE_EFFORT, patience=2)
+    workspace.attempt(lambda: sweep.run((), family.range.member), share)
+    parts = [
+        Part(condition, proof, "" if isinstance(argument, _Convex) else str(argument))
+        for condition, argument, proof in sweep.found
+    ]
+    return regions(family.range, family.says("convex"), parts)

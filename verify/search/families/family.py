@@ -18,7 +18,7 @@ from verify.trusted.kernel import rules
 from verify.trusted.kernel.rules import Theorem
 from verify.trusted.kernel.terms import Term, variable
 
-_DRAWS, _KEPT = 3_000, 24
+_DRAWS, _KEPT, _HALVINGS = 1_000, 16, 10
 _SCORES = np.unique(np.concatenate([np.geomspace(1e-4, 1e4, 81), np.linspace(0, 8, 65)[1:]]))
 _TOLERANCE = 1e-10
 
@@ -29,13 +29,13 @@ class Family:
     def __init__(self, loss: Expr, margin: str, within: ParameterRange) -> None:
         self.loss, self.margin, self.range = loss, margin, within
         self.phi = lam(variable(margin), to_term(loss))
+        self.eta, self.theta = self._unused("eta"), self._unused("theta")
         self.known = Assumptions(within.given)
 
     def at(self, score: Expr) -> Expr:
         return self.loss.substitute({self.margin: score})
 
-    def unused(self, name: str) -> str:
-        """This name for a new variable, or a longer one if it is taken."""
+    def _unused(self, name: str) -> str:
         while name in (self.margin, *self.range.parameters):
             name += "_"
         return name
@@ -68,24 +68,11 @@ class Sample:
     def __init__(
         self, family: Family, conditions: Sequence[Expr], member: Member, marks: Sequence[Expr] = ()
     ) -> None:
-        self.family = family
-        generator = np.random.default_rng(0)
-        values = {}
-        for name, exact in member.items():
-            centre = float(evaluate(exact, {}))
-            steps = generator.normal(size=_DRAWS) * 10 ** generator.uniform(-2, 1, _DRAWS)
-            # A cell may pin a parameter, so each is often left as it is.
-            values[name] = centre + np.where(generator.random(_DRAWS) < 1 / 4, 0, steps)
-            values[name][0] = centre
-        inside = evaluate(all_of(*family.range.conditions, *conditions), values)
-        kept = np.union1d(
-            [0], np.flatnonzero(np.broadcast_to(inside, _DRAWS))[: _KEPT * bool(member)]
-        )
-        self.values = {name: column[kept, None] for name, column in values.items()}
-        rows = np.zeros((len(kept), 1))
-        special = [
-            np.abs(self.of(mark)) * near + rows for mark in marks for near in (0.999, 1, 1.001)
-        ]
+        self.family, self.conditions = family, conditions
+        points = _draw(all_of(*family.range.conditions, *conditions), member)
+        self.values = dict(zip(member, points.T[:, :, None], strict=True))
+        rows = np.zeros((len(points), 1))
+        special = [np.abs(self.of(m)) * near + rows for m in marks for near in (0.999, 1, 1.001)]
         self.scores: Floats = np.hstack([_SCORES + rows, *special])
         self.scores[~(self.scores > 0)] = 1
 
@@ -94,6 +81,30 @@ class Sample:
 
     def loss(self, scores: Any) -> Any:
         return self.of(self.family.loss, **{self.family.margin: scores}) + 0 * scores
+
+    def loss_at(self, score: Expr, **more: Any) -> Any:
+        return self.loss(self.of(score, **more) + 0 * self.scores[:, :1])
+
+
+def _draw(condition: Expr, member: Member) -> Floats:
+    """The member, some points around it, and some that lie close to the edge of the condition."""
+
+    def holds(points: Floats) -> Any:
+        return evaluate(condition, dict(zip(member, points.T, strict=True))) & np.full(len(points), True)
+
+    generator, shape = np.random.default_rng(0), (_DRAWS, len(member))
+    centre = np.array([[evaluate(value, {}) for value in member.values()]], dtype=float)
+    steps = generator.normal(size=shape) * 10 ** generator.uniform(-2, 1, shape)
+    # A cell may pin a parameter, so each is often left as it is.
+    points = np.unique(centre + np.where(generator.random(shape) < 1 / 4, 0, steps), axis=0)
+    generator.shuffle(points)
+    inside, outside = points[holds(points)][:_KEPT], points[~holds(points)][:_KEPT]
+    near, far = (ends[: min(len(inside), len(outside))] for ends in (inside, outside))
+    for _ in range(_HALVINGS):
+        middle = (near + far) / 2
+        within = holds(middle)[:, None]
+        near, far = np.where(within, middle, near), np.where(within, far, middle)
+    return np.vstack([centre, inside, near])
 
 
 def at_least(left: Any, right: Any) -> Any:

@@ -1,6 +1,6 @@
 """The arguments that may work on a cell: built from its landmarks, and screened on a sample."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from fractions import Fraction
 from itertools import islice, product
 
@@ -15,10 +15,12 @@ from verify.search.families.arguments import (
     Level,
     Matched,
     MatchedFar,
+    MirrorGains,
     Negative,
 )
 from verify.search.families.family import Sample, at_least, exceeds
 from verify.search.families.survey import Survey, attempted
+from verify.search.families.wording import readable
 from verify.trusted import expr
 from verify.trusted.expr import Expr
 from verify.trusted.reals.forms import ONE, ZERO, Form
@@ -27,37 +29,38 @@ _MOST = 3
 """Arguments of one kind that are tried on one cell."""
 
 
-class Proposals:
-    def __init__(self, survey: Survey, sample: Sample, conditions: Sequence[Expr]) -> None:
-        self._survey, self._sample, self._conditions = survey, sample, conditions
+def propose(survey: Survey, sample: Sample) -> list[Argument]:
+    if survey.undefined_at is not None:
+        return [Gap(readable(survey.undefined_at))]
+    proposals = _Proposals(survey, sample)
+    kinds = [proposals.negative()] if proposals.dips else [proposals.matched(), proposals.levels()]
+    return [argument for kind in kinds for argument in islice(kind, _MOST)]
+
+
+class _Proposals:
+    def __init__(self, survey: Survey, sample: Sample) -> None:
+        self._survey, self._sample, self._loss = survey, sample, sample.loss_at
         self._right, self._left = sample.loss(sample.scores), sample.loss(-sample.scores)
-        self._marks = [mark.expr for mark in survey.marks]
+        self._marks = list(map(readable, survey.marks))
+        self.dips = not np.all(at_least(np.fmin(self._right, self._left), 0))
 
-    def all(self) -> list[Argument]:
-        if self._survey.undefined_at is not None:
-            return [Gap(self._survey.undefined_at.expr)]
-        if not np.all(at_least(np.fmin(self._right, self._left), 0)):
-            return list(islice(self._negative(), _MOST))
-        kinds = (self._matched(), self._levels())
-        return [argument for kind in kinds for argument in islice(kind, _MOST)]
-
-    def _loss(self, score: Expr) -> np.ndarray:
-        return np.asarray(
-            self._sample.loss(self._sample.of(score) + 0 * self._sample.scores[:, :1])
-        )
-
-    def _negative(self) -> Iterator[Negative]:
-        """A landmark, or a score that runs off as the slope at infinity or a boundary nears 0."""
-        rates = [slope.expr for side in (1, -1) if (slope := self._survey.far(side, 1)) is not None]
-        rates += [condition.args[0] - condition.args[1] for condition in self._conditions]
-        fixed = [expr.num(side * size) for size in (1, 4, 64) for side in (1, -1)]
-        moving = [size / rate for rate, size in product(rates, fixed)]
-        moving += [size * (1 + rate**2) / rate for rate, size in product(rates, fixed)]
-        for score in (expr.ZERO, *self._marks, *fixed, *moving):
+    def negative(self) -> Iterator[Negative]:
+        for score in (expr.ZERO, *self._marks, *self._far_scores()):
             if np.all(self._loss(score) < 0):
                 yield Negative(score)
 
-    def _matched(self) -> Iterator[Matched | MatchedFar]:
+    def _far_scores(self) -> list[Expr]:
+        """Fixed scores, and scores that run off as a slope at infinity or a boundary nears 0."""
+        rates = [readable(slope) for side in (1, -1) if (slope := self._survey.far(side, 1)) is not None]
+        edges = (*self._sample.conditions, *self._survey.family.range.conditions)
+        gaps = [edge.args for edge in edges if edge.op in expr.RELATIONS]
+        rates += [a if b == expr.ZERO else a - b for a, b in gaps]
+        fixed = [expr.num(side * size) for size in (1, 4, 64) for side in (1, -1)]
+        moving = [size / rate for rate, size in product(rates, fixed)]
+        moving += [size * (1 + rate**2) / rate for rate, size in product(rates, fixed)]
+        return [*fixed, *moving]
+
+    def matched(self) -> Iterator[Matched | MatchedFar]:
         sample, mirrored = self._sample, at_least(self._right, self._left)
         scores = [s for s in (expr.ZERO, *self._marks) if np.all(sample.of(s) <= 0)]
         if np.all(at_least(self._right, self._loss(expr.ZERO))):
@@ -96,7 +99,7 @@ class Proposals:
                 changes.append((survey.right.slope, -survey.left.slope))
         if right is not None and left is not None:
             changes += [(a - right, b - left) for a, b in rivals if a is not None and b is not None]
-        ties = [attempted(lambda a=a, b=b: (b / (b - a)).expr) for a, b in changes if a != b]
+        ties = [attempted(lambda a=a, b=b: readable(b / (b - a))) for a, b in changes if a != b]
         valid = [
             tie
             for tie in dict.fromkeys(ties)
@@ -106,7 +109,7 @@ class Proposals:
         simple = [expr.num(Fraction(top, 2 * top - 2)) for top in (3, 9, 51)]
         return list(dict.fromkeys([expr.ONE, *valid, *soonest, *simple]))
 
-    def _levels(self) -> Iterator[Level]:
+    def levels(self) -> Iterator[Level | MirrorGains]:
         left = self._survey.left
         levels: list[Expr | None] = [None]
         if left and left.value is not None and left.value != self._survey.at_zero:
@@ -116,14 +119,28 @@ class Proposals:
             belows = list(islice(self._belows(level, height), 2))
             for (lead, rival), below in product(islice(self._leads(height), 2), belows):
                 yield Level(level, below, lead, rival)
+        if self._survey.smooth:
+            yield from self._gains()
+
+    def _gains(self) -> Iterator[MirrorGains]:
+        """The gain over the mirror image starts as the slope at 0, and may end as a difference."""
+        survey, sample = self._survey, self._sample
+        high, low = survey.far(-1), survey.far(1)
+        rates = [expr.ONE, survey.family.at(expr.num(-1)) - survey.family.at(expr.ONE)]
+        rates += [readable(high - low)] if high is not None and low is not None else []
+        for rate in (rate / divisor for divisor in (4, 256) for rate in rates[::-1]):
+            size = sample.of(rate)
+            if np.all((size > 0) & at_least(self._left - self._right, size * np.fmin(1, sample.scores))):
+                yield MirrorGains(rate)
+                return
 
     def _belows(
         self, level: Expr | None, height: np.ndarray
     ) -> Iterator[BySlope | ByScore | ByPieces]:
         survey = self._survey
         if survey.smooth and level is None and survey.right and survey.right.slope is not None:
-            yield BySlope(survey.right.slope.expr)
-        for score in (*self._marks, expr.ONE):
+            yield BySlope(readable(survey.right.slope))
+        for score in (*self._marks, *(mark + 1 for mark in self._marks), *self._far_scores()):
             right, left = self._loss(score), self._loss(-score)
             if np.all(exceeds(height, right) & at_least(2 * height, right + left)):
                 yield ByScore(score)

@@ -11,7 +11,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, partial
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import TypeVar
 
 from verify.search.families.family import Family
@@ -119,7 +119,11 @@ class Survey:
     def _sign_at(self, score: Fraction, gaps: dict[Form, None] | None, form: Form) -> Signs:
         if gaps is not None and self._x in form.variables:
             gaps[form] = None
-        point = {**self.point, self._x: lift(score)}
+        return self.sign_at({self._x: lift(score)}, form)
+
+    def sign_at(self, values: Point, form: Form) -> Signs:
+        """For this member alone, with values for the other variables."""
+        point = {**self.point, **values}
         return next((only(s) for s in (1, -1, 0) if has_sign(form, point, only(s))), ANY)
 
     @cached_property
@@ -129,7 +133,7 @@ class Survey:
 
     @cached_property
     def marks(self) -> list[Form]:
-        """The scores at which pieces meet or a piece turns, and their mirror images, nearest first."""
+        """Where pieces meet or a piece turns, with the mirror images, nearest to 0 first."""
         pieces, found = self._walk
         marks = dict(found)
         for piece, inside in pieces.items():
@@ -186,6 +190,18 @@ class Survey:
             return self._limit(piece.derivative(self._x) if order else piece, None, side)
 
         return found if isinstance(found := attempted(limit), Form) else None
+
+    def compare_bends(self) -> None:
+        """Ask which way each piece bends near 0 and far out, and which way each kink turns."""
+        for score, side in product((ZERO, None, *self.marks), (1, -1)):
+            with suppress(Rejected):
+                slope = self._piece_near(score, side).derivative(self._x)
+                bend = slope.derivative(self._x)
+                for factor, _ in () if bend.is_zero else bend.factors.powers:
+                    self._sign_near(score, side, factor)
+                if score is not None:
+                    other = self._piece_near(score, -side).derivative(self._x)
+                    self._sign_near(score, side, slope - other)
 
     def compare_marks(self) -> None:
         """Ask which landmarks lose least at η = 1 and at η = ½, and whether any is below 0."""
