@@ -79,7 +79,9 @@ def bounded_not_convex(p: Proof) -> None:
             share = (g(high) - g(low)) / (c + 1 - g(low))
             p.have(g(high) <= c)
             scale = p.obtain(w, eq(w * (c + 1 - g(low)), g(high) - g(low)), witness=[share])
-            p.have((w > 0) & (w < 1), by=[p.times(w, c + 1 - g(low)), p.times(1 - w, c + 1 - g(low))])
+            p.have(
+                (w > 0) & (w < 1), by=[p.times(w, c + 1 - g(low)), p.times(1 - w, c + 1 - g(low))]
+            )
             p.obtain(u, eq(w * u + (1 - w) * low, high), witness=[low + (high - low) / w])
             p.use(p.at(convex(g), u, low, w))
             p.show(by=[scale, p.times(w, g(u) <= c)])

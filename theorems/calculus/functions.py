@@ -1,5 +1,5 @@
-"""The derivatives of the elementary functions. For log, atan and erf the inequality checker bounds
-the remainder. The others are made of exp and log."""
+"""The derivatives of the elementary functions. For log, atan, erf, sin and cos the inequality
+checker bounds the remainder. The others are made of exp and log."""
 
 from theorems.analysis.notions import has_derivative
 from theorems.analysis.powers import power_exp
@@ -13,6 +13,7 @@ from verify.logic import (
     Term,
     atan,
     calculus,
+    cos,
     cosh,
     eq,
     erf,
@@ -23,6 +24,7 @@ from verify.logic import (
     log,
     pi,
     power,
+    sin,
     sinh,
     sqrt,
     tanh,
@@ -57,6 +59,18 @@ def atan_derivative(p: Proof) -> None:
 @lemma("calculus.erf", then=has_derivative(erf, t, 2 * exp(-(t**2)) / sqrt(pi)))
 def erf_derivative(p: Proof) -> None:
     """The derivative of the error function."""
+    _by_remainder(p, Q(1), Q(1))
+
+
+@lemma("calculus.sin", then=has_derivative(sin, t, cos(t)))
+def sin_derivative(p: Proof) -> None:
+    """The derivative of the sine."""
+    _by_remainder(p, Q(1), Q(1))
+
+
+@lemma("calculus.cos", then=has_derivative(cos, t, -sin(t)))
+def cos_derivative(p: Proof) -> None:
+    """The derivative of the cosine."""
     _by_remainder(p, Q(1), Q(1))
 
 

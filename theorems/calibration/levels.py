@@ -5,8 +5,8 @@ reach. Three lemmas give such a level. `mirror_gains` needs none. `matched_score
 `matched_limit` refute calibration.
 """
 
-from theorems.calculus.rules import constant, difference_rule, stays_positive
 from theorems.analysis.notions import has_derivative, limit_at_minus_infinity
+from theorems.calculus.rules import constant, difference_rule, stays_positive
 from theorems.calibration.convex import descent
 from theorems.calibration.criteria import match_criterion, rival_criterion
 from theorems.calibration.optimal_risk import h_lower, h_minus_greatest, h_minus_lower, h_symmetric
@@ -145,7 +145,9 @@ def mirror_gains(p: Proof) -> None:
     _by_symmetry(p, above_half)
 
 
-_no_better = forall(alpha, (written_risk(alpha) >= b) | (phi(-alpha) <= phi(alpha)), where=alpha > 0)
+_no_better = forall(
+    alpha, (written_risk(alpha) >= b) | (phi(-alpha) <= phi(alpha)), where=alpha > 0
+)
 
 
 @lemma(

@@ -55,6 +55,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--allow-negative", action="store_true", help="accept any loss that is bounded below"
     )
+    parser.add_argument(
+        "--kernel", action="store_true", help="give only answers that are kernel theorems"
+    )
     parser.add_argument("--out", type=path, metavar="DIR", help="write a report with plots to DIR")
     add_analysis_options(parser)
 
@@ -68,6 +71,8 @@ def run(options: argparse.Namespace) -> int:
         a.is_margin_loss and not a.conditions.parameters for a in losses
     ):
         raise InputError("only margin losses with no conditions are compared: give one formula")
+    if len(losses) > 1 and options.kernel:
+        raise InputError("--kernel takes one formula")
     for folder in (options.out, options.certificates):
         if folder is not None:
             require_writable(folder)
@@ -78,6 +83,7 @@ def run(options: argparse.Namespace) -> int:
             theta=options.theta,
             excess_risk=options.excess_risk,
             allow_negative=options.allow_negative,
+            kernel=options.kernel,
             timeout=options.timeout,
             **reading,
         )
@@ -101,6 +107,8 @@ def run(options: argparse.Namespace) -> int:
 
 
 def _certificates(analysis: LossAnalysis) -> list[Certificate]:
+    if analysis.family is not None:
+        return analysis.family.certificates()
     proper = analysis.properness.certificates()
     if analysis.problem is not None:
         return analysis.problem.certificates() + proper

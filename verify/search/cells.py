@@ -228,7 +228,9 @@ class Partition:
 
     def _literals(self, box: _Box) -> list[Expr]:
         literals = [self.boundaries[number].where(signs) for number, signs in box.items()]
-        if all(literal.args[0].op == "var" and not literal.args[1].variables for literal in literals):
+        if all(
+            literal.args[0].op == "var" and not literal.args[1].variables for literal in literals
+        ):
             literals.sort(key=lambda literal: (literal.args[0].name, literal.op in ("lt", "le")))
         return literals
 

@@ -52,6 +52,7 @@ def analyze_loss(
     probability: bool = False,
     labels: str | None = None,
     allow_negative: bool = False,
+    kernel: bool = False,
     timeout: float = 30.0,
 ) -> LossAnalysis:
     """Prove or refute each property of the margin loss φ(y·f(x)).
@@ -62,6 +63,7 @@ def analyze_loss(
 
     With `probability` the variable is sigmoid(margin). `where` confines the score, or gives the
     range of a parameter. `labels` says whether a label y is ±1 ("sign") or 0 and 1 ("binary").
+    With parameters, or with `kernel`, each answer is a kernel theorem: see the result's `family`.
 
     Raises InputError if the loss is malformed, undefined at some point or unbounded below, or if
     it is negative at some point and `allow_negative` is not given.
@@ -70,7 +72,14 @@ def analyze_loss(
     read = read_binary(loss, where, probability, labels=labels, mirror=mirror)
     etas, thetas = _points("eta", eta, 1), _points("theta", theta, 1)
     excesses = _points("the excess risk", excess_risk, None)
-    if not read.is_margin_loss or read.conditions.parameters:
+    if read.is_margin_loss and (read.conditions.parameters or kernel):
+        if etas or thetas or excesses:
+            raise InputError(
+                "H, ψ and the excess error are enclosed for one loss, by the loss checker: give"
+                " each parameter a value, and leave out --kernel"
+            )
+        return _as_family(read, workspace, allow_negative)
+    if not read.is_margin_loss:
         if etas or thetas or excesses:
             raise InputError(
                 "H, ψ and the excess error are for one margin loss on the whole line: to confine"
@@ -123,6 +132,14 @@ def analyze_loss(
         certificate=session.certificate(),
         deferred=binary_properness(read, workspace),
     )
+
+
+def _as_family(loss: BinaryLoss, workspace: Workspace, allow_negative: bool) -> LossAnalysis:
+    from verify.analysis.families.losses import analyse_family
+
+    family = analyse_family(loss, workspace, allow_negative)
+    convex, calibrated = family.convexity.verdict, family.calibrated
+    return LossAnalysis(loss.formula, loss.margin, None, convex, calibrated, family=family)
 
 
 def _as_problem(loss: BinaryLoss, workspace: Workspace) -> LossAnalysis:

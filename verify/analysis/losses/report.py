@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from verify.analysis.families.figure import can_draw
 from verify.analysis.losses.plots import overview
 from verify.analysis.losses.results import LossAnalysis
 from verify.analysis.losses.summary import as_markdown, heading
@@ -25,6 +26,12 @@ _NOTATION = (
 
 def report_files(analyses: Sequence[LossAnalysis]) -> dict[str, str | bytes]:
     """The page and its figure, by file name."""
+    if (family := analyses[0].family) is not None:
+        page = ["# Analysis of a family of losses", _display(analyses[0]), family._repr_markdown_()]
+        if not can_draw(family.regions):
+            return {PAGE: "\n\n".join([*page, _NOTATION]) + "\n"}
+        page += [_NOTATION, f"![Where the family is calibrated]({FIGURE})"]
+        return {PAGE: "\n\n".join(page) + "\n", FIGURE: render(family.plot())}
     if (problem := analyses[0].problem) is not None:
         losses = map(to_latex, problem.problem.surrogate)
         lines = (rf"\varphi_{{{sign}}} = {loss}" for sign, loss in zip("+-", losses, strict=True))

@@ -9,6 +9,7 @@ from verify.analysis.losses.summary import as_json, as_markdown, as_text
 from verify.analysis.proper import Deferred, Properness
 from verify.read.printing import to_latex
 from verify.read.symbolic import to_sympy
+from verify.search.answer import Basis
 from verify.trusted.errors import InputError
 from verify.trusted.expr import Expr
 from verify.trusted.losses.calibration import Failure
@@ -17,6 +18,7 @@ from verify.trusted.losses.rates import RiskBound
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+    from verify.analysis.families.losses import FamilyAnalysis
     from verify.analysis.targets.results import ProblemAnalysis
 
 Point: TypeAlias = str | Fraction | float
@@ -117,6 +119,8 @@ class LossAnalysis:
     """What was added to make the loss nonnegative. The reasons and the certificate include it."""
     problem: "ProblemAnalysis | None" = None
     """For a two-sided loss or a confined score, the analysis on which `calibrated` rests."""
+    family: "FamilyAnalysis | None" = None
+    """For a loss with parameters, its regions and its formulas in them."""
     deferred: Deferred = field(default_factory=Deferred)
 
     @property
@@ -129,27 +133,43 @@ class LossAnalysis:
         return self.properness.holds
 
     @property
+    def regions(self) -> dict[str, str] | None:
+        """For a family, where it is calibrated, where it is not, and what is undecided."""
+        return None if self.family is None else self.family.regions.conditions()
+
+    @property
+    def rests_on(self) -> Basis:
+        """The checker that accepted the verdicts."""
+        return "loss checker" if self.family is None and self.problem is None else "kernel"
+
+    @property
     def shifted(self) -> Expr:
         return self.loss + self.shift if self.shift else self.loss
 
     def __repr__(self) -> str:
+        if self.family is not None:
+            return repr(self.family)
         if self.problem is None:
             return as_text([self])
         return f"{self.problem!r}\nProper for the sigmoid: {self.properness.answer}"
 
     def _repr_markdown_(self) -> str:
+        if self.family is not None:
+            return self.family._repr_markdown_()
         if self.problem is not None:
             return self.problem._repr_markdown_()
         return as_markdown([self], notebook=True)
 
     def to_json(self) -> dict[str, Any]:
         """The fields that `python -m verify loss --json` prints."""
-        return as_json(self)
+        return as_json(self) | ({} if self.family is None else self.family.to_json())
 
     def plot(self) -> "Figure":
         """φ, H with H⁻, α* and ψ on one Matplotlib figure."""
         from verify.analysis.losses.plots import overview
 
+        if self.family is not None:
+            return self.family.plot()
         if self.problem is not None:
             raise InputError("the plots are for a margin loss on the whole line")
         return overview({str(self.shifted): self.shifted})

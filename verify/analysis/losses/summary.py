@@ -134,6 +134,7 @@ def rows(analysis: LossAnalysis) -> list[Row]:
         row("Lipschitz constant", _constant(analysis.lipschitz), key="lipschitz"),
         row("smoothness constant", _constant(analysis.smoothness), key="smoothness"),
         row("φ(α) + φ(−α) constant", _VERDICTS[analysis.symmetric], key="symmetric"),
+        row("rests on", f"the {analysis.rests_on}"),
     ]
 
 
@@ -252,6 +253,7 @@ def as_json(analysis: LossAnalysis) -> dict[str, Any]:
         "lipschitz": _constant_json(analysis.lipschitz),
         "smoothness": _constant_json(analysis.smoothness),
         "symmetric": analysis.symmetric,
+        "rests_on": analysis.rests_on,
         "reasons": dict(analysis.reasons),
         "theorems": {name: list(ids) for name, ids in analysis.theorems.items()},
     }

@@ -18,6 +18,7 @@ from verify.trusted.kernel.terms import BINDERS, BOOL, Term, TermLike, as_term, 
 
 EFFORT = 3_000
 """The work that the inequality prover may spend on one side condition."""
+_BRIEF = 200
 Tactic: TypeAlias = Callable[["Assumptions", Term], Theorem]
 
 
@@ -48,29 +49,19 @@ class Assumptions:
             return rules.assume(formula)
         if formula.op in ("forall", "implies"):
             return self.introducing(formula, Assumptions.prove)
+        # Each condition slows the prover down, so it first tries briefly with few.
         conditions = self._bearing_on(formula)
-        spent, theorem = self._tried.get((formula, *conditions), (0, None))
-        if theorem is None and spent < self.effort:
-            theorem = self._search(formula, conditions)
-            self._tried[formula, *conditions] = self.effort, theorem
-        if theorem is None:
-            where = f", where {all_of(*conditions)}" if conditions else ""
-            raise Rejected(f"No proof was found of {formula}{where}")
-        return theorem
-
-    def _search(self, formula: Term, conditions: Sequence[Term]) -> Theorem | None:
-        """The solver is quicker on what is piecewise linear, and decides it."""
-        linear = list(filter(_is_linear, conditions))
-        if _is_linear(formula):
-            with suppress(Rejected):
-                return rules.decide(formula, *map(rules.assume, linear))
-            if len(linear) == len(conditions):
-                return None
-        with suppress(Rejected):
-            theorem = certified(formula, conditions, self.effort)
-            premises = list(map(rules.assume, conditions))
-            return rules.modus_ponens(theorem, conjunction(premises)) if premises else theorem
-        return None
+        own = [condition for condition in conditions if condition.free <= formula.free]
+        ladder = [(own, min(self.effort, _BRIEF))] * (own != conditions and not _is_linear(formula))
+        for chosen, effort in (*ladder, (conditions, self.effort)):
+            spent, theorem = self._tried.get((formula, *chosen), (0, None))
+            if theorem is None and spent < effort:
+                theorem = _search(formula, chosen, effort)
+                self._tried[formula, *chosen] = effort, theorem
+            if theorem is not None:
+                return theorem
+        where = f", where {all_of(*conditions)}" if conditions else ""
+        raise Rejected(f"No proof was found of {formula}{where}")
 
     def attempt(self, formula: Term) -> Theorem | None:
         """As `prove`, with None for no proof."""
@@ -132,6 +123,21 @@ class Assumptions:
         for _ in usable:
             names = names.union(*(other.free for other in usable if other.free & names))
         return [other for other in usable if other.free & names or formula == FALSE]
+
+
+def _search(formula: Term, conditions: Sequence[Term], effort: float) -> Theorem | None:
+    """The solver is quicker on what is piecewise linear, and decides it."""
+    linear = list(filter(_is_linear, conditions))
+    if _is_linear(formula):
+        with suppress(Rejected):
+            return rules.decide(formula, *map(rules.assume, linear))
+        if len(linear) == len(conditions):
+            return None
+    with suppress(Rejected):
+        theorem = certified(formula, conditions, effort)
+        premises = list(map(rules.assume, conditions))
+        return rules.modus_ponens(theorem, conjunction(premises)) if premises else theorem
+    return None
 
 
 def _is_linear(term: Term) -> bool:

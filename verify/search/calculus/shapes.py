@@ -150,10 +150,8 @@ def _composed(known: Assumptions, g: Term, x: Term, inside: Term) -> Theorem:
 
 def limit(known: Assumptions, g: Term, a: Term, side: int = 1, start: TermLike = 1) -> Theorem:
     """That g tends to a at +∞, or with side −1 at −∞, by a bound c/|t| from |t| = start onwards."""
-    t = known.fresh("t", g, a)
-    sizes = [abs(part) for part in subterms(g(t)) if part.op == "variable" and part.sort == REAL]
-    sizes = [size for size in sizes if size != abs(t)]
-    bounds = [as_term(1), as_term(1024), *(c for size in sizes for c in (1024 / size, 1024 * size))]
+    names = [part for part in subterms(g) if part.op == "variable" and part.sort == REAL]
+    bounds = [as_term(64), *(64 / abs(name) for name in names), *(64 * abs(name) for name in names)]
     id = "calculus.limit" if side > 0 else "calculus.limit-left"
     return first(partial(known.apply, id, g=g, a=a, c=c, m=start) for c in bounds)
 

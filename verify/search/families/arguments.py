@@ -29,7 +29,11 @@ def in_score(known: Assumptions, goal: Term) -> Theorem:
         return known.prove(goal)
     briefly = known.assuming(effort=known.effort / 5)
     return first(
-        [partial(briefly.prove, goal), partial(along, briefly, goal, score, 0), partial(known.prove, goal)]
+        [
+            partial(briefly.prove, goal),
+            partial(along, briefly, goal, score, 0),
+            partial(known.prove, goal),
+        ]
     )
 
 

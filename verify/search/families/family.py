@@ -18,6 +18,8 @@ from verify.trusted.kernel import rules
 from verify.trusted.kernel.rules import Theorem
 from verify.trusted.kernel.terms import Term, variable
 
+SIDE_EFFORT = 1_000
+"""Of the inequality prover, on a step of a question other than calibration."""
 _DRAWS, _KEPT, _HALVINGS = 1_000, 16, 10
 _SCORES = np.unique(np.concatenate([np.geomspace(1e-4, 1e4, 81), np.linspace(0, 8, 65)[1:]]))
 _TOLERANCE = 1e-10
@@ -90,7 +92,9 @@ def _draw(condition: Expr, member: Member) -> Floats:
     """The member, some points around it, and some that lie close to the edge of the condition."""
 
     def holds(points: Floats) -> Any:
-        return evaluate(condition, dict(zip(member, points.T, strict=True))) & np.full(len(points), True)
+        return evaluate(condition, dict(zip(member, points.T, strict=True))) & np.full(
+            len(points), True
+        )
 
     generator, shape = np.random.default_rng(0), (_DRAWS, len(member))
     centre = np.array([[evaluate(value, {}) for value in member.values()]], dtype=float)

@@ -1,11 +1,11 @@
 """Bounds on H and ψ of a family, from a trial score that is a formula in η and the parameters."""
 
 from dataclasses import dataclass
-from functools import partial
 
+from verify.search.calculus.algebra import switch
 from verify.search.calculus.assumptions import Assumptions
 from verify.search.calculus.derivatives import derivative, slope
-from verify.search.calculus.shapes import along, convexity, first, limit
+from verify.search.calculus.shapes import convexity, limit, monotone
 from verify.search.families.arguments import in_score
 from verify.search.families.family import Family
 from verify.search.tactics.elementary import to_term
@@ -34,6 +34,8 @@ class Score:
     """A score that is given by a formula."""
 
     formula: Expr
+    link: Expr | None = None
+    """For a stationary score, the η at which each score is stationary."""
 
     def bounds(self, family: Family, known: Assumptions, eta: Term, b: Term) -> Theorem:
         """H(η) ≤ b"""
@@ -50,13 +52,19 @@ class Score:
             values = {"phi": family.phi, "eta": eta, "s": s, "a": slope(right), "b": slope(left)}
             return known.apply("calibration.stationary-is-best", *premises, **values)
 
-        goal = risk(x) >= risk(s)
-        ways = [
-            lambda: rules.generalise(x, along(known, goal, x, s, 1)),
-            stationary,
-            partial(known.prove, forall(x, goal)),
-        ]
-        least = first(ways if eta.free <= s.free else ways[2:])
+        def by_link() -> Theorem:
+            found, g = (
+                derivative(known, family.phi, x),
+                lam(variable(family.margin), to_term(self.link or self.formula)),
+            )
+            premises = rules.generalise(x, found), monotone(known, g)
+            values = {"phi": family.phi, "eta": eta, "s": s, "g": g, "h": lam(x, slope(found))}
+            return known.apply("calibration.link-is-best", *premises, **values)
+
+        if self.link is None:
+            least = known.prove(forall(x, risk(x) >= risk(s)))
+        else:
+            least = stationary() if switch(risk(x), x) else by_link()
         values = {"phi": family.phi, "eta": eta, "s": s, "b": b}
         return known.apply("calibration.best-score", least, *_setting(family, known, eta), **values)
 
@@ -77,14 +85,15 @@ class _Unwritten:
 
 @dataclass(frozen=True)
 class Limit(_Unwritten):
-    """Scores that tend to +∞, with the risk that they approach."""
+    """Scores that tend to +∞, with the limits of the loss at +∞ and at −∞."""
 
-    risk: Expr
+    right: Expr
+    left: Expr
 
     def bounds(self, family: Family, known: Assumptions, eta: Term, b: Term) -> Theorem:
-        a = to_term(self.risk)
-        premises = *_setting(family, known, eta), limit(known, family.risk(eta), a)
-        return known.apply("calibration.h-by-limit", *premises, phi=family.phi, eta=eta, a=a, b=b)
+        phi, a, c = family.phi, to_term(self.right), to_term(self.left)
+        premises = *_setting(family, known, eta), limit(known, phi, a), limit(known, phi, c, -1)
+        return known.apply("calibration.h-by-limits", *premises, phi=phi, eta=eta, a=a, b=b, c=c)
 
     def __str__(self) -> str:
         return "scores tending to +∞"
@@ -101,7 +110,9 @@ class Solution(_Unwritten):
         g = lam(variable(family.margin), to_term(self.function))
         t = known.fresh("t", g, eta, b)
         found = derivative(known, g, t)
-        smooth = known.introducing(forall(t, found.formula, where=between(0, t, _FAR)), lambda *_: found)
+        smooth = known.introducing(
+            forall(t, found.formula, where=between(0, t, _FAR)), lambda *_: found
+        )
         values = {"g": g, "h": lam(t, slope(found)), "a": 0, "b": _FAR, "m": to_term(self.value)}
         exists = known.apply("calculus.takes-value", smooth, **values)
         there = known.assuming(body_at(exists.formula, t))
@@ -123,3 +134,11 @@ def psi_by_rival(family: Family, known: Assumptions, rival: Expr, theta: Term) -
     premises = family.prove_loss(known), in_unit(known, theta)
     values = {"phi": family.phi, "s": to_term(rival), "theta": theta, "eta": (1 + theta) / 2}
     return known.apply("psi.fixed-rival", *premises, by=tactic, **values)
+
+
+def psi_throughout(family: Family, known: Assumptions, g: Term, inside: Theorem) -> Theorem:
+    """`psi_at_least(φ, g)`, from ψ(θ) ≥ g(θ) under the assumptions 0 < θ < 1."""
+    theta = variable(family.theta)
+    goal = forall(theta, inside.formula, where=[theta > 0, theta < 1])
+    premises = family.prove_loss(known), known.introducing(goal, lambda *_: inside)
+    return known.apply("psi.bound-at-ends", *premises, phi=family.phi, g=g, c=64 * abs(g(1)))

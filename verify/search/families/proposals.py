@@ -51,7 +51,9 @@ class _Proposals:
 
     def _far_scores(self) -> list[Expr]:
         """Fixed scores, and scores that run off as a slope at infinity or a boundary nears 0."""
-        rates = [readable(slope) for side in (1, -1) if (slope := self._survey.far(side, 1)) is not None]
+        rates = [
+            readable(slope) for side in (1, -1) if (slope := self._survey.far(side, 1)) is not None
+        ]
         edges = (*self._sample.conditions, *self._survey.family.range.conditions)
         gaps = [edge.args for edge in edges if edge.op in expr.RELATIONS]
         rates += [a if b == expr.ZERO else a - b for a, b in gaps]
@@ -130,7 +132,9 @@ class _Proposals:
         rates += [readable(high - low)] if high is not None and low is not None else []
         for rate in (rate / divisor for divisor in (4, 256) for rate in rates[::-1]):
             size = sample.of(rate)
-            if np.all((size > 0) & at_least(self._left - self._right, size * np.fmin(1, sample.scores))):
+            if np.all(
+                (size > 0) & at_least(self._left - self._right, size * np.fmin(1, sample.scores))
+            ):
                 yield MirrorGains(rate)
                 return
 

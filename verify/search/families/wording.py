@@ -1,19 +1,21 @@
 """Forms as a reader would write them. Whoever shows the result proves it, or relies on nothing."""
 
+import math
 import operator
+from fractions import Fraction
 from functools import reduce
 
 from verify.trusted import expr
 from verify.trusted.expr import Expr
+from verify.trusted.expr_text import is_signed
 from verify.trusted.reals.elementary import Oracle, constant_signs
-from verify.trusted.reals.signs import NEGATIVE, POSITIVE
 from verify.trusted.reals.forms import ONE, Atom, Form, by_power, lift, to_fraction
 from verify.trusted.reals.polynomials import ordered
-from verify.trusted.expr_text import is_signed
+from verify.trusted.reals.signs import NEGATIVE, POSITIVE
 
 
 def readable(form: Form, signs: Oracle = constant_signs) -> Expr:
-    """Factored, with powers for exponentials of logarithms, and sums that are seen to be positive."""
+    """Factored, with powers for exponentials of logarithms, and each sum turned to be positive."""
     if form.rational is not None:
         return expr.num(form.rational)
     constant, monomial, powers = form.factors
@@ -21,6 +23,8 @@ def readable(form: Form, signs: Oracle = constant_signs) -> Expr:
     above: list[Expr] = []
     below: list[Expr] = []
     for base, count in powers:
+        whole = math.lcm(*(to_fraction(c).denominator for c in base.top.values()))
+        base, scale = base * whole, scale / Fraction(whole) ** count
         seen = signs(base)
         if seen == NEGATIVE or (seen != POSITIVE and scale < 0 and count % 2 and _is_mixed(base)):
             base, scale = -base, scale * (-1) ** abs(count)
@@ -54,14 +58,20 @@ def _atom(atom: Atom) -> Expr:
 def _raised(base: Expr, power: Form) -> Expr:
     if base == expr.exp(1):
         return expr.exp(readable(power))
-    return base if power == ONE else expr.sqrt(base) if 2 * power == ONE else base ** readable(power)
+    return (
+        base if power == ONE else expr.sqrt(base) if 2 * power == ONE else base ** readable(power)
+    )
 
 
 def _powers(exponent: Form) -> list[tuple[Expr, Form]]:
     """exp(k·log(b) + r) as b to the k, and e to the r."""
     found = []
     for atom in exponent.atoms:
-        if atom.kind == "log" and (parts := by_power(exponent.top, atom)).keys() <= {0, 1} and 1 in parts:
+        if (
+            atom.kind == "log"
+            and (parts := by_power(exponent.top, atom)).keys() <= {0, 1}
+            and 1 in parts
+        ):
             power = parts[1] / exponent.denominator
             found.append((_sum(atom.argument), power))
             exponent -= power * atom**1
@@ -73,7 +83,12 @@ def _sum(form: Form, signs: Oracle = constant_signs) -> Expr:
     terms = []
     for atom in form.atoms:
         parts = by_power(form.top, atom)
-        if atom.kind == "log" and atom.variables and form.denominator == ONE and parts.keys() == {0, 1}:
+        if (
+            atom.kind == "log"
+            and atom.variables
+            and form.denominator == ONE
+            and parts.keys() == {0, 1}
+        ):
             terms.append(parts[1] * atom**1)
             form = parts[0]
     if form.denominator != ONE or (form.size == 1 and not terms):
