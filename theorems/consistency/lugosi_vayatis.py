@@ -1,222 +1,217 @@
-"""Boosting over a slowly growing multiple of a convex hull, and how slowly it must grow."""
+"""Boosting over a slowly growing multiple of a convex hull is consistent, almost surely."""
 
 from theorems.analysis import naturals
-from theorems.analysis.derivatives import chain_rule, derivative_quadratic, derivative_unique
-from theorems.analysis.elementary import (
-    exp_increasing,
-    exp_log,
-    exp_positive,
-    exp_sum,
-    exp_tangent,
-    exp_zero,
-    square_root,
+from theorems.analysis.convexity import derivative_is_slope, supporting_line
+from theorems.analysis.elementary import square_root
+from theorems.analysis.notions import has_derivative, natural
+from theorems.analysis.strict_convexity import strictly_convex_is_convex
+from theorems.analysis.subsequences import always, eventually
+from theorems.analysis.sums import sum_empty, sum_step, total
+from theorems.bayes.zero_one import excess_in_unit
+from theorems.consistency.costs import cost_calibrated, regular_cost
+from theorems.consistency.radius_growth import SOURCE, noise, slow_enough
+from theorems.definitions import excess_phi_risk, excess_risk, posterior
+from theorems.oracle.selection import f0, minimises
+from theorems.oracle.variance import lipschitz_within
+from theorems.psi.bound import excess_risk_bound
+from theorems.psi.equivalence import small_psi
+from theorems.sample.averages import sample_risk
+from theorems.sample.convergence import for_large_n, grows
+from theorems.sample.finite_class import B, L
+from theorems.sample.notions import X, Y
+from theorems.sample.probability import As, following, likely_trivial, likely_weaker, probably
+from theorems.sample.sauer import vc_values
+from theorems.sample.uniform import lipschitz_spans, separable
+from theorems.sample.vc_hull import (
+    hull,
+    hull_bound,
+    hull_finite,
+    measurable_vc_class,
+    radius,
+    vc_hull,
 )
-from theorems.analysis.notions import has_derivative, tends_to
-from theorems.analysis.powers import power_exp
-from theorems.analysis.strict_convexity import exp_derivative
-from theorems.losses.logistic import logistic_derivative, logistic_slope
-from theorems.losses.named import logistic
-from theorems.sources import dhillon
-from theorems.symbols import HALF, a, b, c, epsilon, g, h, m, n, r, s, t, u
+from theorems.separable.bounds import ell, mirrored
+from theorems.symbols import P, b, c, d, delta, epsilon, eta_X, f, g, h, j, m, n, r, s, t, u
 from verify.logic import (
     Proof,
-    Term,
-    between,
-    cited,
+    claim,
+    define,
     eq,
-    exp,
+    exists,
     forall,
-    iff,
-    implies,
+    functions,
     lam,
     lemma,
     log,
     maximum,
-    power,
     sqrt,
-    together,
-    variables,
 )
-from verify.search.tactics.hints import Hint
 
-SOURCE = dhillon("§3.2, (17)–(19)")
-kappa, C = variables("kappa C")
-_noise = sqrt(log(n) / n)
+(radii,) = functions("rho")
+_slopes = forall(t, has_derivative(ell, t, h(t)))
+_tangents = forall([t, u], ell(u) >= ell(t) + h(t) * (u - t))
+
+fails_summably = define(
+    "fails_summably",
+    [P, eta_X, As],
+    exists(
+        [g, b],
+        always((g(n) >= 0) & probably(g(n), As(n))),
+        forall(j, total(j, g) <= b, where=natural(j)),
+    ),
+    "The probabilities that As(n) fails on a sample of size n have a finite sum. By the lemma of"
+    " Borel and Cantelli it then holds for all large n almost surely, however the samples are coupled.",
+    tex=r"\sum_{n} \mathbb{P}_{(#1, #2)^{n}}[\neg\, #3(n)] < \infty",
+)
+_chance = lam(n, 1 / ((n + 1) * (n + 2)))
+_in_the_end = eventually(lam(n, probably(_chance(n), As(n))))
+
+
+@lemma("sample.summable", given=[posterior(eta_X), _in_the_end], then=fails_summably(P, eta_X, As))
+def summable(p: Proof) -> None:
+    """Probabilities that are in the end at most 1/(n + 1)(n + 2) have a finite sum."""
+    late = p.obtain(m, p.at(_in_the_end))
+    large = p.obtain(c, (c >= 1) & (c >= (m + 1) * (m + 2)), witness=[maximum(1, (m + 1) * (m + 2))])
+    bound = lam(n, c * _chance(n))
+    p.take(bound, c)
+    with p.proving(p.goal.args[0]):
+        sign = p.use(naturals.nonnegative())
+        p.have((bound(n) >= 0) & (_chance(n) <= bound(n)), by=[sign, c >= 1], only=True)
+        with p.case(n < m):
+            p.have(bound(n) >= 1, by=[sign, large, n < m], only=True)
+            p.use(likely_trivial(delta=bound(n), A=As(n)))
+        with p.case(n >= m):
+            p.use(late(n))
+            p.use(likely_weaker(s=_chance(n), A1=As(n), delta=bound(n), A=As(n)))
+    telescopes = lam(j, eq(total(j, bound), c - c / (j + 1)))
+    p.have(telescopes(0), by=sum_empty(g=bound), only=True)
+    with p.proving(forall(j, telescopes(j + 1), where=[natural(j), telescopes(j)])):
+        hints = [p.use(sum_step(n=j, g=bound)), p.use(naturals.nonnegative(n=j))]
+        p.show(by=[*hints, telescopes(j)], only=True)
+    with p.proving(p.goal.args[1]):
+        hints = [p.use(naturals.induction(A=telescopes, n=j)), p.use(naturals.nonnegative(n=j))]
+        p.show(by=[*hints, c >= 1], only=True)
 
 
 @lemma(
-    "analysis.root-log-over-n",
-    given=n >= 3,
-    then=(log(n) >= 1) & between(exp(-log(n) / 2), _noise, log(n) * exp(-log(n) / 2)),
+    "consistency.cost-lipschitz",
+    given=[*regular_cost, _slopes],
+    then=lipschitz_within(mirrored, h(r), r),
 )
-def noise_size(p: Proof) -> None:
-    """√(log n / n) lies between 1/√n and log n/√n."""
-    large, half = p.inequality(log(n) >= 1, where=n >= 3), exp(-log(n) / 2)
-    root = p.inequality(eq(half**2 * n, 1), where=n >= 3)
-    square = p.have(eq(log(n) / n, log(n) * half**2), by=[root, n >= 3], only=True)
-    p.have(log(n) / n >= 0, by=[large, n >= 3], only=True)
-    hints = [p.use(square_root(t=log(n) / n)), square, large, exp_positive(t=-log(n) / 2)]
-    p.show(by=hints, only=True)
-
-
-_comparable = forall(
-    n, between(c * exp(kappa * log(n)), g(n), C * log(n) * exp(kappa * log(n))), where=n >= 3
-)
-_term, _decay = lam(n, g(n) * _noise), exp((kappa - HALF) * log(n))
+def cost_lipschitz(p: Proof) -> None:
+    """On [−r, r], the cost is steepest at r."""
+    p.use(strictly_convex_is_convex(g=ell))
+    with p.proving(_tangents) as tangent:
+        p.use(p.at(_slopes, t))
+        p.use(derivative_is_slope(g=ell, d=h(t)))
+        p.use(supporting_line(g=ell, d=h(t)))
+    rises = p.at(regular_cost[2])
+    sign = p.have(h(r) >= 0, by=[tangent(r, r - 1), rises(r - 1, r)], only=True)
+    step = (ell(s) <= ell(t)) & (ell(t) - ell(s) <= h(r) * (t - s))
+    with p.proving(forall([s, t], step, where=[s <= t, t <= r])) as one_way:
+        hints = [tangent(t, r), tangent(r, t), t <= r, p.times(h(r) - h(t), r - t)]
+        order = p.have(h(t) <= h(r), by=hints, only=True)
+        hints = [tangent(t, s), rises(s, t), order, s <= t, p.times(order, t - s)]
+        p.show(by=hints, only=True)
+    with p.proving(lipschitz_within.unfolded(mirrored, h(r), r).args[1]) as both:
+        p.show(by=[one_way(-s, -t), one_way(-t, -s), abs(s) <= r, abs(t) <= r], only=True)
+    p.show(by=[both, sign, lipschitz_within], only=True)
 
 
 @lemma(
-    "consistency.growth-between",
-    given=[c > 0, _comparable, n >= 3],
-    then=(log(n) >= 1) & between(c * _decay, _term(n), C * log(n) ** 2 * _decay),
+    "analysis.root-below-noise",
+    given=[n >= 3, c >= 0, t >= 0, t <= c**2 * log(n)],
+    then=sqrt(t / n) <= c * noise,
 )
-def growth_between(p: Proof) -> None:
-    """Up to logarithms, n^κ·√(log n / n) is n^(κ − ½)."""
-    up, down = kappa * log(n), -log(n) / 2
-    product = p.have(eq(_decay, exp(up) * exp(down)), by=exp_sum(s=up, t=down), only=True)
-    sizes: list[Hint] = [p.use(noise_size()), p.use(p.at(_comparable, n)), c > 0]
-    signs: list[Hint] = [exp_positive(t=up), exp_positive(t=down)]
-    p.have(c * _decay <= _term(n), by=[product, *sizes, *signs], only=True)
-    p.have(_term(n) <= C * log(n) ** 2 * _decay, by=[product, *sizes, *signs], only=True)
+def below_noise(p: Proof) -> None:
+    """Roots keep their order."""
+    p.inequality(log(n) >= 0, where=n >= 3)
+    p.show(by=[square_root(t=t / n), square_root(t=log(n) / n)])
+
+
+_bound = lam([L, B, delta], hull_bound)(L, 2 * L * radius, _chance(n))
 
 
 @lemma(
-    "analysis.exp-beats-square",
-    given=[b > 0, t > 0, epsilon > 0, b**3 * epsilon * t > 2 * abs(C)],
-    then=C * t**2 * exp(-b * t) < epsilon,
+    "consistency.hull-rate",
+    given=[n >= 3, d >= 0, L >= 0, radius >= 0],
+    then=_bound <= (2 * d + 6) * (radius * L * noise),
 )
-def exp_beats_square(p: Proof) -> None:
-    """t²·e^(−bt) is eventually small."""
-    scaled = p.let(u, b * t)
-    p.have(u > 0, by=[scaled, b > 0, t > 0], only=True)
-    cubic = p.inequality(u**3 * exp(-u) <= 2, where=u > 0)
-    p.have(eq(exp(-b * t), exp(-u)))
-    value = p.let(r, t**2 * exp(-b * t))
-    speed = p.let(s, b**3 * t)
-    hints: list[Hint] = [
-        cubic,
-        value,
-        speed,
-        scaled,
-        eq(exp(-b * t), exp(-u)),
-        exp_positive(t=-u),
-        b > 0,
-        t > 0,
-    ]
-    small = p.have((r * s <= 2) & (r >= 0) & (s > 0), by=hints, only=True)
-    far = p.have(epsilon * s > 2 * abs(C), by=[speed, b**3 * epsilon * t > 2 * abs(C)], only=True)
-    p.show(by=[p.have(C * r < epsilon, by=[small, far, epsilon > 0], only=True), value], only=True)
+def hull_rate(p: Proof) -> None:
+    """With δ about 1/n², the deviation over the hull is a multiple of λ·L·√(log n / n)."""
+    logs = p.inequality(log(n + 1) >= 0, where=n >= 3), p.inequality(log(n) >= 0, where=n >= 3)
+    near = p.inequality(log(n + 1) <= 2 * log(n), where=n >= 3)
+    size, level = 2 * d * log(n + 1), log(2 * (n + 1) * (n + 2))
+    products = [p.times(d, logs[0]), p.times(d, near), p.times(d - 1, d - 1), p.times((d - 1) ** 2, logs[1])]
+    p.have((size >= 0) & (size <= (d + 1) ** 2 * log(n)), by=[*logs, near, d >= 0, *products], only=True)
+    first = p.use(below_noise(t=size, c=d + 1))
+    p.inequality(level >= 0, where=n >= 3)
+    p.inequality(level <= 8 * log(n), where=n >= 3)
+    second = p.use(below_noise(t=level / 2, c=2))
+    for old, new in ((2 * (n + 1) * (n + 2), 2 / _chance(n)), (log(2 / _chance(n)) / 2 / n, log(2 / _chance(n)) / (2 * n))):
+        second = p.rewrite(second, p.have(eq(old, new), by=n >= 3, only=True))
+    scale = p.have(L * radius >= 0, by=[L >= 0, radius >= 0, p.times(L, radius)], only=True)
+    products = [p.times(one, L * radius) for one in (first, second)]
+    p.show(by=[first, second, scale, *products], only=True)
 
 
-@lemma(
-    "consistency.growth-threshold",
-    given=[c > 0, _comparable],
-    then=iff(tends_to(_term, 0), kappa < HALF),
-)
-def growth_threshold(p: Proof) -> None:
-    """If g(n) is n^κ up to a logarithm, g(n)·√(log n / n) tends to 0 exactly when κ < ½."""
-    with p.proving(implies(kappa < HALF, tends_to(_term, 0)), fix=[epsilon]):
-        rate = p.let(b, HALF - kappa)
-        positive = p.have(b**3 * epsilon > 0, by=[b > 0, epsilon > 0], only=True)
-        far = p.obtain(
-            s, eq(b**3 * epsilon * s, 2 * abs(C)), witness=[2 * abs(C) / (b**3 * epsilon)]
-        )
-        p.take(maximum(3, exp(s) + 1))
-        p.fix(n)
-        sizes = p.use(growth_between())
-        late = p.have(s < log(n), by=[exp_increasing(t=log(n)), exp_log(t=n)])
-        p.have(b**3 * epsilon * log(n) > 2 * abs(C), by=[far, late, positive], only=True)
-        small = p.use(exp_beats_square(t=log(n)))
-        same = p.have(eq(exp(-b * log(n)), _decay), by=rate, only=True)
-        above = p.have(c * _decay > 0, by=[c > 0, exp_positive(t=_decay.args[1])], only=True)
-        p.show(by=[sizes, small, same, above], only=True)
-    with p.proving(implies(tends_to(_term, 0), kappa < HALF)):
-        late = p.obtain(m, p.at(tends_to(_term, 0), c))
-        p.obtain(n, naturals.archimedean(b=maximum(m, 3)))
-        sizes, small = p.use(growth_between()), p.use(late(n))
-        p.show(by=[sizes, small, c > 0, exp_tangent(t=_decay.args[1])], only=True)
+_surrogate, _error = excess_phi_risk(mirrored, P, eta_X), excess_risk(P, eta_X)
+_hull = lam(radius, hull)
+_separable = forall(radius, separable(P, hull), where=radius > 0)
+_has_good = lam(radius, exists(f0, hull(f0), _surrogate(f0) < epsilon))
+_rich = forall(epsilon, exists(m, forall(radius, _has_good(radius), where=radius >= m)), where=epsilon > 0)
+_fitted = minimises(f, sample_risk(mirrored, n, X, Y), _hull(radii(n)))
+_near_bayes = lam([n, X, Y], forall(f, _error(f) <= epsilon, where=_fitted))
 
 
-def _growth(radius: Term) -> Term:
-    """The growth condition, for the radii λ(n) and a cost with derivative h."""
-    return tends_to(lam(n, radius * h(radius) * _noise), 0)
-
-
-@lemma(
-    "consistency.growth-exponential",
-    given=[kappa > 0, forall(t, has_derivative(exp, t, h(t)))],
-    then=iff(_growth(kappa * log(n)), kappa < HALF),
-)
-def growth_exponential(p: Proof) -> None:
-    """For the exponential cost and the radii κ·log n, the condition holds exactly when κ < ½."""
-    radius = kappa * log(n)
-    size = lam(n, radius * h(radius))
-    with p.proving(lam([g, c, C], _comparable)(size, kappa, kappa)):
-        slope = p.use(
-            derivative_unique(g=exp, t=radius, a=h(radius), b=exp(radius)),
-            by=exp_derivative(t=radius),
-        )
-        large = p.have(log(n) >= 1, by=noise_size())
-        p.show(by=[slope, large, kappa > 0, exp_positive(t=radius)], only=True)
-    p.use(growth_threshold(g=size, c=kappa, C=kappa))
-
-
-_bits = lam(t, log(1 + exp(t)) / log(2))
-
-
-@lemma(
-    "consistency.bits-slope", given=[has_derivative(_bits, t, a), t >= 0], then=between(HALF, a, 2)
-)
-def bits_slope(p: Proof) -> None:
-    """To the right of 0, the slope of log₂(1 + eᵗ) lies between ½ and 2."""
-    scale = p.inequality(log(2) > HALF), p.inequality(log(2) < 1)
-    mirror, inner = lam(s, -s), lam(b, logistic_slope)(1, -t)
-    p.use(derivative_quadratic(F=mirror, a=0, b=-1, c=0, d=-1))
-    p.use(logistic_derivative(b=1, t=-t))
-    with p.proving(forall(s, eq(_bits(s), 1 / log(2) * logistic(1, -s)))):
-        p.show(by=scale, only=True)
-    slope = 1 / log(2) * inner * -1
-    p.use(chain_rule(F=_bits, g=logistic(1), h=mirror, a=inner, b=-1, c=1 / log(2), d=slope))
-    value = p.use(derivative_unique(g=_bits, b=slope))
-    small = p.have(exp(1 * -t) <= 1, by=[exp_increasing(s=0, t=1 * -t), exp_zero])
-    p.show(by=[value, small, exp_positive(t=1 * -t), *scale], only=True)
-
-
-@lemma(
-    "consistency.growth-logistic",
-    given=[kappa > 0, forall(t, has_derivative(_bits, t, h(t)))],
-    then=iff(_growth(power(n, kappa)), kappa < HALF),
-)
-def growth_logistic(p: Proof) -> None:
-    """For the cost log₂(1 + eᵗ) and the radii n^κ, it likewise holds exactly when κ < ½."""
-    radius = power(n, kappa)
-    size = lam(n, radius * h(radius))
-    with p.proving(lam([g, c, C], _comparable)(size, HALF, 2)):
-        value = p.use(power_exp(t=n, s=kappa))
-        positive = p.have(radius > 0, by=exp_positive(t=kappa * log(n)))
-        slope, large = (
-            p.use(bits_slope(t=radius, a=h(radius))),
-            p.have(log(n) >= 1, by=noise_size()),
-        )
-        p.show(by=[value, positive, slope, large], only=True)
-    p.use(growth_threshold(g=size, c=HALF, C=2))
-
-
-growth = together(
-    "consistency.radius-growth",
-    "How fast the radius λ(n) may grow, if λ·ℓ′(λ)·√(log n / n) is to tend to 0: as a logarithm for"
-    " the exponential cost, and as a power for the logistic one. Here h is the derivative ℓ′.",
-    [growth_exponential, growth_logistic],
-    source=SOURCE,
-)
-lugosi_vayatis = cited(
+@claim(
     "consistency.lugosi-vayatis",
-    """Let the cost ℓ be differentiable, strictly convex and strictly increasing, with ℓ(0) = 1 and
-    the limit 0 at −∞, and let A(f) be the mean of ℓ(−Y f(X)). Let 𝒢 be a class of ±1-valued
-    functions with finite VC dimension, such that the infimum of A over λ times its convex hull
-    tends to the optimal A as λ grows. Take radii λ(n) that tend to ∞ while λ·ℓ′(λ)·√(log n / n)
-    tends to 0. Then the risk of the empirical minimiser over λ(n) times the hull tends to the Bayes
-    risk almost surely (Lugosi and Vayatis).""",
+    given=[
+        *(*regular_cost, _slopes, posterior(eta_X), *measurable_vc_class, _separable, _rich),
+        *(grows(radii), slow_enough(radii(n)), epsilon > 0),
+    ],
+    then=fails_summably(P, eta_X, _near_bayes),
     source=SOURCE,
-    consequences=[growth],
 )
+def lugosi_vayatis(p: Proof) -> None:
+    """Let the cost ℓ be differentiable, strictly convex and strictly increasing, with ℓ(0) = 1 and
+    the limit 0 at −∞, and let A(f) be the mean of ℓ(−Y f(X)). Let G be a class of ±1-valued
+    functions with finite VC dimension, such that the infimum of A over λ times its convex hull
+    tends to the optimal A as λ grows. Take radii ρ(n) that tend to ∞ while ρ·ℓ′(ρ)·√(log n / n)
+    tends to 0. Then the risk of the empirical minimiser over ρ(n) times the hull tends to the Bayes
+    risk almost surely (Lugosi and Vayatis). Here h is the derivative ℓ′."""
+    p.use(cost_calibrated())
+    p.use(vc_values())
+    dimension = p.use(naturals.nonnegative(n=d))
+    # An excess A below r is enough. A quarter of it is for the approximation, and a half for the fit.
+    small = p.obtain(r, small_psi(phi=mirrored))
+    good = p.obtain(c, p.at(_rich, r / 4))
+    room = p.obtain(t, eq(t * (2 * d + 6), r / 4), witness=[r / 4 / (2 * d + 6)])
+    p.have(t > 0, by=[room, dimension, r > 0, p.times(t, 2 * d + 6)], only=True)
+    with p.proving(lam(As, _in_the_end)(_near_bayes)):
+        late = p.at(slow_enough(radii(n)), t), p.at(grows(radii), maximum(c, 1))
+        slow, large, _ = for_large_n(p, *late, p.have(eventually(lam(n, n >= 3)), witness=[3], only=True))
+        size, steep = radii(n), h(radii(n))
+        at_size = {"lambda": size, "L": steep}
+        p.have((size > 0) & (size >= 0) & (size >= c), by=large, only=True)
+        p.have((_chance(n) > 0) & (_chance(n) < 1), by=n >= 3, only=True)
+        p.use(cost_lipschitz(r=size))
+        p.use(lipschitz_spans(phi=mirrored, L=steep, r=size))
+        p.use(p.at(_separable, size))
+        interval = {"a": mirrored(0) - steep * size, "B": 2 * steep * size}
+        found = p.use(vc_hull(phi=mirrored, delta=_chance(n), **at_size, **interval))
+        rate = p.use(hull_rate(**at_size))
+        bound = rate.formula.args[0]
+        hints = [rate, slow, room, dimension, p.times(2 * d + 6, t - size * steep * noise)]
+        enough = p.have(bound <= r / 4, by=hints, only=True)
+        p.obtain(f0, good(size))
+        with following(p, found, p.goal):
+            p.fix(f)
+            seen = sample_risk(mirrored, n, X, Y)
+            hints = [_fitted, _hull(size, f0)]
+            best = p.have(_hull(size, f) & (seen(f) <= seen(f0)), by=hints, only=True)
+            close = [p.use(p.at(found.formula.args[-1](X, Y), one)) for one in (f, f0)]
+            p.use(hull_finite(phi=mirrored, **at_size))
+            facts = [p.use(excess_risk_bound(phi=mirrored)), p.use(excess_in_unit()), best, enough]
+            p.show(by=[*facts, *close, _surrogate(f0) < r / 4, r > 0, small(_error(f))], only=True)
+    p.use(summable(As=_near_bayes))

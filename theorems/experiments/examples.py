@@ -2,7 +2,7 @@
 
 from theorems.consistency.costs import lugosi_vayatis_lemma
 from theorems.consistency.jiang import population_adaboost
-from theorems.consistency.lugosi_vayatis import growth_exponential, growth_logistic
+from theorems.consistency.radius_growth import growth_exponential, growth_logistic
 from theorems.losses.named import hinge, ramp, squared, squared_hinge
 from theorems.multiclass.definitions import unconstrained, ww
 from theorems.multiclass.examples.exponential import exp_normals
