@@ -201,6 +201,12 @@ TOPICS = (
             "ratio-finite": "Ratio inequalities on a finite class",
             "ratio-finite-sharp": "A smaller constant",
             "ratio-selection": "From a sample to a guarantee",
+            "symmetrisation": "Symmetrisation",
+            "contraction": "The contraction principle",
+            "massart": "Massart's lemma",
+            "sauer": "Sauer's lemma",
+            "vc-hull": "The hull of a VC class",
+            "kernel-ball": "A ball in a kernel's space",
         },
     ),
     Chapter(

@@ -176,7 +176,10 @@ def in_large_balls(p: Proof) -> None:
 
 # A method stays within the n-th ball, and fits nearly as well as any given member does in the end.
 _confined = forall([n, X, Y, f], ball(radii(n), f), where=[natural(n), n >= 1, method(n, X, Y, f)])
-_as_good = lam([f0, epsilon, n], forall([X, Y, f], seen_risk(f) <= seen_risk(f0) + epsilon, where=method(n, X, Y, f)))
+_as_good = lam(
+    [f0, epsilon, n],
+    forall([X, Y, f], seen_risk(f) <= seen_risk(f0) + epsilon, where=method(n, X, Y, f)),
+)
 _competes = forall([f0, epsilon], eventually(_as_good(f0, epsilon)), where=[G(f0), epsilon > 0])
 
 
@@ -264,7 +267,14 @@ def penalty_confines(p: Proof) -> None:
     hints = [p.use(p.at(is_zero(f0).args[1], f0)), square_root(t=inner(f0, f0))]
     p.have(eq(sqrt(inner(f0, f0)), 0), by=hints, only=True)
     free = p.have(eq(_size(f0), 0), by=p.use(power_of_zero()))
-    hints = [best, flat, p.use(empirical_nonnegative()), free, p.times(free, weight(n)), sample_risk]
+    hints = [
+        best,
+        flat,
+        p.use(empirical_nonnegative()),
+        free,
+        p.times(free, weight(n)),
+        sample_risk,
+    ]
     cheap = p.have(weight(n) * _size(f) <= phi(0), by=hints, only=True)
     p.use(section(x=blank[0](0)))
     norm, heavy = sqrt(inner(f, f)), p.use(p.at(_heavy, n))
@@ -345,7 +355,11 @@ def slow_radii(p: Proof) -> None:
         p.take(1 + ((k + 1) ** 2 * a) ** 2)
         p.fix(n)
         large = p.have(n >= 1 + ((k + 1) ** 2 * a) ** 2)
-        root = p.have((sqrt(n) > 0) & (abs((k + 1) ** 2 * a) <= sqrt(n)), by=[large, square_root(t=n)], only=True)
+        root = p.have(
+            (sqrt(n) > 0) & (abs((k + 1) ** 2 * a) <= sqrt(n)),
+            by=[large, square_root(t=n)],
+            only=True,
+        )
         p.show(by=[root, size, k >= 0], only=True)
     late = p.obtain(g, diagonal(B=ready)).formula.args[-1]
     p.take(lam(n, g(n) + 1), lam(n, steep(g(n))))

@@ -71,7 +71,9 @@ _in_the_end = eventually(lam(n, probably(_chance(n), As(n))))
 def summable(p: Proof) -> None:
     """Probabilities that are in the end at most 1/(n + 1)(n + 2) have a finite sum."""
     late = p.obtain(m, p.at(_in_the_end))
-    large = p.obtain(c, (c >= 1) & (c >= (m + 1) * (m + 2)), witness=[maximum(1, (m + 1) * (m + 2))])
+    large = p.obtain(
+        c, (c >= 1) & (c >= (m + 1) * (m + 2)), witness=[maximum(1, (m + 1) * (m + 2))]
+    )
     bound = lam(n, c * _chance(n))
     p.take(bound, c)
     with p.proving(p.goal.args[0]):
@@ -142,13 +144,25 @@ def hull_rate(p: Proof) -> None:
     logs = p.inequality(log(n + 1) >= 0, where=n >= 3), p.inequality(log(n) >= 0, where=n >= 3)
     near = p.inequality(log(n + 1) <= 2 * log(n), where=n >= 3)
     size, level = 2 * d * log(n + 1), log(2 * (n + 1) * (n + 2))
-    products = [p.times(d, logs[0]), p.times(d, near), p.times(d - 1, d - 1), p.times((d - 1) ** 2, logs[1])]
-    p.have((size >= 0) & (size <= (d + 1) ** 2 * log(n)), by=[*logs, near, d >= 0, *products], only=True)
+    products = [
+        p.times(d, logs[0]),
+        p.times(d, near),
+        p.times(d - 1, d - 1),
+        p.times((d - 1) ** 2, logs[1]),
+    ]
+    p.have(
+        (size >= 0) & (size <= (d + 1) ** 2 * log(n)),
+        by=[*logs, near, d >= 0, *products],
+        only=True,
+    )
     first = p.use(below_noise(t=size, c=d + 1))
     p.inequality(level >= 0, where=n >= 3)
     p.inequality(level <= 8 * log(n), where=n >= 3)
     second = p.use(below_noise(t=level / 2, c=2))
-    for old, new in ((2 * (n + 1) * (n + 2), 2 / _chance(n)), (log(2 / _chance(n)) / 2 / n, log(2 / _chance(n)) / (2 * n))):
+    for old, new in (
+        (2 * (n + 1) * (n + 2), 2 / _chance(n)),
+        (log(2 / _chance(n)) / 2 / n, log(2 / _chance(n)) / (2 * n)),
+    ):
         second = p.rewrite(second, p.have(eq(old, new), by=n >= 3, only=True))
     scale = p.have(L * radius >= 0, by=[L >= 0, radius >= 0, p.times(L, radius)], only=True)
     products = [p.times(one, L * radius) for one in (first, second)]
@@ -159,7 +173,9 @@ _surrogate, _error = excess_phi_risk(mirrored, P, eta_X), excess_risk(P, eta_X)
 _hull = lam(radius, hull)
 _separable = forall(radius, separable(P, hull), where=radius > 0)
 _has_good = lam(radius, exists(f0, hull(f0), _surrogate(f0) < epsilon))
-_rich = forall(epsilon, exists(m, forall(radius, _has_good(radius), where=radius >= m)), where=epsilon > 0)
+_rich = forall(
+    epsilon, exists(m, forall(radius, _has_good(radius), where=radius >= m)), where=epsilon > 0
+)
 _fitted = minimises(f, sample_risk(mirrored, n, X, Y), _hull(radii(n)))
 _near_bayes = lam([n, X, Y], forall(f, _error(f) <= epsilon, where=_fitted))
 
@@ -190,7 +206,9 @@ def lugosi_vayatis(p: Proof) -> None:
     p.have(t > 0, by=[room, dimension, r > 0, p.times(t, 2 * d + 6)], only=True)
     with p.proving(lam(As, _in_the_end)(_near_bayes)):
         late = p.at(slow_enough(radii(n)), t), p.at(grows(radii), maximum(c, 1))
-        slow, large, _ = for_large_n(p, *late, p.have(eventually(lam(n, n >= 3)), witness=[3], only=True))
+        slow, large, _ = for_large_n(
+            p, *late, p.have(eventually(lam(n, n >= 3)), witness=[3], only=True)
+        )
         size, steep = radii(n), h(radii(n))
         at_size = {"lambda": size, "L": steep}
         p.have((size > 0) & (size >= 0) & (size >= c), by=large, only=True)

@@ -74,7 +74,9 @@ def next_coordinate(p: Proof) -> None:
     p.have(natural(m))
     last, plain = lam(u, mapped(u, m)), lam(u, _scaled(u, m))
     facts = [p.use(by_vector.step(n=m, D=A, W=vectors)) for vectors in (mapped, _scaled)]
-    with p.proving(forall([u, v], last(u) - last(v) <= abs(plain(u) - plain(v)), where=[A(u), A(v)])):
+    with p.proving(
+        forall([u, v], last(u) - last(v) <= abs(plain(u) - plain(v)), where=[A(u), A(v)])
+    ):
         p.use(p.at(_gaps, m, u, v))
     offsets = [[lam(u, h(u) + one(u)), lam(u, h(u) - one(u))] for one in (last, plain)]
     cap = c + abs(last(u0)) + 2 * (L * b)

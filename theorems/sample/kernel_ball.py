@@ -13,7 +13,19 @@ from theorems.sample.signs import dot_empty, dot_last, for_all_signs, ones, over
 from theorems.sample.signs import sigma, sign_empty, sign_mean, sign_step, with_sign
 from theorems.sources import ZHANG, dhillon, several
 from theorems.symbols import POINT, RANDOM, U, V, a, b, c, f, m, n, r, s, t, x
-from verify.logic import REAL, Proof, all_of, claim, define, eq, exists, forall, function, lam, lemma
+from verify.logic import (
+    REAL,
+    Proof,
+    all_of,
+    claim,
+    define,
+    eq,
+    exists,
+    forall,
+    function,
+    lam,
+    lemma,
+)
 from verify.logic import sqrt, variables
 
 (inner,) = variables("inner", function(RANDOM, RANDOM, REAL))
@@ -54,7 +66,9 @@ def laws(p: Proof) -> None:
 @lemma(
     "kernel.section",
     given=[space, G(f)],
-    then=all_of(G(K(x)), eq(inner(f, K(x)), f(x)), eq(inner(K(x), K(x)), K(x, x)), inner(f, f) >= 0),
+    then=all_of(
+        G(K(x)), eq(inner(f, K(x)), f(x)), eq(inner(K(x), K(x)), K(x, x)), inner(f, f) >= 0
+    ),
 )
 def section(p: Proof) -> None:
     """K(x, ·) has the squared norm K(x, x)."""
@@ -189,7 +203,9 @@ def kernel_ball(p: Proof) -> None:
         with p.proving(_below(n, f0, gain), fix=[sigma, t]):
             level = p.obtain(r, eq(2 * s * r, t + radius**2), witness=[(t + radius**2) / (2 * s)])
             with each_trace(p, ball(radius), dot(n, sigma, u) <= r) as members:
-                hints = [p.use(p.at(one, f)) for one in (_capped(n, f0, sigma, t), is_zero(f0).args[1])]
+                hints = [
+                    p.use(p.at(one, f)) for one in (_capped(n, f0, sigma, t), is_zero(f0).args[1])
+                ]
                 hints += [p.have(ball(radius, f)), p.times(p.goal, s)]
                 p.show(by=[*hints, level, s > 0], only=True)
             with bounding(p, best(sigma), r, u, trace(f0, X)) as least:
@@ -200,7 +216,10 @@ def kernel_ball(p: Proof) -> None:
             p.show(only=True)
         named = p.have(eq(sign_mean(n, best), average), by=rademacher, only=True)
         p.show(by=[found, p.rewrite(linear, named), origin], only=True)
-    root, bound = p.have((sqrt(n) > 0) & eq(sqrt(n) ** 2, n), by=[square_root(t=n), n >= 1], only=True), radius * kappa * sqrt(n)
+    root, bound = (
+        p.have((sqrt(n) > 0) & eq(sqrt(n) ** 2, n), by=[square_root(t=n), n >= 1], only=True),
+        radius * kappa * sqrt(n),
+    )
     sizes = [radius**2 >= 0, n * kappa**2 >= 0, bound >= 0, radius**2 * (n * kappa**2) <= bound**2]
     p.have(all_of(*sizes), by=[root, radius >= 0, kappa >= 0], only=True)
     found = p.use(best_scale(t=average, a=radius**2, b=n * kappa**2, c=bound))

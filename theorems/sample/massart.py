@@ -47,7 +47,9 @@ def best_scale(p: Proof) -> None:
     with p.case(b > 0):
         best = p.obtain(r, eq(r * b, t), witness=[t / b])
         p.have(r > 0, by=[best, b > 0, t > 0, p.times(r, b)], only=True)
-        half = p.have(r * t <= a, by=[p.use(p.at(every_scale, r)), best, p.times(best, r)], only=True)
+        half = p.have(
+            r * t <= a, by=[p.use(p.at(every_scale, r)), best, p.times(best, r)], only=True
+        )
         hints = [half, best, p.times(half, b), p.times(best, t), p.times(t - c, t + c)]
         p.show(by=[*hints, b > 0, t > c, c >= 0, a * b <= c**2], only=True)
 

@@ -12,7 +12,19 @@ from theorems.analysis.sums import VECTOR, each, induction_up_to
 from theorems.sample.signs import ONES, alike, dot_empty, dot_last, for_all_signs, sigma
 from theorems.sample.signs import both_signs, sign_empty, sign_mean, sign_step, with_sign
 from theorems.symbols import g, h, j, k, m, n
-from verify.logic import REAL, Claim, Proof, Term, eq, forall, function, implies, lam, lemma, variables
+from verify.logic import (
+    REAL,
+    Claim,
+    Proof,
+    Term,
+    eq,
+    forall,
+    function,
+    implies,
+    lam,
+    lemma,
+    variables,
+)
 
 
 @dataclass(frozen=True)
@@ -70,7 +82,9 @@ by_number, by_vector = _offsets(sup, "reals"), _offsets(sup_vectors, "vectors")
 W1, W2 = variables("W1 W2", function(REAL, VECTOR))
 mirrored = lam([W1, W2, k], forall(j, eq(W1(j, k), W2(j, k))) | forall(j, eq(W1(j, k), -W2(j, k))))
 _same_offset = lam([g, h], forall(j, eq(g(j), h(j))))
-_same_mean = lam([n, g, h], eq(by_number.mean(n, natural, g, W1), by_number.mean(n, natural, h, W2)))
+_same_mean = lam(
+    [n, g, h], eq(by_number.mean(n, natural, g, W1), by_number.mean(n, natural, h, W2))
+)
 
 
 @lemma(

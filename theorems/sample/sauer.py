@@ -15,7 +15,20 @@ from theorems.sample.massart import N, W, in_list, vectors_at_most
 from theorems.sample.notions import X, Y, binary
 from theorems.sample.signs import A
 from theorems.symbols import a, b, d, f, i, j, k, m, n, x
-from verify.logic import Fact, Proof, Q, Term, claim, define, eq, exists, forall, if_else, lam, lemma
+from verify.logic import (
+    Fact,
+    Proof,
+    Q,
+    Term,
+    claim,
+    define,
+    eq,
+    exists,
+    forall,
+    if_else,
+    lam,
+    lemma,
+)
 from verify.logic import power, variables
 
 (index,), (G1,) = variables("iota", VECTOR), variables("G1", G.sort)
@@ -144,7 +157,7 @@ def patterns_step(p: Proof) -> None:
     """Each pattern on n points goes on in one way, and those of the forking members in a second."""
     p.take(_joined)
     p.fix(f)
-    value = p.use(p.at(_two_valued(G), f, X(n)))
+    p.use(p.at(_two_valued(G), f, X(n)))
     old = p.obtain(i, p.at(_lists(G, n, a, W1), f)).formula.args[-1]
 
     def is_entry(place: Term, pattern: Term, *known: Fact) -> None:

@@ -212,7 +212,10 @@ _setting = [*sampled, confident, _lipschitz, spans, _bounded, rho >= 0, _average
 )
 def one_sided(p: Proof) -> None:
     """So the φ-risks of a sequence of members exceed their empirical ones by little."""
-    for wanted in (lam([costs, b], bounded_costs)(_losses, abs(a) + B), lam(costs, _confined)(_losses)):
+    for wanted in (
+        lam([costs, b], bounded_costs)(_losses, abs(a) + B),
+        lam(costs, _confined)(_losses),
+    ):
         with p.proving(wanted, fix=[j]):
             p.use(p.at(_inside, j))
             p.use(p.at(_bounded, members(j)))
@@ -239,7 +242,9 @@ def close_deviation(p: Proof) -> None:
     measurability(p, lam(x, apart(x, 1)))
     p.have(cost_within(apart, 2 * r), by=sizes, only=True)
     p.use(bounded_observable(cost=apart, b=2 * r))
-    with p.proving(at_each_observation(abs(pair[0](x, y) - pair[1](x, y)) <= L * apart(x, y))) as near:
+    with p.proving(
+        at_each_observation(abs(pair[0](x, y) - pair[1](x, y)) <= L * apart(x, y))
+    ) as near:
         step = lipschitz_step(s=y * f(x), t=y * f0(x), B=r)
         p.show(by=[step, *(size(x) for size in sizes), _lipschitz, binary(y)], only=True)
     with alike(p, joint_mean.unfolded(P, eta_X, apart), _close.args[0].args[0], x) as same:

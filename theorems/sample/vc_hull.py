@@ -111,7 +111,9 @@ def vc_average(p: Proof) -> None:
     signs = [p.use(naturals.nonnegative(n=d)), p.inequality(log(n + 1) >= 0, where=n >= 1)]
     p.have(r >= 0, by=[size, *signs, p.times(d, log(n + 1))], only=True)
     hints = [root, square_root(t=2 * r), square_root(t=2 * r / n), r >= 0, n >= 1]
-    same = p.have(eq(sqrt(n) * sqrt(2 * r), n * sqrt(2 * r / n)) & (sqrt(2 * r / n) >= 0), by=hints, only=True)
+    same = p.have(
+        eq(sqrt(n) * sqrt(2 * r), n * sqrt(2 * r / n)) & (sqrt(2 * r / n) >= 0), by=hints, only=True
+    )
     same = p.rewrite(same, p.have(eq(2 * r / n, _complexity.args[1]), by=[size, n >= 1], only=True))
     logs = p.have(eq(2 * r, 2 * log(power(n + 1, d))))
     p.show(by=[found, p.rewrite(same, logs)], only=True)

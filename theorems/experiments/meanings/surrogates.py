@@ -72,9 +72,12 @@ def loss_set(size: Number, allowed: Callable[[Entries], Grade], losses: Surrogat
 
 
 @meaning(definitions.hull)
-def hull(_: Any) -> Polytope:
-    """Its definition runs over all convex sets, of which a sample says nothing."""
-    raise Undecided
+def hull(points: Any) -> Polytope:
+    """Its definition runs over all convex sets, of which a sample says nothing. So only the hull of
+    a finite set is known."""
+    if not (isinstance(points, Collection) and points.complete):
+        raise Undecided
+    return Polytope(MOST_LABELS, (read(fmpq(MOST_LABELS), point) for point in points.members))
 
 
 @meaning(distributions.bayes_error, costly=True)
