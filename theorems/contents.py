@@ -224,6 +224,7 @@ TOPICS = (
             "adaboost-step": "One step of AdaBoost",
             "jiang": "AdaBoost stopped early",
         },
+        sequels={"gram-represents": "kernel", "radius-growth": "lugosi-vayatis"},
     ),
     Chapter(
         "multiclass",

@@ -21,31 +21,13 @@ from theorems.sample.finite_class import B, L
 from theorems.sample.notions import X, Y
 from theorems.sample.probability import As, following, likely_trivial, likely_weaker, probably
 from theorems.sample.sauer import vc_values
-from theorems.sample.uniform import lipschitz_spans, separable
-from theorems.sample.vc_hull import (
-    hull,
-    hull_bound,
-    hull_finite,
-    measurable_vc_class,
-    radius,
-    vc_hull,
-)
+from theorems.sample.separable import lipschitz_spans, separable
+from theorems.sample.vc_hull import hull, hull_bound, hull_finite, measurable_vc_class, radius
+from theorems.sample.vc_hull import vc_hull
 from theorems.separable.bounds import ell, mirrored
 from theorems.symbols import P, b, c, d, delta, epsilon, eta_X, f, g, h, j, m, n, r, s, t, u
-from verify.logic import (
-    Proof,
-    claim,
-    define,
-    eq,
-    exists,
-    forall,
-    functions,
-    lam,
-    lemma,
-    log,
-    maximum,
-    sqrt,
-)
+from verify.logic import Proof, claim, define, eq, exists, forall, functions, lam, lemma, log
+from verify.logic import maximum, sqrt
 
 (radii,) = functions("rho")
 _slopes = forall(t, has_derivative(ell, t, h(t)))
@@ -60,7 +42,8 @@ fails_summably = define(
         forall(j, total(j, g) <= b, where=natural(j)),
     ),
     "The probabilities that As(n) fails on a sample of size n have a finite sum. By the lemma of"
-    " Borel and Cantelli it then holds for all large n almost surely, however the samples are coupled.",
+    " Borel and Cantelli it then holds for all large n almost surely, however the samples are"
+    " coupled.",
     tex=r"\sum_{n} \mathbb{P}_{(#1, #2)^{n}}[\neg\, #3(n)] < \infty",
 )
 _chance = lam(n, 1 / ((n + 1) * (n + 2)))
@@ -199,7 +182,7 @@ def lugosi_vayatis(p: Proof) -> None:
     p.use(cost_calibrated())
     p.use(vc_values())
     dimension = p.use(naturals.nonnegative(n=d))
-    # An excess A below r is enough. A quarter of it is for the approximation, and a half for the fit.
+    # An excess A below r is enough. The approximation takes a quarter of it, and the fit a half.
     small = p.obtain(r, small_psi(phi=mirrored))
     good = p.obtain(c, p.at(_rich, r / 4))
     room = p.obtain(t, eq(t * (2 * d + 6), r / 4), witness=[r / 4 / (2 * d + 6)])

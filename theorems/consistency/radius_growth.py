@@ -16,7 +16,7 @@ from theorems.analysis.powers import power_exp
 from theorems.analysis.strict_convexity import exp_derivative
 from theorems.losses.logistic import logistic_derivative, logistic_slope
 from theorems.losses.named import logistic
-from theorems.sources import dhillon
+from theorems.sources import LUGOSI_VAYATIS, dhillon, several
 from theorems.symbols import HALF, a, b, c, epsilon, g, h, m, n, r, s, t, u
 from verify.logic import (
     Proof,
@@ -38,7 +38,7 @@ from verify.logic import (
 )
 from verify.search.tactics.hints import Hint
 
-SOURCE = dhillon("§3.2, (17)–(19)")
+SOURCE = several(dhillon("§3.2, (17)–(19)"), LUGOSI_VAYATIS)
 kappa, C = variables("kappa C")
 noise = sqrt(log(n) / n)
 

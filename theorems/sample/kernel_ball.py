@@ -13,20 +13,8 @@ from theorems.sample.signs import dot_empty, dot_last, for_all_signs, ones, over
 from theorems.sample.signs import sigma, sign_empty, sign_mean, sign_step, with_sign
 from theorems.sources import ZHANG, dhillon, several
 from theorems.symbols import POINT, RANDOM, U, V, a, b, c, f, m, n, r, s, t, x
-from verify.logic import (
-    REAL,
-    Proof,
-    all_of,
-    claim,
-    define,
-    eq,
-    exists,
-    forall,
-    function,
-    lam,
-    lemma,
-)
-from verify.logic import sqrt, variables
+from verify.logic import REAL, Proof, all_of, claim, define, eq, exists, forall, function, lam
+from verify.logic import lemma, sqrt, variables
 
 (inner,) = variables("inner", function(RANDOM, RANDOM, REAL))
 (K,) = variables("K", function(POINT, RANDOM))
@@ -47,9 +35,9 @@ reproducing_kernel = define(
     "reproducing_kernel",
     [G, inner, K],
     all_of(*_LAWS),
-    "G is a vector space of predictors with an inner product, and the inner product of a member with"
-    " K(x, ·) is its value at x. The space need not be complete: it may be the finite combinations"
-    " of the K(x, ·), or their whole Hilbert space.",
+    "G is a vector space of predictors with an inner product, and the inner product of a member"
+    " with K(x, ·) is its value at x. The space need not be complete: it may be the finite"
+    " combinations of the K(x, ·), or their whole Hilbert space.",
     tex=r"#3 \text{ is a reproducing kernel of } (#1, #2)",
 )
 space = reproducing_kernel(G, inner, K)

@@ -2,15 +2,14 @@
 its size."""
 
 from theorems.analysis import naturals
-from theorems.analysis.elementary import exp_positive, exp_sum, exp_tangent, square_root
-from theorems.analysis.elementary import exp_log, log_increasing, log_one
+from theorems.analysis.elementary import exp_log, exp_positive, exp_sum, exp_tangent, log_increasing
+from theorems.analysis.elementary import log_one, square_root
 from theorems.analysis.euclidean import dot, squared_norm, termwise, u
 from theorems.analysis.notions import natural
 from theorems.analysis.sums import VECTOR, each, label, last_label, no_label, sum_empty, sum_step
 from theorems.sample.moments import exp_monotone
 from theorems.sample.signs import ONES, A, F, dot_empty, dot_last, majorant, over_signs, rademacher
-from theorems.sample.signs import rademacher_below, sigma, sign_empty, sign_inner
-from theorems.sample.signs import sign_mean, u0
+from theorems.sample.signs import rademacher_below, sigma, sign_empty, sign_inner, sign_mean, u0
 from theorems.symbols import a, b, c, i, j, k, m, n, r, s, t
 from verify.logic import REAL, Proof, Term, claim, define, eq, exists, exp, forall, function, lam
 from verify.logic import lemma, log, sqrt, variables

@@ -9,22 +9,11 @@ from dataclasses import dataclass
 from theorems.analysis.euclidean import dot
 from theorems.analysis.notions import natural, sup, sup_vectors
 from theorems.analysis.sums import VECTOR, each, induction_up_to
-from theorems.sample.signs import ONES, alike, dot_empty, dot_last, for_all_signs, sigma
-from theorems.sample.signs import both_signs, sign_empty, sign_mean, sign_step, with_sign
+from theorems.sample.signs import ONES, alike, both_signs, dot_empty, dot_last, for_all_signs, sigma
+from theorems.sample.signs import sign_empty, sign_mean, sign_step, with_sign
 from theorems.symbols import g, h, j, k, m, n
-from verify.logic import (
-    REAL,
-    Claim,
-    Proof,
-    Term,
-    eq,
-    forall,
-    function,
-    implies,
-    lam,
-    lemma,
-    variables,
-)
+from verify.logic import REAL, Claim, Proof, Term, eq, forall, function, implies, lam, lemma
+from verify.logic import variables
 
 
 @dataclass(frozen=True)

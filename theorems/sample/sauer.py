@@ -15,21 +15,8 @@ from theorems.sample.massart import N, W, in_list, vectors_at_most
 from theorems.sample.notions import X, Y, binary
 from theorems.sample.signs import A
 from theorems.symbols import a, b, d, f, i, j, k, m, n, x
-from verify.logic import (
-    Fact,
-    Proof,
-    Q,
-    Term,
-    claim,
-    define,
-    eq,
-    exists,
-    forall,
-    if_else,
-    lam,
-    lemma,
-)
-from verify.logic import power, variables
+from verify.logic import Fact, Proof, Q, Term, claim, define, eq, exists, forall, if_else, lam
+from verify.logic import lemma, power, variables
 
 (index,), (G1,) = variables("iota", VECTOR), variables("G1", G.sort)
 W1, W2 = variables("W1 W2", W.sort)

@@ -16,9 +16,10 @@ from theorems.sample.massart import massart
 from theorems.sample.notions import X, binary, blank, of_sample
 from theorems.sample.probability import probably
 from theorems.sample.sauer import each_trace, has_trace, sauer, trace, traces, vc_class, vc_values
+from theorems.sample.separable import bounded_by, separable, spans
 from theorems.sample.signs import below_best, correlation, for_all_signs, rademacher
 from theorems.sample.signs import rademacher_below, sigma, sign_mean
-from theorems.sample.uniform import bounded_by, separable, spans, uniform_deviation
+from theorems.sample.uniform import uniform_deviation
 from theorems.sources import LUGOSI_VAYATIS, dhillon, several
 from theorems.symbols import P, U, V, d, delta, eta_X, f, k, n, phi, r, w, x
 from verify.logic import FALSE, Proof, claim, define, eq, exists, forall, lam, lemma, log, power
@@ -166,9 +167,9 @@ hull_bound = 2 * L * radius * _complexity + B * sqrt(log(2 / delta) / (2 * n))
     source=several(dhillon("§3.2"), LUGOSI_VAYATIS),
 )
 def vc_hull(p: Proof) -> None:
-    """Take a class of ±1-valued functions of VC dimension at most d. Let φ be L-Lipschitz on
-    [−λ, λ], with values in an interval of length B there. With probability 1 − δ, throughout λ times
-    the convex hull, the empirical φ-risk is within 2Lλ·√(2d·log(n + 1)/n) + B·√(log(2/δ)/2n) of the
+    """Take a class of ±1-valued functions of VC dimension at most d. Let φ be L-Lipschitz on [−λ,
+    λ], with values in an interval of length B there. With probability 1 − δ, throughout λ times the
+    convex hull, the empirical φ-risk is within 2Lλ·√(2d·log(n + 1)/n) + B·√(log(2/δ)/2n) of the
     true one."""
     inside = p.obtain(members, p.at(separable(P, hull))).formula.args[0]
     p.use(p.at(inside, 0), by=p.use(naturals.zero))

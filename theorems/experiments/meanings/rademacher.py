@@ -11,11 +11,11 @@ from theorems.consistency import kernel, lugosi_vayatis
 from theorems.experiments.meanings.distributions import POINTS, Random
 from theorems.experiments.meanings.polytopes import Polytope
 from theorems.experiments.meanings.vectors import Vector, count, dot, greatest, indices, read
-from theorems.losses.named import hinge, squared
+from theorems.losses.named import hinge
 from theorems.oracle.selection import G
-from theorems.sample import contraction, families, kernel_ball, massart, sauer, signs, vc_hull
+from theorems.sample import contraction, kernel_ball, massart, sauer, signs, vc_hull
 from theorems.sample.finite_class import B, L
-from theorems.sample.uniform import separable
+from theorems.sample.separable import separable
 from theorems.separable.bounds import ell
 from theorems.symbols import P, a, b, d, delta, eta_X, h, n, phi, r, s, t
 from verify.experiments import calculus
@@ -24,10 +24,18 @@ from verify.experiments.evaluate import evaluate
 from verify.experiments.numbers import HALF, ONE, ZERO, Number, compare, rationals
 from verify.experiments.quantifiers import superset
 from verify.experiments.registry import generator, meaning, scene
-from verify.experiments.truth import CERTAIN, SAMPLED, Grade, Undecided, Unsuitable, at_most
-from verify.experiments.truth import grade_of, meter
+from verify.experiments.truth import (
+    CERTAIN,
+    SAMPLED,
+    Grade,
+    Undecided,
+    Unsuitable,
+    at_most,
+    grade_of,
+    meter,
+)
 from verify.experiments.values import Collection, Lookup, Table, rational
-from verify.logic import Q, exp, if_else, lam
+from verify.logic import exp, if_else, lam
 
 _LENGTH = fmpq(4)  # of the vectors that are listed
 _ENTRIES = rationals("1 0 -1 1/2 -2")
@@ -207,7 +215,7 @@ def score(builder: ValueBuilder) -> Any:
 
 @scene
 def few_signs(builder: ValueBuilder) -> None:
-    """A finite set of vectors, with the least size, length and Lipschitz constant that it allows."""
+    """A finite set of vectors, with its size and length, and maps that contract it."""
     if not _about_signs(builder):
         return
     builder.assign(n, size := fmpq(builder.pick((2, 1, 3))))
