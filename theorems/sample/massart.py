@@ -34,7 +34,7 @@ every_scale = forall(s, 2 * s * t <= a + s**2 * b, where=s > 0)
 
 
 @lemma(
-    "analysis.best-scale", given=[a >= 0, b >= 0, c >= 0, a * b <= c**2, every_scale], then=t <= c
+    "analysis.every-scale", given=[a >= 0, b >= 0, c >= 0, a * b <= c**2, every_scale], then=t <= c
 )
 def best_scale(p: Proof) -> None:
     """What is at most (a/s + s·b)/2 for every s > 0 is at most √(ab)."""
