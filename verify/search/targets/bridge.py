@@ -16,7 +16,7 @@ from typing import TypeAlias
 
 from verify.search.answer import Answer, settled
 from verify.search.tactics import derived
-from verify.search.tactics.elementary import power, to_term
+from verify.search.tactics.elementary import certified, power, to_term
 from verify.search.tactics.language import Q, all_of, any_of, eq, exists, forall, implies, lam
 from verify.search.targets import steps
 from verify.search.targets.statements import SCORES, Statements
@@ -82,6 +82,10 @@ class Bridge(Statements):
     def decide(self, goal: Term, *premises: Theorem) -> Theorem:
         """The kernel's rule, within the parameters' range. It serves as a `Prover`."""
         return rules.decide(goal, *premises, *self.given)
+
+    def sign(self, c: Term) -> Theorem:
+        """⊢ c ≥ 0, for the constant of a regret bound, which may be a root."""
+        return certified(c >= 0, []) if c.op == "apply" else self.decide(c >= 0)
 
     def close(self, proved: Theorem) -> Theorem:
         """⊢ `throughout` its formula."""
@@ -199,7 +203,7 @@ class Bridge(Statements):
     def bound_calibrates(self, bounded: Theorem, bound: Theorem) -> Theorem:
         """⊢ `rule_calibrated`, from `regret_bound(c, s)`."""
         *_, c, s = bound.formula.args
-        facts = steps.natural(self.problem.decisions), bounded, *map(self.decide, (c >= 0, s > 0))
+        facts = steps.natural(self.problem.decisions), bounded, self.sign(c), self.decide(s > 0)
         return cited("targets.bound-calibrates", *facts, bound, **self.variables, c=c, s=s)
 
     def some_rule(self, decides: Theorem, calibrated: Theorem) -> Theorem:

@@ -23,7 +23,14 @@ from verify.trusted.kernel.terms import Term, variable
 
 Method = Callable[[Bridge, Workspace, Findings], None]
 
-METHODS: list[Method] = [piecewise_linear]
+
+def _smooth(bridge: Bridge, workspace: Workspace, findings: Findings) -> None:
+    from verify.search.targets.smooth.method import decide_smooth
+
+    decide_smooth(bridge, workspace, findings)
+
+
+METHODS: list[Method] = [piecewise_linear, _smooth]
 """Each returns at once from a problem that is not of its kind."""
 
 
@@ -96,7 +103,7 @@ def _every_distribution(bridge: Bridge, findings: Findings) -> None:
     pointwise = _opened(bridge, bound.holds.proof)
     *_, c, s = pointwise.formula.args
     premises = [steps.natural(bridge.problem.decisions), findings.bounded]
-    premises += [bridge.decide(c >= 0), bridge.decide(s >= 1), pointwise]
+    premises += [bridge.sign(c), bridge.decide(s >= 1), pointwise]
     proved = steps.cited("targets.regret-transfer", *premises, **bridge.variables, c=c, s=s)
     statement = definition("excess_risk_bounded")(*pointwise.formula.args[1:])
     findings.excess_risk_bound = bridge.answer(statement, proved)

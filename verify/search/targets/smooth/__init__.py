@@ -1,0 +1,1 @@
+"""Smooth and mixed surrogates, for any target. docs/smooth.md tells the method."""
