@@ -26,9 +26,8 @@ def test_a_formula_may_begin_with_a_minus_sign(command):
     [
         ((WW, "--classes", 1), "at least 2 classes"),
         ((WW, "--classes", -3), "at least 2 classes"),
-        ((WW, "--classes", 10**9), "the limit is 20"),
+        ((WW, "--classes", 10**9), "the limit is 1,000,000"),
         ((WW, "--classes", "three"), "--classes"),
-        ((WW,), "--classes"),
         (("1 - f[y]", "--classes", 3), "negative at"),
         (("exp(f[j])", "--classes", 3), "stray index"),
     ],

@@ -10,9 +10,8 @@ from verify.cli.common import (
     print_json,
 )
 from verify.files import publish, require_writable, save
-from verify.read.multiclass import named_constants, read_multiclass
+from verify.read.multiclass import named_constants
 from verify.trusted.certificates.store import Certificate
-from verify.trusted.multiclass.surrogate import MOST_CLASSES
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -24,9 +23,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--classes",
         type=int,
-        required=True,
         metavar="K",
-        help=f"the number of classes, from 2 to {MOST_CLASSES}",
+        help="the number of classes; without it, the answer is for every K ≥ 2",
+    )
+    parser.add_argument(
+        "--where",
+        action="append",
+        default=[],
+        metavar="CONDITION",
+        help="the range of a parameter, such as '0 <= eps <= 1' (may be repeated)",
     )
     parser.add_argument("--sum-to-zero", action="store_true", help="the scores must add up to 0")
     parser.add_argument(
@@ -46,18 +51,22 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    constants = named_constants(options.constant)
-    formula = read_multiclass(
-        options.formula, options.classes, constants=constants, probability=options.probability
-    )
-    surrogate = read_surrogate(formula, options.classes, options.sum_to_zero)
     for folder in (options.out, options.certificates):
         if folder is not None:
             require_writable(folder)
     analysis = analyze_multiclass(
-        surrogate.formula, options.classes, sum_to_zero=options.sum_to_zero, timeout=options.timeout
+        options.formula,
+        options.classes,
+        sum_to_zero=options.sum_to_zero,
+        where=options.where,
+        constants=named_constants(options.constant),
+        probability=options.probability,
+        timeout=options.timeout,
     )
-    if options.certificates is not None:
+    if options.certificates is not None and analysis.family is not None:
+        save(options.certificates, analysis.family.certificates())
+    elif options.certificates is not None:
+        surrogate = read_surrogate(analysis.loss, options.classes, options.sum_to_zero)
         body = analysis.certificate
         own = [] if body is None else [Certificate("multiclass", str(surrogate), body)]
         save(options.certificates, own + analysis.properness.certificates())

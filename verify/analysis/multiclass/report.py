@@ -1,5 +1,7 @@
 """The Markdown report on one multiclass loss."""
 
+from verify.analysis.families.figure import can_draw
+from verify.analysis.multiclass.families import MulticlassFamilyAnalysis
 from verify.analysis.multiclass.plots import CAPTION
 from verify.analysis.multiclass.results import MulticlassAnalysis
 from verify.read.printing import to_latex
@@ -18,6 +20,8 @@ _NOTATION = (
 
 def report_files(analysis: MulticlassAnalysis) -> dict[str, str | bytes]:
     """The page and, for three classes, its figure, by file name."""
+    if analysis.family is not None:
+        return _family_files(analysis.family)
     formula = markdown.block(rf"\Psi_y(f) = {to_latex(analysis.loss)}", "math")
     parts = ["# Analysis of a multiclass loss", analysis.to_markdown(formula)]
     parts.append(markdown.escape(_NOTATION))
@@ -30,3 +34,11 @@ def report_files(analysis: MulticlassAnalysis) -> dict[str, str | bytes]:
             markdown.escape(CAPTION),
         ]
     return {PAGE: "\n\n".join(parts) + "\n", **files}
+
+
+def _family_files(family: MulticlassFamilyAnalysis) -> dict[str, str | bytes]:
+    page = f"# Analysis of a family of multiclass losses\n\n{family._repr_markdown_()}\n"
+    if not can_draw(family.regions):
+        return {PAGE: page}
+    figure = f"\n![Where the family is calibrated]({FIGURE})\n"
+    return {PAGE: page + figure, FIGURE: render(family.plot())}

@@ -17,6 +17,8 @@ from verify.trusted.multiclass.witness import Witness
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+    from verify.analysis.multiclass.families import MulticlassFamilyAnalysis
+
 _WORDS = {True: "yes", False: "no", None: "undecided"}
 _WIDTH = 100
 _VECTOR, _GLUE = re.compile(r"(\S+ = )?\([^()]*\)|\S+ = "), "\N{NO-BREAK SPACE}"
@@ -33,7 +35,7 @@ class MulticlassAnalysis:
     """
 
     loss: Expr
-    classes: int
+    classes: int | None
     sum_to_zero: bool
     calibrated: bool | None
     argmax_calibrated: bool | None
@@ -44,6 +46,13 @@ class MulticlassAnalysis:
     theorems: tuple[str, ...]
     certificate: Mapping[str, Any] | None
     deferred: Deferred = field(default_factory=Deferred)
+    family: "MulticlassFamilyAnalysis | None" = None
+    """With parameters, or for every K: the regions, with their reasons and witnesses."""
+
+    @property
+    def regions(self) -> dict[str, str] | None:
+        """For a family, where it is calibrated, where it is not, and what is undecided."""
+        return None if self.family is None else self.family.regions.conditions()
 
     @property
     def properness(self) -> Properness:
@@ -55,6 +64,8 @@ class MulticlassAnalysis:
         return self.properness.holds
 
     def __repr__(self) -> str:
+        if self.family is not None:
+            return repr(self.family)
         lines = [f"Loss: {self.loss}", f"Classes: {self._setting}"]
         for question, verdict, reason in self._answers():
             lines.append(f"{question}: {verdict}")
@@ -64,6 +75,8 @@ class MulticlassAnalysis:
         return "\n".join(lines)
 
     def _repr_markdown_(self) -> str:
+        if self.family is not None:
+            return self.family._repr_markdown_()
         return self.to_markdown(f"$$\\Psi_y(f) = {to_latex(self.loss)}$$")
 
     @property
@@ -97,6 +110,8 @@ class MulticlassAnalysis:
 
     def to_json(self) -> dict[str, Any]:
         """The fields that `python -m verify multiclass --json` prints."""
+        if self.family is not None:
+            return self.family.to_json()
         return {
             "loss": str(self.loss),
             "classes": self.classes,
@@ -115,6 +130,9 @@ class MulticlassAnalysis:
         """For three classes: the boundary of S, S^(2), and where a wrong class is picked."""
         from verify.analysis.multiclass.plots import geometry
 
+        if self.family is not None:
+            return self.family.plot()
+        assert self.classes is not None
         return geometry(Surrogate(self.loss, self.classes, self.sum_to_zero))
 
 

@@ -1,0 +1,1 @@
+"""Multiclass losses with parameters, for every number of classes at once."""
