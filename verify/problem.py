@@ -1,7 +1,8 @@
 """The one form that a question about a surrogate takes. A margin loss, a multiclass loss at a
 given number of classes, a problem file and traced code are ways to write one."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 
 from verify.trusted.expr import Expr, all_of
 
@@ -47,6 +48,21 @@ class Problem:
     def parameters(self) -> tuple[str, ...]:
         names = frozenset[str]().union(*(condition.variables for condition in self.parameter_range))
         return tuple(sorted(names - set(self.scores)))
+
+    def member(self, values: Mapping[str, Expr]) -> "Problem":
+        """The problem at these values of its parameters."""
+
+        def there(formulas: tuple[Expr, ...]) -> tuple[Expr, ...]:
+            return tuple(formula.substitute(values) for formula in formulas)
+
+        return replace(
+            self,
+            surrogate=there(self.surrogate),
+            target=tuple(map(there, self.target)),
+            constraints=there(self.constraints),
+            rule=self.rule and there(self.rule),
+            parameter_range=(),
+        )
 
     @property
     def regions(self) -> tuple[Expr, ...]:

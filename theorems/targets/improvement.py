@@ -147,6 +147,31 @@ def improvement_linear(p: Proof) -> None:
     p.use(bound_by_pairs(s=1))
 
 
+_stepped = lam(y, Psi(f, y) - epsilon * (L(k, y) - L(j, y)))
+_small_steps = forall([f, k, j], _matched(_stepped, 1), where=[*_taken, label(N, j)])
+
+
+@lemma(
+    "targets.improvement-step",
+    given=[natural(N), epsilon > 0, _small_steps],
+    then=rule_calibrated(*setting),
+)
+def improvement_step(p: Proof) -> None:
+    """The rule is calibrated if Ψ(f), less ε times what any rival saves, is still matched."""
+    apart = forall(f, excess >= delta, where=[C(f), rule(f, k)])
+    where = [simplex(K, q), label(N, k), label(N, j), advantage > 0]
+    with p.proving(forall([q, k, j], exists(delta, delta > 0, apart), where=where)):
+        p.have(epsilon * advantage > 0, by=p.times(epsilon, advantage))
+        p.take(epsilon * advantage)
+        saving = lam(y, L(k, y) - L(j, y))
+        saved = p.use(mean_of_sum(z=saving, v=L(k), h=L(j), a=1, b=-1))
+        with p.proving(p.goal.args[1]):
+            p.use(p.use(p.at(_small_steps, f, k, j))(q))
+            p.use(mean_of_sum(z=Psi(f), v=_stepped, h=saving, a=1, b=epsilon))
+            p.show(by=p.times(epsilon, saved))
+    p.use(by_pairs())
+
+
 def _improves(slack: Term) -> Term:
     gain = Psi(f, y) - z(y) >= epsilon * (L(k, y) - L(j, y) - slack)
     better = exists(z, _in_closed_hull, forall(y, gain, where=label(K, y)))

@@ -11,6 +11,7 @@ from verify.cli.common import (
 )
 from verify.files import publish, require_writable, save
 from verify.read.multiclass import named_constants
+from verify.read.targets import TARGETS
 from verify.trusted.certificates.store import Certificate
 
 
@@ -35,6 +36,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--sum-to-zero", action="store_true", help="the scores must add up to 0")
     parser.add_argument(
+        "--target", metavar="NAME", help=f"the loss that it stands in for: {TARGETS}"
+    )
+    parser.add_argument(
         "--constant",
         action="append",
         default=[],
@@ -58,11 +62,16 @@ def run(options: argparse.Namespace) -> int:
         options.formula,
         options.classes,
         sum_to_zero=options.sum_to_zero,
+        target=options.target,
         where=options.where,
         constants=named_constants(options.constant),
         probability=options.probability,
         timeout=options.timeout,
     )
+    if analysis.problem is not None:
+        from verify.cli.problem import show
+
+        return show(analysis.problem, options, analysis.to_json())
     if options.certificates is not None and analysis.family is not None:
         save(options.certificates, analysis.family.certificates())
     elif options.certificates is not None:

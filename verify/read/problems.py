@@ -2,6 +2,7 @@
 
 import difflib
 import json
+import os
 import re
 import tomllib
 from collections.abc import Callable, Iterable, Mapping
@@ -31,6 +32,21 @@ def read_text(file: Path) -> str:
         raise InputError(f"cannot read {file}: {error.strerror}") from None
     except UnicodeDecodeError:
         raise InputError(f"{file} is not UTF-8 text: save it with that encoding") from None
+
+
+def read_problem(surrogate: object, target: object, rule: object, where: object) -> Problem:
+    """From its parts, or from a path or a dictionary in place of the first."""
+    if target is not None or not isinstance(surrogate, str | os.PathLike | Mapping):
+        return problem_from(
+            {"surrogate": surrogate, "target": target, "rule": rule, "where": where}
+        )
+    if rule is not None or where:
+        raise InputError(
+            "a file or a dictionary holds the whole problem: put `rule` and `where` in it"
+        )
+    return (
+        problem_from(surrogate) if isinstance(surrogate, Mapping) else load_problem(Path(surrogate))
+    )
 
 
 def load_problem(file: Path) -> Problem:

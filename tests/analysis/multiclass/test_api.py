@@ -4,6 +4,9 @@ import pytest
 
 import verify
 from verify.analysis.multiclass.api import analyze_multiclass, read_surrogate
+from verify.search.multiclass.session import MulticlassSearch
+from verify.search.multiclass.validity import NegativeLoss
+from verify.search.workspace import Workspace
 from verify.trusted.errors import InputError
 from verify.trusted.expr import num, rational_value
 from verify.trusted.reals.constants import sign
@@ -102,10 +105,7 @@ def test_a_notebook_shows_the_loss_and_the_witness():
         ("Sum(f[k]**2, j)", 3, "stray index"),
         ("exp(-x)", 3, "unknown name"),
         ("Sum(1 - f[y] + f[j], j != y)", 3, "is negative at"),
-        ("Abs(f[y] - 1e9) + Abs(Max(f[j], j != y) + 7) - 1e-9", 3, "is negative at"),
-        ("sqrt(2)*(Abs(f[y] - 1e9) + Abs(Max(f[j], j != y) + 7) - 1e-9)", 3, "is negative at"),
         ("log(Sum(exp(f[j]), j != y)) - f[y]", 3, "is negative at"),
-        ("(f[y] - 1e6)**2 - 1", 3, "is negative at"),
         ("1/(f[y] - 1/3)**2", 3, "is undefined at"),
         ("f[y]/f[y]", 3, "is undefined at"),
         ("Sum(Sum(Sum(Abs(f[j] - f[k] + f[m]), j), k), m)", 20, "100,000 operations"),
@@ -114,6 +114,19 @@ def test_a_notebook_shows_the_loss_and_the_witness():
 def test_bad_input_names_its_cause(formula, classes, cause):
     with pytest.raises(InputError, match=cause):
         analyse(formula, classes)
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        "Abs(f[y] - 1e9) + Abs(Max(f[j], j != y) + 7) - 1e-9",
+        "sqrt(2)*(Abs(f[y] - 1e9) + Abs(Max(f[j], j != y) + 7) - 1e-9)",
+        "(f[y] - 1e6)**2 - 1",
+    ],
+)
+def test_a_loss_that_dips_below_zero_is_kept_from_the_symmetric_checker(formula):
+    with pytest.raises(NegativeLoss):
+        MulticlassSearch(read_surrogate(formula, 3, False), Workspace(60))
 
 
 def test_a_loss_need_only_be_nonnegative_on_its_scores():

@@ -1,13 +1,19 @@
 """Decide whether a multiclass surrogate is calibrated."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 from verify.analysis.multiclass.results import MulticlassAnalysis
 from verify.analysis.proper import multiclass_properness
-from verify.read.multiclass import read_multiclass
+from verify.read.conditions import read_where
+from verify.read.multiclass import is_symmetric, read_multiclass
+from verify.read.targets import multiclass_problem, names_in
+from verify.search.answer import undecided
 from verify.search.multiclass.session import MulticlassSearch
+from verify.search.multiclass.validity import NegativeLoss
 from verify.search.workspace import Workspace
+from verify.trusted.errors import InputError
 from verify.trusted.expr import Expr
 from verify.trusted.multiclass.surrogate import MOST_CLASSES, Surrogate
 
@@ -21,6 +27,7 @@ def analyze_multiclass(
     classes: int | None = None,
     *,
     sum_to_zero: bool = False,
+    target: object = None,
     where: object = (),
     constants: Mapping[str, object] | None = None,
     probability: bool = False,
@@ -30,20 +37,38 @@ def analyze_multiclass(
 
     `formula` is the loss for the true label y, in f[y], f[j], Sum(..., j != y) and the like. What
     is still open after `timeout` seconds is undecided. Raises InputError for a loss that cannot be
-    read, or that is found to be negative or undefined at some scores.
+    read, or that is found to be unbounded below or undefined at some scores.
 
     `constants` gives names a value for each class. With `probability`, p is the softmax of f.
+    `target` is a matrix of costs, or a name such as "abstain:1/2" or "top:2"; the result's
+    `problem` then has the usual rule's verdict and its regret bound.
 
     A name that a `where` condition mentions is a parameter, and so is K without `classes`. The
     result's `regions` then say where the loss is calibrated, and its `family` says why.
     """
-    if classes is None or where or (type(classes) is int and classes > MOST_CLASSES):
+    workspace, few = Workspace(timeout), type(classes) is int and classes <= MOST_CLASSES
+    if target is not None and classes is None:
+        raise InputError("a target needs the number of classes")
+    if classes is not None and (few or target is not None):
+        names = (*names_in(target), *read_where(where).parameters)
+        read = read_multiclass(
+            formula, classes, names, constants=constants, probability=probability
+        )
+        if target is not None or not is_symmetric(read, names):
+            return _as_problem(read, classes, sum_to_zero, target, where, workspace)
+    if classes is None or where or (type(classes) is int and not few):
         reading = {"constants": constants, "probability": probability}
-        return _as_family(formula, classes, sum_to_zero, where, reading, Workspace(timeout))
+        return _as_family(formula, classes, sum_to_zero, where, reading, workspace)
     formula = read_multiclass(formula, classes, constants=constants, probability=probability)
     surrogate = read_surrogate(formula, classes, sum_to_zero)
-    workspace = Workspace(timeout)
-    session = MulticlassSearch(surrogate, workspace)
+    try:
+        session = MulticlassSearch(surrogate, workspace)
+    except NegativeLoss:
+        with suppress(InputError):
+            analysis = _as_problem(formula, classes, sum_to_zero, None, (), workspace)
+            if analysis.problem is not None and analysis.problem.findings.bounded is not None:
+                return analysis
+        raise
     findings = session.findings
     some, argmax = (findings.calibrated, findings.argmax) if findings else (None, None)
     admissible = findings.admissible if findings else {}
@@ -89,4 +114,37 @@ def _as_family(
         theorems=family.theorems,
         certificate=None,
         family=family,
+    )
+
+
+def _as_problem(
+    formula: Expr,
+    classes: int,
+    sum_to_zero: bool,
+    target: object,
+    where: object,
+    workspace: Workspace,
+) -> MulticlassAnalysis:
+    """By the methods for any target, which need no symmetry."""
+    from verify.analysis.targets.api import analyse
+
+    problem = multiclass_problem(formula, classes, target, sum_to_zero, where)
+    analysis = analyse(problem, workspace, any_rule_will_do=True)
+    argmax = analysis.findings.rule_calibrated if target is None else undecided()
+    return MulticlassAnalysis(
+        loss=formula,
+        classes=classes,
+        sum_to_zero=sum_to_zero,
+        calibrated=analysis.calibrated,
+        argmax_calibrated=argmax.holds,
+        admissible={},
+        witness=None,
+        argmax_witness=None,
+        reasons={
+            "calibrated": analysis.findings.calibrated.reason,
+            "argmax_calibrated": argmax.reason,
+        },
+        theorems=analysis.theorems,
+        certificate=None,
+        problem=analysis,
     )

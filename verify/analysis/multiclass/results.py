@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
     from verify.analysis.multiclass.families import MulticlassFamilyAnalysis
+    from verify.analysis.targets.results import ProblemAnalysis
 
 _WORDS = {True: "yes", False: "no", None: "undecided"}
 _WIDTH = 100
@@ -46,13 +47,16 @@ class MulticlassAnalysis:
     theorems: tuple[str, ...]
     certificate: Mapping[str, Any] | None
     deferred: Deferred = field(default_factory=Deferred)
+    problem: "ProblemAnalysis | None" = None
+    """The whole answer, with its witness, if the loss was decided as a problem with a target."""
     family: "MulticlassFamilyAnalysis | None" = None
     """With parameters, or for every K: the regions, with their reasons and witnesses."""
 
     @property
     def regions(self) -> dict[str, str] | None:
         """For a family, where it is calibrated, where it is not, and what is undecided."""
-        return None if self.family is None else self.family.regions.conditions()
+        whole = self.problem if self.family is None else self.family
+        return None if whole is None or whole.regions is None else whole.regions.conditions()
 
     @property
     def properness(self) -> Properness:
@@ -66,6 +70,8 @@ class MulticlassAnalysis:
     def __repr__(self) -> str:
         if self.family is not None:
             return repr(self.family)
+        if self.problem is not None:
+            return repr(self.problem)
         lines = [f"Loss: {self.loss}", f"Classes: {self._setting}"]
         for question, verdict, reason in self._answers():
             lines.append(f"{question}: {verdict}")
@@ -77,6 +83,8 @@ class MulticlassAnalysis:
     def _repr_markdown_(self) -> str:
         if self.family is not None:
             return self.family._repr_markdown_()
+        if self.problem is not None:
+            return self.problem._repr_markdown_()
         return self.to_markdown(f"$$\\Psi_y(f) = {to_latex(self.loss)}$$")
 
     @property
@@ -112,7 +120,7 @@ class MulticlassAnalysis:
         """The fields that `python -m verify multiclass --json` prints."""
         if self.family is not None:
             return self.family.to_json()
-        return {
+        fields = {
             "loss": str(self.loss),
             "classes": self.classes,
             "sum_to_zero": self.sum_to_zero,
@@ -125,9 +133,15 @@ class MulticlassAnalysis:
             "reasons": dict(self.reasons),
             "theorems": list(self.theorems),
         }
+        if self.problem is None:
+            return fields
+        own = self.problem.to_json()
+        return {**fields, **own, "reasons": {**self.reasons, **own["reasons"]}}
 
     def plot(self) -> "Figure":
         """For three classes: the boundary of S, S^(2), and where a wrong class is picked."""
+        if self.problem is not None:
+            return self.problem.plot()
         from verify.analysis.multiclass.plots import geometry
 
         if self.family is not None:

@@ -1,15 +1,10 @@
 """Decide whether a surrogate is calibrated for a target loss, and with what regret bound."""
 
-import os
-from collections.abc import Mapping
-from pathlib import Path
-
 from verify.analysis.targets.results import ProblemAnalysis
 from verify.problem import Problem
-from verify.read.problems import load_problem, problem_from
+from verify.read.problems import read_problem
 from verify.search.targets.methods import decide_problem
 from verify.search.workspace import Workspace
-from verify.trusted.errors import InputError
 
 
 def analyze_problem(
@@ -34,19 +29,7 @@ def analyze_problem(
     return analyse(read_problem(surrogate, target, rule, where), workspace)
 
 
-def read_problem(surrogate: object, target: object, rule: object, where: object) -> Problem:
-    if target is not None or not isinstance(surrogate, str | os.PathLike | Mapping):
-        return problem_from(
-            {"surrogate": surrogate, "target": target, "rule": rule, "where": where}
-        )
-    if rule is not None or where:
-        raise InputError(
-            "a file or a dictionary holds the whole problem: put `rule` and `where` in it"
-        )
-    return (
-        problem_from(surrogate) if isinstance(surrogate, Mapping) else load_problem(Path(surrogate))
-    )
-
-
-def analyse(problem: Problem, workspace: Workspace) -> ProblemAnalysis:
-    return ProblemAnalysis(problem, decide_problem(problem, workspace))
+def analyse(
+    problem: Problem, workspace: Workspace, any_rule_will_do: bool = False
+) -> ProblemAnalysis:
+    return ProblemAnalysis(problem, decide_problem(problem, workspace), any_rule_will_do)

@@ -5,7 +5,7 @@ import re
 import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from verify.problem import Problem
 from verify.read.printing import to_latex
@@ -14,6 +14,11 @@ from verify.search.answer import WORDS, Answer
 from verify.search.targets.findings import LIMIT, Findings, RegretBound, Witness
 from verify.trusted.certificates.store import Certificate
 from verify.trusted.expr import ONE, TRUE, Expr
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+    from verify.search.regions import Regions
 
 _WIDTH = 100
 _VECTOR, _GLUE = re.compile(r"(\S+ = )?\([^()]*\)|\S+ = "), "\N{NO-BREAK SPACE}"
@@ -28,6 +33,8 @@ class ProblemAnalysis:
 
     problem: Problem
     findings: Findings
+    any_rule_will_do: bool = False
+    """The rule is only a proposal, so the question is whether some rule is calibrated."""
 
     @property
     def calibrated(self) -> bool | None:
@@ -41,7 +48,8 @@ class ProblemAnalysis:
 
     @property
     def holds(self) -> bool | None:
-        return self.calibrated if self.problem.rule is None else self.rule_calibrated
+        some = self.any_rule_will_do or self.problem.rule is None
+        return self.calibrated if some else self.rule_calibrated
 
     @property
     def regret_bound(self) -> RegretBound | None:
@@ -60,6 +68,16 @@ class ProblemAnalysis:
         return self.findings.witness or self.findings.rule_witness
 
     @property
+    def regions(self) -> "Regions | None":
+        """With parameters: where some rule is calibrated."""
+        return self.findings.regions
+
+    @property
+    def rule_regions(self) -> "Regions | None":
+        """With parameters: where the given rule is calibrated."""
+        return self.findings.rule_regions
+
+    @property
     def theorems(self) -> tuple[str, ...]:
         """The ids of the built-in claims that the answers apply."""
         return tuple(sorted({id for answer in self._answers().values() for id in answer.theorems}))
@@ -73,6 +91,8 @@ class ProblemAnalysis:
         for name, bound in (("regret-bound", found.regret_bound), ("found", found.found_bound)):
             if bound is not None:
                 answers |= {name: bound.holds, f"{name}-least": bound.least}
+        for name, split in (("some rule", found.regions), ("the rule", found.rule_regions)):
+            answers |= split.answers(name) if split is not None else {}
         return answers | {"excess-risk-bound": found.excess_risk_bound}
 
     def certificates(self) -> list[Certificate]:
@@ -87,7 +107,9 @@ class ProblemAnalysis:
         found, rows = self.findings, []
         if self.problem.rule is not None:
             rows.append(_row("The rule is calibrated", found.rule_calibrated))
+            rows += _region_rows(found.rule_regions)
         rows.append(_row("Some rule is calibrated", found.calibrated))
+        rows += _region_rows(found.regions)
         for title, bound in (
             ("Regret bound", found.regret_bound),
             ("Regret bound of the rule that was found", found.found_bound),
@@ -102,16 +124,23 @@ class ProblemAnalysis:
     def __repr__(self) -> str:
         lines = describe(self.problem)
         for question, verdict, reason in self.verdicts():
-            lines += [f"{question}: {verdict}", *_indented(reason)]
+            lines += [
+                f"{question}: {verdict}",
+                *_indented(reason, "    " if question[0] == " " else "  "),
+            ]
         if self.found_rule is not None:
             lines += ["A calibrated rule:", *_rule_lines(self.problem, self.found_rule)]
         return "\n".join(lines)
 
+    @property
+    def latex(self) -> str:
+        """The surrogate, a line for each label."""
+        losses = enumerate(map(to_latex, self.problem.surrogate), 1)
+        lines = r" \\ ".join(rf"\Psi_{{{y}}} &= {loss}" for y, loss in losses)
+        return rf"\begin{{aligned}} {lines} \end{{aligned}}"
+
     def _repr_markdown_(self) -> str:
-        losses = (
-            rf"\Psi_{{{y}}} &= {to_latex(x)}" for y, x in enumerate(self.problem.surrogate, 1)
-        )
-        return self.to_markdown("$$\\begin{aligned}" + r" \\ ".join(losses) + "\\end{aligned}$$")
+        return self.to_markdown(f"$${self.latex}$$")
 
     def to_markdown(self, heading: str) -> str:
         """The problem and the verdicts, under a block that displays the surrogate."""
@@ -132,7 +161,11 @@ class ProblemAnalysis:
 
     def to_json(self) -> dict[str, Any]:
         problem, found = self.problem, self.findings
+        family = {} if found.regions is None else found.regions.to_json()
+        if found.rule_regions is not None:
+            family["rule_regions"] = found.rule_regions.conditions()
         return {
+            **family,
             "calibrated": self.calibrated,
             "rule_calibrated": self.rule_calibrated,
             "regret_bound": self._bound_json(self.regret_bound),
@@ -152,6 +185,12 @@ class ProblemAnalysis:
                 "rule": _texts(problem.rule),
             },
         }
+
+    def plot(self) -> "Figure":
+        """For three labels: the best decisions on the simplex, the pieces, and the witness."""
+        from verify.analysis.targets.figure import simplex_figure
+
+        return simplex_figure(self.problem, self.findings)
 
     def _bound_json(self, bound: RegretBound | None) -> dict[str, Any] | None:
         if bound is None:
@@ -200,6 +239,14 @@ def _row(question: str, answer: Answer) -> tuple[str, str, str]:
     return question, WORDS[answer.holds], answer.reason
 
 
+def _region_rows(split: "Regions | None") -> list[tuple[str, str, str]]:
+    """Each region with one of its arguments, which is enough to read. The JSON has them all."""
+    if split is None:
+        return []
+    reasons = {name: max((p.reason for p in r.parts), key=len) for name, r in split.named().items()}
+    return [(f"  {name}", text, reasons.get(name, "")) for name, text in split.rows() if name]
+
+
 def _inequality(bound: RegretBound) -> str:
     c = f"({bound.c})" if bound.c.op in ("add", "sub") else str(bound.c)
     regret = "surrogate regret" if bound.s == ONE else f"(surrogate regret)^({1 / bound.s})"
@@ -210,10 +257,10 @@ def _texts(formulas: Sequence[Expr] | None) -> list[str] | None:
     return None if formulas is None else list(map(str, formulas))
 
 
-def _indented(reason: str) -> list[str]:
+def _indented(reason: str, indent: str) -> list[str]:
     """Wrapped, but never inside a short vector."""
     glued = _VECTOR.sub(lambda found: found[0].replace(" ", _GLUE), reason)
     lines = textwrap.wrap(
-        glued, _WIDTH, initial_indent="  ", subsequent_indent="  ", break_long_words=False
+        glued, _WIDTH, initial_indent=indent, subsequent_indent=indent, break_long_words=False
     )
     return [line.replace(_GLUE, " ") for line in lines]

@@ -17,6 +17,10 @@ _MOST_SUSPECTS = 5
 _EFFORT = 400
 
 
+class NegativeLoss(InputError):
+    """The checker for symmetric losses does not take it, though it may be bounded below."""
+
+
 def refuse_negative(surrogate: Surrogate) -> None:
     """For a loss that is defined everywhere. The search is complete if it is piecewise linear."""
     units = rescaled(surrogate)
@@ -70,4 +74,6 @@ def _refuse_at(surrogate: Surrogate, scores: list[Expr]) -> None:
             raise InputError(f"the loss {surrogate.formula} is undefined {place}")
         if not nonnegative:
             value = simplify(loss)
-            raise InputError(f"the loss {surrogate.formula} is negative {place}: it equals {value}")
+            raise NegativeLoss(
+                f"the loss {surrogate.formula} is negative {place}: it equals {value}"
+            )

@@ -92,6 +92,12 @@ class Bridge(Statements):
         names = [*map(variable, self.problem.parameters)]
         return for_all(names, proved, where=[fact.formula for fact in self.given])
 
+    def opened(self, closed: Theorem | None) -> Theorem:
+        """The converse of `close`, for the proof of an answer."""
+        assert closed is not None
+        there = at(closed, *map(variable, self.problem.parameters))
+        return detach(there, *self.given) if self.given else there
+
     def answer(self, statement: Term, proved: Theorem, reason: str = "") -> Answer:
         """Yes if the statement is proved for all the parameters, and no if refuted for all."""
         holds = proved.formula == statement
@@ -211,6 +217,13 @@ class Bridge(Statements):
         existence = rules.unfold(self.calibrated).formula.args[1]
         example = derived.exhibit(existence, [self.rule], steps.conjoin(decides, calibrated))
         return steps.folded(self.calibrated, example)
+
+    def no_rule(self, decides: Theorem, refuted: Theorem) -> Theorem:
+        """⊢ ¬`rule_calibrated`, from `always_decides` and ¬`calibrated`."""
+        supposed = self.some_rule(decides, rules.assume(self.rule_calibrated))
+        return rules.decide(
+            ~self.rule_calibrated, rules.discharge(self.rule_calibrated, supposed), refuted
+        )
 
     # What the tactics share.
 

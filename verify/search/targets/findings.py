@@ -1,10 +1,15 @@
 """What the methods have found out about one problem. Each fills in what is still open."""
 
 from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import TYPE_CHECKING
 
 from verify.search.answer import Answer, undecided
 from verify.trusted.expr import Expr, var
 from verify.trusted.kernel.rules import Theorem
+
+if TYPE_CHECKING:
+    from verify.search.regions import Regions
 
 LIMIT = var("t")
 """The scores of a witness may mention it. They are then a sequence, in which it tends to 0+."""
@@ -54,5 +59,10 @@ class Findings:
     bounded: Theorem | None = None
     """Of `Bridge.bounded`. With it, a regret bound is stated for every distribution."""
     excess_risk_bound: Answer = field(default_factory=undecided)
+    pieces: tuple[tuple[Fraction, ...], ...] = ()
+    """For a piecewise-linear surrogate, the loss vectors whose means make up the least risk."""
+    regions: "Regions | None" = None
+    rule_regions: "Regions | None" = None
+    """With parameters: where some rule is calibrated, and where the given one is."""
     obstacles: list[str] = field(default_factory=list)
     """Why a method that took up the problem left it open."""

@@ -17,9 +17,8 @@ from verify.search.targets.posed import refuse_ill_posed, refuse_undefined
 from verify.search.theory import definition
 from verify.search.workspace import Workspace
 from verify.trusted.errors import Rejected
-from verify.trusted.kernel import rules
 from verify.trusted.kernel.rules import Theorem
-from verify.trusted.kernel.terms import Term, variable
+from verify.trusted.kernel.terms import Term
 
 Method = Callable[[Bridge, Workspace, Findings], None]
 
@@ -45,6 +44,10 @@ def decide_problem(problem: Problem, workspace: Workspace) -> Findings:
             for consequence in (_some_rule, _no_rule, _every_distribution):
                 with suppress(Rejected):
                     consequence(bridge, findings)
+    if problem.parameters:
+        from verify.search.targets.parameters import divide_range
+
+        divide_range(bridge, workspace, findings, decide_problem)
     if _is_open(problem, findings):
         workspace.attempt(partial(refuse_undefined, problem))
     why = workspace.obstacle("; ".join(findings.obstacles) or "no method applies to this problem")
@@ -61,13 +64,6 @@ def _is_open(problem: Problem, findings: Findings) -> bool:
     return rule_is_open or findings.calibrated.holds is None
 
 
-def _opened(bridge: Bridge, proof: Theorem | None) -> Theorem:
-    """An answer's theorem, with the parameters free again."""
-    assert proof is not None
-    there = steps.at(proof, *map(variable, bridge.problem.parameters))
-    return steps.detach(there, *bridge.given) if bridge.given else there
-
-
 def _decides(bridge: Bridge) -> Theorem:
     def prove(formula: Term) -> Theorem:
         try:
@@ -80,17 +76,14 @@ def _decides(bridge: Bridge) -> Theorem:
 
 def _some_rule(bridge: Bridge, findings: Findings) -> None:
     if findings.rule_calibrated and findings.calibrated.holds is None:
-        proved = bridge.some_rule(_decides(bridge), _opened(bridge, findings.rule_calibrated.proof))
+        proved = bridge.some_rule(_decides(bridge), bridge.opened(findings.rule_calibrated.proof))
         findings.calibrated = bridge.answer(bridge.calibrated, proved, "The given rule is.")
 
 
 def _no_rule(bridge: Bridge, findings: Findings) -> None:
     is_open = bridge.problem.rule is not None and findings.rule_calibrated.holds is None
     if is_open and findings.calibrated.holds is False:
-        supposed = bridge.some_rule(_decides(bridge), rules.assume(bridge.rule_calibrated))
-        premises = rules.discharge(bridge.rule_calibrated, supposed)
-        none = _opened(bridge, findings.calibrated.proof)
-        proved = rules.decide(~bridge.rule_calibrated, premises, none)
+        proved = bridge.no_rule(_decides(bridge), bridge.opened(findings.calibrated.proof))
         findings.rule_calibrated = bridge.answer(bridge.rule_calibrated, proved, "No rule is.")
 
 
@@ -100,7 +93,7 @@ def _every_distribution(bridge: Bridge, findings: Findings) -> None:
         return
     if findings.regret_bound is None:
         bridge = Bridge(replace(bridge.problem, rule=findings.found_rule, breaks_ties_anyhow=False))
-    pointwise = _opened(bridge, bound.holds.proof)
+    pointwise = bridge.opened(bound.holds.proof)
     *_, c, s = pointwise.formula.args
     premises = [steps.natural(bridge.problem.decisions), findings.bounded]
     premises += [bridge.sign(c), bridge.decide(s >= 1), pointwise]

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
-from functools import cached_property
 
 from verify.problem import Problem
 from verify.search.targets import refutations
@@ -12,15 +11,13 @@ from verify.search.targets.findings import Findings, RegretBound
 from verify.search.targets.polyhedral import links, proofs, words
 from verify.search.targets.polyhedral.cells import is_piecewise_linear
 from verify.search.targets.polyhedral.linear import Names
-from verify.search.targets.polyhedral.minima import Approach, Risks, TooLarge, Unbounded
+from verify.search.targets.polyhedral.minima import Approach, Risks, TooLarge
 from verify.search.targets.polyhedral.ratios import Case, Costs, worst_case
-from verify.search.targets.polyhedral.subdivision import Corner, Subdivision, unit
+from verify.search.targets.polyhedral.subdivision import Corner, Subdivision
 from verify.search.workspace import Workspace
-from verify.trusted.errors import InputError, Rejected
+from verify.trusted.errors import Rejected
 from verify.trusted.expr import ONE, num
 from verify.trusted.kernel.rules import Theorem
-
-MOST_LABELS = 20
 
 
 def piecewise_linear(bridge: Bridge, workspace: Workspace, findings: Findings) -> None:
@@ -32,10 +29,9 @@ def piecewise_linear(bridge: Bridge, workspace: Workspace, findings: Findings) -
     try:
         _Session(bridge, findings).decide()
     except TooLarge as limit:
-        reason = f"the surrogate is past the limits for piecewise-linear losses: {limit}"
-        if findings.rule_calibrated.holds is None:
-            raise InputError(reason) from None
-        findings.obstacles.append(reason)
+        if findings.rule_calibrated.holds is None and findings.calibrated.holds is None:
+            raise
+        findings.obstacles.append(str(limit))
     except Rejected:
         findings.obstacles.append("a step of the proof was past the solver's budget")
         raise
@@ -44,45 +40,31 @@ def piecewise_linear(bridge: Bridge, workspace: Workspace, findings: Findings) -
 class _Session:
     def __init__(self, bridge: Bridge, findings: Findings) -> None:
         self.bridge, self.findings, self.problem = bridge, findings, bridge.problem
-        if self.problem.labels > MOST_LABELS:
-            raise TooLarge(f"it has more than {MOST_LABELS} labels")
         self.risks, self.costs = Risks(self.problem), Costs(self.problem.target)
-        self.least_losses = [self._least_loss(y) for y in range(self.problem.labels)]
-        self.subdivision = Subdivision(self.risks, self.least_losses[0])
+        self.subdivision = Subdivision(self.risks)
+        floor = self.subdivision.floor
+        self.bounded = findings.bounded = bridge.prove_bounded(floor, Names(bridge).prove)
         rule = self.problem.rule
         self.has_linear_rule = rule is not None and all(map(is_piecewise_linear, rule))
-
-    def _least_loss(self, y: int) -> Approach:
-        p = tuple(map(Fraction, unit(self.problem.labels, y)))
-        try:
-            way = self.risks.minimise(p, only=True)
-        except Unbounded:
-            low = self.risks.find(f"(< {self.risks.risk(p)} (- 1000.0))") or ()
-            raise InputError(
-                f"the surrogate is unbounded below: the loss for {self.problem.label(y)} is"
-                f" {self.risks.at(low).losses[y]} at f = {words.listed(low)}, and falls without end"
-            ) from None
-        assert way is not None
-        return way
-
-    @cached_property
-    def bounded(self) -> Theorem:
-        floor = min(way.losses[y] for y, way in enumerate(self.least_losses))
-        self.findings.bounded = self.bridge.prove_bounded(floor, Names(self.bridge).prove)
-        return self.findings.bounded
 
     def decide(self) -> None:
         try:
             for piece in self.subdivision.explore():
-                if clash := self.costs.clash(self.subdivision.pieces[piece]):
+                corners = self.subdivision.pieces[piece]
+                if self.findings.witness is None and (clash := self.costs.clash(corners)):
                     self._refute_every_rule(piece, clash)
-                    return
+                    # The figure shows all the pieces, but only for three labels.
+                    if self.problem.labels > 3:
+                        return
         except TooLarge:
             # One corner is enough to refute a rule.
             worst = self._worst(self.problem) if self.has_linear_rule else None
             if worst is not None and not worst.surrogate_regret:
                 self._refute_rule(worst)
             raise
+        self.findings.pieces = tuple(piece.losses for piece in self.subdivision.pieces)
+        if self.findings.witness is not None:
+            return
         if self.has_linear_rule:
             worst = self._worst(self.problem)
             if worst is None or worst.surrogate_regret:

@@ -11,7 +11,7 @@ from typing import Any
 
 from verify.problem import Problem
 from verify.search.targets.polyhedral.cells import Affine, Cell, Vector, combination, mean, value_at
-from verify.trusted.errors import Rejected
+from verify.trusted.errors import InputError, Rejected
 from verify.trusted.expr import TRUE, Expr, rational_value
 from verify.trusted.solver import remaining
 
@@ -23,8 +23,11 @@ _LONGEST_MILLISECONDS = 10**9
 _GRACE_MILLISECONDS = 100  # so that the time limit is noticed before the solver's own
 
 
-class TooLarge(Exception):
+class TooLarge(InputError):
     """The problem is past a limit, which the message names."""
+
+    def __init__(self, limit: str) -> None:
+        super().__init__(f"the surrogate is past the limits for piecewise-linear losses: {limit}")
 
 
 class Unbounded(Exception):
@@ -148,7 +151,7 @@ class Landscape:
 
 
 class Risks(Landscape):
-    """The same, with the losses of the problem. Making one raises `Unbounded` with a label."""
+    """The same, with the losses of a problem."""
 
     def __init__(self, problem: Problem) -> None:
         super().__init__(problem.scores, problem.constraints)

@@ -33,6 +33,13 @@ class Costs:
     def best_for_all(self, corners: Sequence[Corner]) -> set[int]:
         return set(range(len(self.rows))).intersection(*map(self.best, corners))
 
+    def rivals(self, clash: Sequence[Corner]) -> list[tuple[int, int]]:
+        """For each decision, the position of a corner, and a decision that beats it there."""
+        return [
+            next((i, self.best(v)[0]) for i, v in enumerate(clash) if self.regret(k, v))
+            for k in range(len(self.rows))
+        ]
+
     def clash(self, corners: Sequence[Corner]) -> list[Corner]:
         """A few of the corners that have no best decision in common, or none if all have one."""
         if self.best_for_all(corners):

@@ -12,9 +12,10 @@ from typing import TypeVar
 
 from verify.search.targets.polyhedral.cells import Vector, mean
 from verify.search.targets.polyhedral.cones import Cone, Ray, ray
-from verify.search.targets.polyhedral.minima import Approach, Risks, TooLarge
+from verify.search.targets.polyhedral.minima import Approach, Risks, TooLarge, Unbounded
+from verify.trusted.errors import InputError
 
-MOST_CORNERS, MOST_PIECES = 600, 200
+MOST_LABELS, MOST_CORNERS, MOST_PIECES = 20, 600, 200
 _Name = TypeVar("_Name")
 
 
@@ -44,12 +45,31 @@ def unit(size: int, y: int) -> Ray:
 class Subdivision:
     """`corners` are those confirmed so far, and `pieces` the best scores, with their corners."""
 
-    def __init__(self, risks: Risks, first: Approach) -> None:
-        self._risks, self._size = risks, len(first.losses)
+    def __init__(self, risks: Risks) -> None:
+        """Raises InputError if a loss is unbounded below."""
+        self._risks, self._size = risks, risks.problem.labels
+        if self._size > MOST_LABELS:
+            raise TooLarge(f"it has more than {MOST_LABELS} labels")
+        first, *_ = lowest = [self._lowest(y) for y in range(self._size)]
+        self.floor = min(way.losses[y] for y, way in enumerate(lowest))
         signs = [unit(self._size + 1, y) for y in range(self._size)]
         self._cone = Cone([*signs, ray([*first.losses, -1])])
         self._confirmed: dict[Ray, Corner] = {}
         self.pieces: dict[Approach, list[Corner]] = {first: []}
+
+    def _lowest(self, y: int) -> Approach:
+        risks, p = self._risks, tuple(map(Fraction, unit(self._size, y)))
+        try:
+            way = risks.minimise(p, only=True)
+        except Unbounded:
+            low = risks.find(f"(< {risks.risk(p)} (- 1000.0))") or ()
+            raise InputError(
+                f"the surrogate is unbounded below: the loss for {risks.problem.label(y)} is"
+                f" {risks.at(low).losses[y]} at f = ({', '.join(map(str, low))}), and falls"
+                " without end"
+            ) from None
+        assert way is not None
+        return way
 
     @property
     def corners(self) -> list[Corner]:

@@ -43,7 +43,7 @@ def _decisions(problem: Problem, decisions: Sequence[int]) -> str:
 def no_rule(problem: Problem, costs: Costs, corners: Sequence[Corner], way: Approach) -> str:
     cases = (
         f"Under p = {listed(v.p)} their mean is {v.least_risk}, which no scores beat, and the best"
-        f" decision is {_decisions(problem, costs.best(v))}."
+        f" choice is {_decisions(problem, costs.best(v))}."
         for v in corners
     )
     return " ".join([_losses(way), *cases, "No decision is best in all these cases."])
