@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from verify.analysis.inequalities import prove
     from verify.analysis.losses.api import analyze_loss
     from verify.analysis.multiclass.api import analyze_multiclass
+    from verify.analysis.samples import sample_bound
     from verify.analysis.targets.api import analyze_problem
     from verify.trusted.errors import InputError
 
@@ -23,6 +24,7 @@ __all__ = [
     "analyze_multiclass",
     "analyze_problem",
     "prove",
+    "sample_bound",
 ]
 
 _MODULES = {
@@ -32,6 +34,7 @@ _MODULES = {
     "analyze_multiclass": "verify.analysis.multiclass.api",
     "analyze_problem": "verify.analysis.targets.api",
     "prove": "verify.analysis.inequalities",
+    "sample_bound": "verify.analysis.samples",
 }
 
 

@@ -23,6 +23,7 @@ from theorems.sources import bartlett, dhillon, several
 from theorems.symbols import RANDOM, P, b, delta, epsilon, eta_X, f, g, h, j, k, n, phi, t
 from verify.logic import REAL, Proof, Term, claim, eq, exists, forall, function, functions, lam
 from verify.logic import lemma, maximum, together, variables
+from verify.search.tactics.hints import Hint
 
 SOURCE = several(
     bartlett("Method of sieves; The Approximation/Estimation Decomposition"), dhillon("§2")
@@ -86,7 +87,7 @@ def schedule(p: Proof) -> None:
     with p.proving(_along(F)[-1], fix=[epsilon, delta]):
         level = maximum(1 / epsilon, 1 / delta)
         found, large = for_large_n(p, p.at(late), p.at(grows(g), level))
-        hints = [large, epsilon > 0, delta > 0]
+        hints: list[Hint] = [large, epsilon > 0, delta > 0]
         small = p.have((fine(g(n)) <= epsilon) & (fine(g(n)) <= delta), by=hints, only=True)
         with following(p, found, p.goal):
             p.fix(f)

@@ -21,6 +21,7 @@ from theorems.sample.tails import confidence, confidence_positive
 from theorems.symbols import a, c, delta, i, k, m, n, s, t, w, x
 from verify.logic import Proof, between, claim, define, eq, exists, exp, forall, implies, lam, lemma
 from verify.logic import log, ne, sqrt, strictly_between
+from verify.search.tactics.hints import Hint
 
 # The samples (X, Y) and (X1, Y1) differ at most in observation i.
 neighbours = lam([i, X, Y, X1, Y1], forall(k, eq(X(k), X1(k)) & eq(Y(k), Y1(k)), where=ne(k, i)))
@@ -193,7 +194,7 @@ _root = sqrt(n * log(1 / delta) / 2)
 )
 def mcdiarmid_likely(p: Proof) -> None:
     """With probability 1 − δ, it exceeds its mean by at most c·√(n·log(1/δ)/2)."""
-    signs = [p.use(confidence_positive()), n >= 1, p.times(n, log(1 / delta))]
+    signs: list[Hint] = [p.use(confidence_positive()), n >= 1, p.times(n, log(1 / delta))]
     root = p.have(
         (_root >= 0) & eq(_root**2, n * log(1 / delta) / 2),
         by=[*signs, square_root(t=n * log(1 / delta) / 2)],

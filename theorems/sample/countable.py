@@ -18,8 +18,8 @@ from theorems.sample.statistics import agreeing, bounded_statistic, regular, sec
 from theorems.sample.statistics import statistic_measurable, within
 from theorems.sample.suprema import rises_to, rising, rising_limit, rising_mixture, rising_parts
 from theorems.symbols import P, delta, eta_X, g, i, j, k, m, n, t, x
-from verify.logic import FALSE, REAL, Fact, Proof, Term, all_of, eq, exists, forall, function, iff
-from verify.logic import lam, lemma, some, variables
+from verify.logic import FALSE, REAL, Fact, Proof, Q, Term, all_of, eq, exists, forall, function
+from verify.logic import iff, lam, lemma, some, variables
 from verify.search.tactics.hints import Hint
 
 (costs,), (Ts,), (Es,) = (
@@ -189,7 +189,7 @@ def countable_union(p: Proof) -> None:
         p.use(risen(X, Y))
         p.use(rising_limit(g=p.goal.args[1], a=whole(X, Y)))
     p.use(product.of_limit(Ss=partial, S=whole))
-    p.have(within(whole, 1), only=True)
+    p.have(within(whole, Q(1)), only=True)
     p.use(bounded_statistic(S=whole, b=1))
     _, close = _open(p, p.use(rising_means(Ss=partial, S=whole)))
     with p.proving(~(delta < mean(n, whole))):

@@ -166,7 +166,7 @@ def finite_deviation(p: Proof) -> None:
     p.use(class_size())
     p.obtain(s, eq(2 * N * s, delta), witness=[delta / (2 * N)])
     p.use(shared_confidence())
-    root = [square_root(t=_log / (2 * n)), _log > 0, n >= 1, p.times(_log / (2 * n), n)]
+    root: list[Hint] = [square_root(t=_log / (2 * n)), _log > 0, n >= 1, p.times(_log / (2 * n), n)]
     p.have(
         (_radius > 0) & (2 * n * _radius**2 >= log(1 / s)),
         by=[*root, eq(log(1 / s), _log)],
@@ -204,7 +204,12 @@ def finite_class(p: Proof) -> None:
     p.use(class_size())
     p.obtain(s, eq(2 * N * s, delta), witness=[delta / (2 * N)])
     p.use(shared_confidence())
-    roots = [square_root(t=_log / (2 * n)), square_root(t=2 * _log / n), _log > 0, n >= 1]
+    roots: list[Hint] = [
+        square_root(t=_log / (2 * n)),
+        square_root(t=2 * _log / n),
+        _log > 0,
+        n >= 1,
+    ]
     twice = p.have(eq(2 * _radius, sqrt(2 * _log / n)), by=roots, only=True)
     slack = p.have(eq(2 * (B * _radius), B * sqrt(2 * _log / n)), by=p.times(twice, B))
     with p.proving(_finite_risks):

@@ -39,7 +39,12 @@ def table(p: Proof) -> None:
         with p.proving(first):
             p.show(by=[p.at(start, S), p.use(naturals.nonnegative(n=m))], only=True)
         with p.proving(later, fix=[k, S]):
-            gap = [naturals.discrete(n=k), p.at(natural(m)), p.at(natural(k)), k < m + 1]
+            gap: list[Hint] = [
+                naturals.discrete(n=k),
+                p.at(natural(m)),
+                p.at(natural(k)),
+                k < m + 1,
+            ]
             p.show(by=[p.at(steps, k, S), *gap], only=True)
         p.show(witness=[longer])
     p.use(naturals.induction(A=solvable))

@@ -18,6 +18,7 @@ from theorems.sample.statistics import regular, section_observable
 from theorems.symbols import a, b, c, d, eta_X, m, n, r, s, t, u, v, w, x
 from verify.logic import Fact, Proof, Term, between, eq, exists, exp, forall, implies, lam, lemma
 from verify.logic import log, variables
+from verify.search.tactics.hints import Hint
 
 (q,) = variables("q")
 _coin = lam(
@@ -63,7 +64,7 @@ def hoeffding_line(p: Proof) -> None:
         places, bounds = [], []
         for share, point in ((w, m), (v, u)):
             places.append(p.obtain(share, eq(share * c, point - a), witness=[(point - a) / c]))
-            inside = [places[-1], c > 0, p.at(between(a, point, a + c))]
+            inside: list[Hint] = [places[-1], c > 0, p.at(between(a, point, a + c))]
             p.have(unit(share), by=[*inside, p.times(share, c), p.times(1 - share, c)], only=True)
             bounds.append(p.use(coin_moment(w=share)).formula)
         low, high = p.have(bounds[1].args[0]), p.have(bounds[0].args[1])
@@ -112,7 +113,7 @@ def hoeffding_lemma(p: Proof) -> None:
     normal variable of variance c²/4, or less."""
 
     def scaled(value: Term, inside: Fact) -> Fact:
-        hints = [inside, s >= 0, p.times(s, value - a), p.times(s, a + c - value)]
+        hints: list[Hint] = [inside, s >= 0, p.times(s, value - a), p.times(s, a + c - value)]
         return p.have(between(s * a, s * value, s * a + s * c), by=hints, only=True)
 
     for relation in (a <= _mean, _mean <= a + c):
@@ -140,7 +141,7 @@ def exp_below_parabola(p: Proof) -> None:
     """Up to c < 3, exp lies below a parabola that touches it at 0."""
     rest = p.let(r, exp(u) - 1 - u)
     near = p.inequality((exp(u) - 1 - u) * (2 - 2 * u / 3) <= u**2, where=u < 3)
-    hints = [rest, near, exp_tangent(t=u), u <= c, p.times(r, c - u), p.times(rest, u)]
+    hints: list[Hint] = [rest, near, exp_tangent(t=u), u <= c, p.times(r, c - u), p.times(rest, u)]
     wide = p.have(r * (2 - 2 * c / 3) <= u**2, by=hints, only=True)
     positive = p.have(q > 0, by=[_factor, c < 3, p.times(q, 3 - c)], only=True)
     p.show(by=[rest, wide, positive, _factor, p.times(wide, q), p.times(_factor, r)], only=True)
@@ -179,7 +180,7 @@ def bernstein_lemma(p: Proof) -> None:
         by=[factor, s * b < 3, p.times(q, 3 - s * b), p.times(s, s), p.times(q, s**2)],
         only=True,
     )
-    hints = [bound, weight, second <= v, p.times(second <= v, q * s**2)]
+    hints: list[Hint] = [bound, weight, second <= v, p.times(second <= v, q * s**2)]
     p.show(by=[*hints, exp_tangent(t=s * _mean + q * s**2 * v)], only=True)
 
 
@@ -213,7 +214,12 @@ def sum_moment(p: Proof) -> None:
                 p.show(
                     by=[added, p.times(added, s), exp_sum(s=before, t=s * cost(x, y))], only=True
                 )
-            hints = [split, _moment, p.times(_moment, exp(before)), exp_positive(t=before)]
+            hints: list[Hint] = [
+                split,
+                _moment,
+                p.times(_moment, exp(before)),
+                exp_positive(t=before),
+            ]
             p.show(by=[*hints, redrawn], only=True)
         hints = [
             step,

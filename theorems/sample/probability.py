@@ -14,6 +14,7 @@ from theorems.sample.statistics import regular
 from theorems.symbols import P, a, delta, eta_X, j, k, n, s, t
 from verify.logic import FALSE, REAL, TRUE, Fact, Proof, Term, eq, exp, function, implies, lam
 from verify.logic import lemma, variables
+from verify.search.tactics.hints import Hint
 
 A1, A2, E1, E2 = variables("A1 A2 E1 E2", EVENT)
 (As,) = variables("As", function(REAL, EVENT))  # a sequence of statements about the sample
@@ -158,5 +159,11 @@ def chernoff(p: Proof) -> None:
         p.show(by=[p.use(p.at(_reaches, X, Y)), exp_increasing(s=S(X, Y))], only=True)
     bound = p.use(markov(S=_grown, t=exp(t)))
     split = p.have(eq(exp(a), exp(a - t) * exp(t)), by=exp_sum(s=a - t), only=True)
-    hints = [bound, split, mean(n, _grown) <= exp(a), exp_positive(), p.times(p.goal, exp(t))]
+    hints: list[Hint] = [
+        bound,
+        split,
+        mean(n, _grown) <= exp(a),
+        exp_positive(),
+        p.times(p.goal, exp(t)),
+    ]
     p.show(by=hints, only=True)

@@ -29,6 +29,7 @@ from theorems.sources import BARTLETT, bartlett, several
 from theorems.symbols import P, c, delta, eta_X, f, j, k, m, n, phi, r, s, x
 from verify.logic import Proof, Q, Term, all_of, claim, define, eq, forall, functions, if_else
 from verify.logic import implies, lam, lemma, log, maximum
+from verify.search.tactics.hints import Hint
 
 _mean = mean_cost(cost)
 _tame = lam(
@@ -61,7 +62,15 @@ def relative_deviation(p: Proof) -> None:
     """If the second moment of a cost is at most c times its mean, then with probability 1 − 2δ its
     average is within half its mean, plus a term of order log(1/δ)/n."""
     bounded = _tame(cost).args[1]
-    signs = [_mean >= 0, c >= 0, B >= 0, r > 0, e >= _sharp * r, p.times(c, r), p.times(B, r)]
+    signs: list[Hint] = [
+        _mean >= 0,
+        c >= 0,
+        B >= 0,
+        r > 0,
+        e >= _sharp * r,
+        p.times(c, r),
+        p.times(B, r),
+    ]
     with p.case(eq(B, 0)):
         with p.proving(surely(p.goal.args[-1](X, Y))):
             p.show(by=[p.use(constant_cost(c=0)), *signs], only=True)

@@ -10,6 +10,7 @@ from theorems.sample.statistics import agreeing, bounded_statistic, regular, sta
 from theorems.sample.statistics import within
 from theorems.symbols import a, b, epsilon, g, h, i, j, k, m, n, t, w
 from verify.logic import Proof, Term, all_of, define, eq, exists, forall, iff, lam, lemma, maximum
+from verify.search.tactics.hints import Hint
 
 _ordered = forall([m, n], (g(m) <= g(n)) & (g(n) <= a), where=[natural(m), natural(n), m <= n])
 _close = forall(t, exists(k, natural(k), t < g(k)), where=t < a)
@@ -63,7 +64,7 @@ def rising_mixture(p: Proof) -> None:
         )
     ordered, close = rising(_mixed, limit)
     with p.proving(ordered):
-        hints = [p.at(unit(w))]
+        hints: list[Hint] = [p.at(unit(w))]
         for sequence, top, share in sides:
             step = p.use(p.at(rising(sequence, top)[0], m, n))
             hints += [step, *(p.times(part, share) for part in step.formula.args)]

@@ -14,6 +14,7 @@ from theorems.sample.statistics import regular
 from theorems.symbols import a, b, c, delta, n, r, s, t, u, v, x
 from verify.logic import Proof, all_of, between, claim, eq, exists, exp, lam, lemma, log, sqrt
 from verify.logic import strictly_between, together
+from verify.search.tactics.hints import Hint
 
 _setting = [*sampled, observable(cost)]
 _mean = mean_cost(cost)
@@ -129,7 +130,13 @@ def bernstein_scale(p: Proof) -> None:
             by=[scale, factor, p.times(scale, q), p.times(factor, t)],
             only=True,
         )
-        hints = [scale, positive, given[2], p.times(scale, t), p.times(2 * r <= s * t, _spread)]
+        hints: list[Hint] = [
+            scale,
+            positive,
+            given[2],
+            p.times(scale, t),
+            p.times(2 * r <= s * t, _spread),
+        ]
         enough = p.have(2 * r <= s * t, by=hints, only=True)
         p.show(witness=[s, q], by=[sign, room, factor, half, enough, p.times(half, s)], only=True)
 
@@ -221,7 +228,7 @@ def bernstein_likely(p: Proof) -> None:
     )
     inner = p.have(eq(2 * v * _log / n, 2 * v * r), by=[rate, n >= 1], only=True)
     last = p.have(eq(2 * b * _log / (3 * n), 2 * b * r / 3), by=[rate, n >= 1], only=True)
-    signs = [positive, v >= 0, b > 0, p.times(v, r), p.times(b, r)]
+    signs: list[Hint] = [positive, v >= 0, b > 0, p.times(v, r), p.times(b, r)]
     root = p.obtain(
         u,
         all_of(u >= 0, eq(u**2, 2 * v * r), eq(_radius, u + 2 * b * r / 3)),

@@ -5,12 +5,14 @@ import argparse
 from verify.analysis.losses.api import analyze_loss
 from verify.analysis.losses.results import LossAnalysis
 from verify.analysis.losses.summary import as_text
+from verify.analysis.samples import sample_certificates
 from verify.cli.common import (
     add_analysis_options,
     exit_code,
     path,
     print_json,
 )
+from verify.cli.loss_samples import add_sample_options, sample_bounds
 from verify.files import publish, require_writable, save
 from verify.read.binary import read_binary
 from verify.trusted.certificates.store import Certificate
@@ -60,6 +62,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--out", type=path, metavar="DIR", help="write a report with plots to DIR")
     add_analysis_options(parser)
+    add_sample_options(parser)
 
 
 def run(options: argparse.Namespace) -> int:
@@ -76,6 +79,7 @@ def run(options: argparse.Namespace) -> int:
     for folder in (options.out, options.certificates):
         if folder is not None:
             require_writable(folder)
+    bounds = sample_bounds(options, losses)
     analyses = [
         analyze_loss(
             text,
@@ -90,20 +94,22 @@ def run(options: argparse.Namespace) -> int:
         for text in options.formulas
     ]
     if options.certificates is not None:
-        save(options.certificates, [one for a in analyses for one in _certificates(a)])
+        found = [one for a in analyses for one in _certificates(a)]
+        save(options.certificates, [*found, *sample_certificates(*bounds.values())])
     if options.out is not None:
         from verify.analysis.losses.report import PAGE, report_files
 
         publish(options.out, report_files(analyses), "loss")
     if not options.json:
-        print(as_text(analyses) if len(analyses) > 1 else analyses[0])
+        print(as_text(analyses) if len(analyses) > 1 else analyses[0], *bounds.values(), sep="\n\n")
         if options.out is not None:
             print(f"Report: {options.out / PAGE}")
     elif len(analyses) == 1:
-        print_json(analyses[0].to_json())
+        print_json(analyses[0].to_json() | {key: b.to_json() for key, b in bounds.items()})
     else:
         print_json({"losses": [analysis.to_json() for analysis in analyses]})
-    return exit_code(*(analysis.calibrated for analysis in analyses))
+    proved = (bound.answer.holds for bound in bounds.values())
+    return exit_code(*(analysis.calibrated for analysis in analyses), *proved)
 
 
 def _certificates(analysis: LossAnalysis) -> list[Certificate]:

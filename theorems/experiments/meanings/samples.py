@@ -15,8 +15,9 @@ from theorems.experiments.meanings.vectors import count
 from theorems.sample import notions
 from theorems.sample.averages import sample_average
 from theorems.sample.concentration import bounded_differences
-from theorems.symbols import n
+from theorems.symbols import P, a, b, c, eta_X, n, t
 from verify.experiments.construction import ValueBuilder
+from verify.experiments.evaluate import call
 from verify.experiments.numbers import HALF, ONE, ZERO, Number, compare, greater, rationals, sign
 from verify.experiments.registry import generator, meaning, scene
 from verify.experiments.truth import CERTAIN, SAMPLED, Grade, at_most, grade_of, meter
@@ -139,17 +140,22 @@ def some_event(builder: ValueBuilder) -> _Statistic:
     return _Statistic(found.formula, found.costs, builder.pick(rationals("-1 0 1 9 -9")))
 
 
-@meaning(bounded_differences, costly=True)
-def largest_difference(size: Number, value: OfSample) -> Callable[[Number], Grade]:
-    """Only the first n observations are varied, which is exact if the statistic reads no others."""
+def _widths(size: Number, value: OfSample) -> list[Number]:
+    """The range of a statistic over each set of samples that differ at one place."""
     uniform = Table((ONE,) * len(POINTS)), lambda _: HALF
     values = [value(xs)(ys) for _, xs, ys in samples(*uniform, size)]
     choices = len(POINTS) * len(_LABELS)
-    lines = defaultdict(list)  # the values on samples that differ at one place
+    lines = defaultdict(list)
     for drawn, found in zip(product(range(choices), repeat=count(size)), values, strict=True):
         for place in range(len(drawn)):
             lines[drawn[:place], drawn[place + 1 :]].append(rational(found))
-    widths = [max(line) - min(line) for line in lines.values()]
+    return [max(line) - min(line) for line in lines.values()]
+
+
+@meaning(bounded_differences, costly=True)
+def largest_difference(size: Number, value: OfSample) -> Callable[[Number], Grade]:
+    """Only the first n observations are varied, which is exact if the statistic reads no others."""
+    widths = _widths(size, value)
     exact = isinstance(value, _Statistic) and len(value.costs) <= size
     confidence = CERTAIN if exact else SAMPLED
     return lambda c: at_most(confidence, compare("<=", max(widths), c)) if widths else CERTAIN
@@ -162,3 +168,27 @@ def _two_then_one(make: Callable[[ValueBuilder], Any]) -> Callable[[ValueBuilder
 generator(function(REAL, notions.STATISTIC))(_two_then_one(some_statistic))
 generator(function(REAL, notions.EVENT))(_two_then_one(some_event))
 generator(function(REAL, cost.sort))(_two_then_one(_cost))
+
+
+@scene
+def tail(builder: ValueBuilder) -> None:
+    """A level t that the average or the statistic does reach, and its least range."""
+    about = (t,), (notions.sample_probability,), (sample_average, bounded_differences)
+    if not all(builder.mentions(*one_of) for one_of in about):
+        return
+    law, eta = (builder.about(var).generate() for var in (P, eta_X))
+    size, chosen = builder.values["n"], {P: law, eta_X: eta}
+    if builder.mentions(cost):
+        chosen[cost] = part = _cost(builder)
+        value = call(sample_average, size, part)
+        if builder.mentions(a):
+            entries = (*part.positive.entries, *part.negative.entries)
+            chosen |= {a: min(entries), b: max(entries)}
+    else:
+        chosen[notions.S] = value = some_statistic(builder)
+        chosen[c] = max(_widths(size, value))
+    centre = sample_mean(law, eta, size, value)
+    reached = {value(xs)(ys) - centre for _, xs, ys in samples(law, eta, size)}
+    if levels := sorted(level for level in reached if level > 0):
+        for var, found in (chosen | {t: builder.pick(levels)}).items():
+            builder.assign(var, found)
