@@ -48,14 +48,38 @@ def ball_bounded(p: Proof) -> None:
         p.use(ball_values())
 
 
+_factor = 2 * kappa * (1 + sqrt(t / 2))
+_bound = 2 * a * (r * kappa / sqrt(n)) + 2 * a * (kappa * r) * sqrt(t / (2 * n))
+
+
 @lemma(
-    "consistency.kernel-noise",
+    "consistency.kernel-rate",
     given=[n >= 1, t > 0],
-    then=(sqrt(n) > 0) & (sqrt(t / 2) >= 0) & eq(sqrt(t / (2 * n)) * sqrt(n), sqrt(t / 2)),
+    then=(sqrt(n) > 0) & eq(_bound, _factor * (r * a / sqrt(n))),
 )
-def noise(p: Proof) -> None:
-    """The term for the confidence also falls like 1/√n."""
-    p.show(by=[square_root(t=one) for one in (n, t / 2, t / (2 * n))])
+def common_rate(p: Proof) -> None:
+    """Both terms of the deviation fall like 1/√n."""
+    root = p.have(sqrt(n) > 0, by=square_root(t=n))
+    unit = p.obtain(s, eq(s * sqrt(n), 1), witness=[1 / sqrt(n)])
+    hints = [square_root(t=one) for one in (n, t / 2, t / (2 * n))]
+    whole = p.have(eq(sqrt(t / (2 * n)) * sqrt(n), sqrt(t / 2)), by=hints)
+    facts = [p.have(eq(sqrt(t / (2 * n)), sqrt(t / 2) * s), by=[whole, unit], only=True)]
+    for top in (r * kappa, r * a):
+        facts.append(p.have(eq(top / sqrt(n), top * s), by=[root, unit], only=True))
+    relation = p.goal.args[1]
+    for fact in facts:
+        relation = p.rewrite(relation, fact).formula.args[1]
+    p.have(relation, only=True)
+
+
+@lemma(
+    "analysis.within-room",
+    given=[a >= 0, t > 0, eq(t * (a + 1), epsilon), s <= t, eq(b, a * s)],
+    then=b <= epsilon,
+)
+def within_room(p: Proof) -> None:
+    """A multiple of a small enough number is at most ε."""
+    p.show(by=p.times(a, t - s))
 
 
 @lemma("consistency.kernel-uniform", given=[*usable_kernel, *slow], then=_uniformly)
@@ -65,14 +89,15 @@ def converges(p: Proof) -> None:
     p.obtain(d, (d > 0) & (d < 1) & (d <= delta), witness=[minimum(delta, HALF)])
     level = log(2 / d)
     p.inequality(level > 0, where=[d > 0, d < 1])
-    factor = 2 * kappa * (1 + sqrt(level / 2))
+    factor = lam(t, _factor)(level)
     hints = [square_root(t=level / 2), level > 0, kappa >= 0, p.times(kappa, sqrt(level / 2))]
     sign = p.have(factor >= 0, by=hints, only=True)
     room = p.obtain(t, eq(t * (factor + 1), epsilon), witness=[epsilon / (factor + 1)])
     p.have(t > 0, by=[room, sign, epsilon > 0, p.times(t, factor + 1)], only=True)
     (small,) = for_large_n(p, p.at(slow[-1], t))
     p.use(p.at(steep_as, n))
-    size, steep, roots = radii(n), slopes(n), p.use(noise(t=level))
+    size, steep = radii(n), slopes(n)
+    same = p.use(common_rate(t=level, a=steep, r=size)).formula.args[1]
     rho = size * kappa / sqrt(n)
     with p.proving(forall(X, rademacher(n, traces(ball(size), X)) <= n * rho)):
         p.show(by=[p.use(kernel_ball(**{"lambda": size})), n >= 1], only=True)
@@ -83,10 +108,9 @@ def converges(p: Proof) -> None:
     p.use(lipschitz_spans(L=steep, r=reach))
     interval = {"a": phi(0) - steep * reach, "B": 2 * steep * reach}
     found = p.use(uniform_deviation(G=ball(size), L=steep, r=reach, rho=rho, delta=d, **interval))
-    bound = 2 * steep * rho + 2 * steep * reach * sqrt(level / (2 * n))
-    same = p.have(eq(bound, factor * _rate(n)), by=roots, only=True)
-    hints = [same, small, room, sign, t > 0, p.times(factor, t - _rate(n))]
-    enough = p.have(bound <= epsilon, by=hints, only=True)
+    bound = same.args[0]
+    p.have(_rate(n) <= t, by=small, only=True)
+    enough = p.use(within_room(a=factor, s=_rate(n), b=bound))
     with following(p, found, p.goal):
         p.fix(f)
         p.show(by=[p.use(p.at(deviates_at_most(bound, ball(size)), f)), enough], only=True)

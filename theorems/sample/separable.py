@@ -33,7 +33,7 @@ separable = define(
     [P, G],
     exists(members, in_class, dense),
     "The class has a countable dense part: a sequence of its members comes as close as one likes to"
-    " each member, in the mean and at any finitely many points. A countable class has one.",
+    " each member, in the mean and at any finitely many points.",
     tex=r"#2 \text{ is separable under } #1",
 )
 bounded_by = lam([f, r], measurable(f) & forall(x, abs(f(x)) <= r))
@@ -77,6 +77,19 @@ def lipschitz_spans(p: Proof) -> None:
         p.show(by=[step, abs(t) <= r, p.times(L, r - t), p.times(L, r + t)], only=True)
 
 
+@lemma(
+    "sample.margin-step",
+    given=[lipschitz, binary(y), abs(s) <= r, abs(t) <= r],
+    then=abs(phi(y * s) - phi(y * t)) <= L * abs(s - t),
+)
+def margin_step(p: Proof) -> None:
+    """Under either label, the loss is Lipschitz in the score."""
+    hints = [binary(y), abs(s) <= r, abs(t) <= r]
+    p.have((abs(y * s) <= r) & (abs(y * t) <= r), by=hints, only=True)
+    same = p.have(eq(abs(y * s - y * t), abs(s - t)), by=binary(y), only=True)
+    p.rewrite(p.use(lipschitz_step(s=y * s, t=y * t, B=r)), same)
+
+
 _deviation = lam(f, abs(gap(_cost)))
 
 
@@ -97,8 +110,9 @@ def close_deviation(p: Proof) -> None:
     with p.proving(
         at_each_observation(abs(pair[0](x, y) - pair[1](x, y)) <= L * apart(x, y))
     ) as near:
-        step = lipschitz_step(s=y * f(x), t=y * f0(x), B=r)
-        p.show(by=[step, *(size(x) for size in sizes), lipschitz, binary(y)], only=True)
+        for size in sizes:
+            p.use(size(x))
+        p.use(margin_step(s=f(x), t=f0(x)))
     with alike(p, joint_mean.unfolded(P, eta_X, apart), _close.args[0].args[0], x) as same:
         p.show(only=True)
     small = p.have(mean_cost(apart) <= epsilon, by=[same, joint_mean, _close.args[0]], only=True)

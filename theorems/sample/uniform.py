@@ -7,17 +7,18 @@ from theorems.analysis.notions import natural
 from theorems.analysis.sums import each
 from theorems.definitions import sign
 from theorems.oracle.selection import G
-from theorems.oracle.variance import lipschitz_step, lipschitz_within
+from theorems.oracle.variance import lipschitz_within
 from theorems.sample.averages import gap, gap_linear, margin_cost, sampled
 from theorems.sample.contraction import H, contracts, lipschitz_contraction, mapped
 from theorems.sample.families import bounded_costs, costs, for_each_member
 from theorems.sample.finite_class import B, L, confident, deviates_at_most, e, members
 from theorems.sample.gaps import confined, gaps_likely, noise
-from theorems.sample.notions import X, Y, blank, of_sample, surely
+from theorems.sample.notions import X, Y, binary, blank, of_sample, surely
 from theorems.sample.probability import following, likely_both, probably
 from theorems.sample.sauer import each_trace, has_trace, trace, traces
 from theorems.sample.separable import bounded_members, dense_deviation, in_class, lipschitz
-from theorems.sample.separable import lipschitz_observable, on_members, separable, spans
+from theorems.sample.separable import lipschitz_observable, margin_step, on_members, separable
+from theorems.sample.separable import spans
 from theorems.sample.signs import A, bounding, capped, dot_bounded, over_signs, rademacher
 from theorems.sample.symmetrisation import signed_sum
 from theorems.symbols import P, a, b, delta, f, j, k, n, phi, r, t
@@ -43,9 +44,10 @@ def losses_contracted(p: Proof) -> None:
     with each_trace(p, G, each(abs(u(k)) <= r, n)) as box:
         p.show(by=p.use(p.at(bounded_members, f)), only=True)
     with p.proving(lam([A, H], contracts)(vectors, maps)):
-        sizes = [p.use(p.use(box(one))(k)) for one in (u, v)]
-        step = lipschitz_step(s=sign(Y(k)) * u(k), t=sign(Y(k)) * v(k), B=r)
-        p.show(by=[step, *sizes, lipschitz], only=True)
+        for one in (u, v):
+            p.use(p.use(box(one))(k))
+        p.have(binary(sign(Y(k))), only=True)
+        p.show(by=p.use(margin_step(y=sign(Y(k)), s=u(k), t=v(k))), only=True)
     contracted = p.use(lipschitz_contraction(A=vectors, H=maps, b=r, u0=trace(members(0), X)))
     with over_signs(p, signed_sum(n, _losses, X, Y) <= contracted.formula.args[0]) as fewer:
         some, every = p.goal.args
@@ -106,7 +108,8 @@ def uniform_deviation(p: Proof) -> None:
     # The opposite loss gives the other side.
     opposite = lam(t, -phi(t))
     p.have(lipschitz_within(opposite, L, r), by=[law, lipschitz_within], only=True)
-    p.have(lam([phi, a], spans)(opposite, -a - B), by=spans, only=True)
+    with p.proving(lam([phi, a], spans)(opposite, -a - B)):
+        p.show(by=p.use(p.at(spans, t)), only=True)
     sides = [
         p.use(one_sided(phi=one, a=low, delta=delta / 2)).formula.args[-1]
         for one, low in ((phi, a), (opposite, -a - B))

@@ -56,6 +56,11 @@ def least_member(domain: Callable[[Any], Grade], value: Callable[[Any], Number])
 def inf(domain: Callable[[Number], Grade], value: RealFunction) -> Number:
     if (whole := superset(domain)) and whole.complete:
         return least_member(domain, value)
+    if domain is _NATURALS:  # only a sequence that seems to settle at once has a known infimum
+        *first, late, later = map(value, rationals("0 1 2 9"))
+        if compare("=", late, later) <= 0:
+            raise Undecided
+        return calculus.estimate(calculus.least([*first, late]))
     return calculus.infimum(domain, value)
 
 

@@ -7,13 +7,14 @@ from typing import Any
 
 from flint import fmpq, fmpq_mat
 
-from theorems.consistency import kernel, lugosi_vayatis
+from theorems.consistency import kernel, kernel_radii, lugosi_vayatis
 from theorems.experiments.meanings.distributions import POINTS, Random
 from theorems.experiments.meanings.polytopes import Polytope
 from theorems.experiments.meanings.vectors import Vector, count, dot, greatest, indices, read
 from theorems.losses.named import hinge
 from theorems.oracle.selection import G
-from theorems.sample import contraction, kernel_ball, massart, sauer, signs, vc_hull
+from theorems.sample import contraction, families, kernel_ball, massart, sauer, signs, vc_hull
+from theorems.sample.convergence import grows
 from theorems.sample.finite_class import B, L
 from theorems.sample.separable import separable
 from theorems.separable.bounds import ell
@@ -88,7 +89,7 @@ def _listed(members: Any) -> Sequence[Any]:
     return members.members
 
 
-class _Space(Collection):
+class KernelSpace(Collection):
     """All the predictors, with the inner product that a Gram matrix reproduces."""
 
     def __init__(self, gram: fmpq_mat, members: Sequence[Table]) -> None:
@@ -114,7 +115,7 @@ class _Traces:
     def best(self, weights: Sequence[Number]) -> Number:
         """On a ball, the best member is a multiple of the weighted sum of the kernel's sections."""
         seen, space = [self.points(k) for k in indices(fmpq(len(weights)))], superset(self.members)
-        if not isinstance(space, _Space):
+        if not isinstance(space, KernelSpace):
             raise Undecided
         way = [dot(weights, [space.kernel(at)(x) for at in seen]) for x in POINTS]
         gain = dot(weights, [way[at] for at in seen])
@@ -179,7 +180,7 @@ def scaled_hull(members: Any, radius: Number) -> Collection:
     """The corners, and the midpoints between the first and each other."""
     corners = [[rational(radius) * score for score in _scores(f)] for f in _listed(members)]
     halves = [[(u + v) / 2 for u, v in zip(corners[0], c, strict=True)] for c in corners[1:]]
-    return _finite([Table(tuple(row)) for row in corners + halves], _scores, whole=not corners)
+    return _finite([Table(tuple(row)) for row in halves + corners], _scores, whole=not corners)
 
 
 @meaning(separable)
@@ -192,9 +193,24 @@ def is_separable(_: Table, members: Any) -> bool:
 
 @meaning(kernel_ball.reproducing_kernel)
 def reproducing_kernel(members: Any, inner: Any, sections: Any) -> bool:
-    if not (isinstance(members, _Space) and inner == members.inner):
+    if not (isinstance(members, KernelSpace) and inner == members.inner):
         raise Unsuitable
     return all(_scores(sections(x)) == members.kernel(x).entries for x in POINTS)
+
+
+@meaning(grows)
+def seems_to_grow(sequence: Callable[[Number], Number]) -> Grade:
+    """Far out, it gains no less each time that its index is squared."""
+    first, second, third = (sequence(fmpq(2**bits)) for bits in (16, 32, 64))
+    if min(compare("<", first, second), compare("<=", second - first, third - second)) <= 0:
+        raise Unsuitable
+    return SAMPLED
+
+
+@meaning(lugosi_vayatis.fails_summably)
+def fails_summably(_law: Table, _eta: Random, _holds: Any) -> Grade:
+    """Samples of a few observations say nothing of a series. A simulation is attached instead."""
+    raise Undecided
 
 
 def _any_vector(builder: ValueBuilder) -> Vector:
@@ -242,10 +258,18 @@ def _slow(scale: Number) -> Callable[[Number], Number]:
     return lambda size: scale * int(abs(rational(size)).floor() + 1).bit_length()
 
 
-def _assign_distribution(builder: ValueBuilder, chances: str) -> Table:
+def _assign_distribution(builder: ValueBuilder, chances: str) -> None:
     builder.assign(P, Table(rationals(builder.pick(("1/2 1/2 0", "1 0 0")))))
-    builder.assign(eta_X, eta := Table(rationals(chances)))
-    return eta
+    builder.assign(eta_X, Table(rationals(chances)))
+
+
+@scene
+def bounded_costs(builder: ValueBuilder) -> None:
+    """Few observations can occur, since each sample has many signs and costs to run through."""
+    if builder.mentions(families.costs) and builder.mentions(b):
+        _assign_distribution(builder, builder.pick(("1 0 1", "3/4 0 1")))
+        builder.assign(n, fmpq(builder.pick((1, 2))))
+        builder.assign(b, 2 * ONE)
 
 
 @scene
@@ -255,7 +279,7 @@ def vc_classes(builder: ValueBuilder) -> None:
         return
     chosen = [builder.pick(_PATTERNS) for _ in range(builder.pick((2, 1, 3, 6)))]
     if builder.mentions(ell):  # the optimal score 0 lies midway between two opposite members
-        chosen = [_PATTERNS[0], _PATTERNS[-1], *chosen[:1]]
+        chosen = [chosen[0], Table(tuple(-score for score in chosen[0].entries))]
     members, radius = _finite(chosen, _scores), builder.pick((ONE, HALF))
     _assign_distribution(builder, "1/2 1/2 1/2" if builder.mentions(ell) else "3/4 0 1")
     values = {
@@ -283,7 +307,7 @@ def kernels(builder: ValueBuilder) -> None:
         return
     gram = fmpq_mat(len(POINTS), len(POINTS), list(rationals(builder.pick(_GRAMS))))
     _assign_distribution(builder, "3/4 0 1")
-    space = _Space(gram, [Table(rationals(row)) for row in ("0 0 0", "1 -1 1", "1/2 0 -1/4")])
+    space = KernelSpace(gram, [Table(rationals(row)) for row in ("0 0 0", "1 -1 1", "1/2 0 -1/4")])
     radii = _slow(ONE)
     values = {
         G: space,
@@ -292,8 +316,8 @@ def kernels(builder: ValueBuilder) -> None:
         kernel_ball.kappa: ONE if gram[0, 0] == 1 else 2 * ONE,
         kernel_ball.radius: builder.pick(rationals("1 2 1/2")),
         phi: evaluate(hinge),
-        kernel.radii: radii,
-        kernel.slopes: lambda _: ONE,
+        kernel_radii.radii: radii,
+        kernel_radii.slopes: lambda _: ONE,
     }
     if builder.mentions(kernel.weight):
         values |= {s: 8 * ONE, kernel.weight: lambda size: 2 / radii(size) ** 8}
