@@ -5,17 +5,8 @@ The pair (X, Y) is given by the law P of X and by η(x) = P(Y = 1 | X = x), as e
 can be. A score of 0 predicts the label −1.
 """
 
-from theorems.analysis.notions import (
-    envelope,
-    expectation,
-    indicator,
-    inf,
-    inf_predictors,
-    integrable,
-    measurable,
-    sup,
-    unit,
-)
+from theorems.analysis.notions import envelope, expectation, indicator, inf, inf_predictors
+from theorems.analysis.notions import integrable, measurable, sup, unit
 from theorems.symbols import HALF, POINT, P, alpha, eta, eta_X, f, g, phi, theta, u, x
 from verify.logic import REAL, TRUE, define, forall, function, if_else, lam, ne, variables
 

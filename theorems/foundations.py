@@ -1,33 +1,14 @@
 """Every statement that the theory takes without proof. Each is a textbook fact, and none is
 about losses. The elementary functions need none: the inequality checker speaks for them."""
 
-from theorems.analysis.notions import (
-    A,
-    expectation,
-    greatest_lower_bound,
-    integrable,
-    measurable,
-    natural,
-    tends_to,
-    unit,
-)
+from theorems.analysis.notions import A, expectation, greatest_lower_bound, integrable, measurable
+from theorems.analysis.notions import natural, tends_to, unit
 from theorems.definitions import posterior
 from theorems.sample.notions import S, X, Y, redrawn, sample_measurable, statistic
 from theorems.symbols import POINT, RANDOM, P, U, V, a, b, c, eta_X, g, i, j, m, n, s, t, w, x
 from verify.claims.declare import foundation
-from verify.logic import (
-    REAL,
-    all_of,
-    eq,
-    exists,
-    forall,
-    function,
-    if_else,
-    implies,
-    lam,
-    ne,
-    variables,
-)
+from verify.logic import REAL, all_of, eq, exists, forall, function, if_else, implies, lam, ne
+from verify.logic import variables
 
 (W,) = variables("W", RANDOM)
 x1, x2 = variables("x1 x2", POINT)

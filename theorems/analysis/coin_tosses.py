@@ -8,22 +8,8 @@ from theorems.analysis import naturals
 from theorems.analysis.notions import natural, unit
 from theorems.analysis.sums import each, induction_up_to, last_label, no_label
 from theorems.symbols import eta, g, j, k, n, s
-from verify.logic import (
-    REAL,
-    Proof,
-    Term,
-    define,
-    eq,
-    exists,
-    forall,
-    function,
-    if_else,
-    implies,
-    lam,
-    lemma,
-    some,
-    variables,
-)
+from verify.logic import REAL, Proof, Term, define, eq, exists, forall, function, if_else, implies
+from verify.logic import lam, lemma, some, variables
 
 V, W = variables("V W", function(REAL, REAL, REAL))
 

@@ -4,18 +4,7 @@ from theorems.analysis import naturals
 from theorems.analysis.extrema import over_reals
 from theorems.analysis.notions import continuous_on, inf, natural, tends_to
 from theorems.symbols import a, b, c, delta, epsilon, g, h, k, m, n, r, s, t, u, v
-from verify.logic import (
-    Proof,
-    all_of,
-    between,
-    exists,
-    forall,
-    if_else,
-    lam,
-    lemma,
-    maximum,
-    some,
-)
+from verify.logic import Proof, all_of, between, exists, forall, if_else, lam, lemma, maximum, some
 
 _itself = lam(t, t)
 

@@ -4,19 +4,8 @@ values, so that it need not be written in any particular way."""
 from theorems.analysis.notions import has_derivative
 from theorems.analysis.tangents import derivative_from_remainder
 from theorems.symbols import a, b, c, d, delta, epsilon, g, h, m, r, s, t, u, v
-from verify.logic import (
-    Fact,
-    Proof,
-    Term,
-    eq,
-    forall,
-    functions,
-    if_else,
-    lam,
-    lemma,
-    minimum,
-    variables,
-)
+from verify.logic import Fact, Proof, Term, eq, forall, functions, if_else, lam, lemma, minimum
+from verify.logic import variables
 from verify.search.tactics.hints import Hint
 
 (F,) = functions("F")

@@ -1,21 +1,9 @@
 """What the Euclidean distance controls: coordinates, linear functions and sums of vectors."""
 
 from theorems.analysis import naturals
-from theorems.analysis.euclidean import (
-    cauchy_schwarz,
-    compare_squares,
-    distance,
-    distance_squared,
-    dot,
-    squared_distance,
-    squared_norm,
-    termwise,
-    u,
-    v,
-    w,
-    xi,
-    z,
-)
+from theorems.analysis.euclidean import cauchy_schwarz, compare_squares, distance, distance_squared
+from theorems.analysis.euclidean import dot, squared_distance, squared_norm, termwise, u, v, w, xi
+from theorems.analysis.euclidean import z
 from theorems.analysis.notions import natural
 from theorems.analysis.sums import each, small_naturals, sum_below, sum_step, sum_term
 from theorems.symbols import a, b, c, d, delta, epsilon, k, n, r

@@ -6,19 +6,7 @@ from theorems.analysis.elementary import square_root
 from theorems.analysis.notions import natural
 from theorems.analysis.sums import VECTOR, each, sum_constant, sum_linear, sum_nonnegative, total
 from theorems.symbols import a, b, c, d, k, t
-from verify.logic import (
-    Fact,
-    Proof,
-    Q,
-    Term,
-    define,
-    eq,
-    forall,
-    lam,
-    lemma,
-    sqrt,
-    variables,
-)
+from verify.logic import Fact, Proof, Q, Term, define, eq, forall, lam, lemma, sqrt, variables
 from verify.search.tactics.hints import Hint
 from verify.trusted.errors import Rejected
 

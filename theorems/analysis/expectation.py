@@ -5,13 +5,8 @@ from contextlib import contextmanager
 from functools import partial, reduce
 
 from theorems.analysis.notions import expectation, indicator, integrable, measurable, probability
-from theorems.foundations import (
-    constant_mean,
-    domination,
-    linearity,
-    measurable_operations,
-    monotonicity,
-)
+from theorems.foundations import constant_mean, domination, linearity, measurable_operations
+from theorems.foundations import monotonicity
 from theorems.symbols import RANDOM, P, U, V, c, x
 from verify.logic import REAL, Fact, Proof, Q, eq, forall, if_else, lam, lemma, variables
 from verify.search.tactics.hints import Hint

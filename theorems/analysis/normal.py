@@ -5,24 +5,8 @@ from theorems.analysis.notions import has_derivative, limit_at_infinity, limit_a
 from theorems.analysis.strict_convexity import exp_derivative
 from theorems.analysis.tangents import derivative_from_remainder
 from theorems.symbols import HALF, c, epsilon, g, m, r, s, t, u
-from verify.logic import (
-    Fact,
-    Proof,
-    Term,
-    all_of,
-    define,
-    eq,
-    erf,
-    exists,
-    exp,
-    forall,
-    functions,
-    lam,
-    lemma,
-    minimum,
-    pi,
-    sqrt,
-)
+from verify.logic import Fact, Proof, Term, all_of, define, eq, erf, exists, exp, forall, functions
+from verify.logic import lam, lemma, minimum, pi, sqrt
 from verify.search.tactics.hints import Hint
 
 (A,) = functions("A")

@@ -1,44 +1,9 @@
 """The vocabulary of real analysis and of expectation. Nothing here mentions a loss."""
 
-from theorems.symbols import (
-    POINT,
-    RANDOM,
-    SET,
-    P,
-    U,
-    a,
-    b,
-    d,
-    delta,
-    epsilon,
-    g,
-    k,
-    m,
-    n,
-    s,
-    t,
-    u,
-    w,
-    x,
-)
-from verify.logic import (
-    BOOL,
-    REAL,
-    Sort,
-    Term,
-    between,
-    define,
-    eq,
-    exists,
-    forall,
-    function,
-    if_else,
-    implies,
-    lam,
-    primitive,
-    some,
-    variables,
-)
+from theorems.symbols import POINT, RANDOM, SET, P, U, a, b, d, delta, epsilon, g, k, m, n, s, t, u
+from theorems.symbols import w, x
+from verify.logic import BOOL, REAL, Sort, Term, between, define, eq, exists, forall, function
+from verify.logic import if_else, implies, lam, primitive, some, variables
 
 (A,) = variables("A", SET)
 (event,) = variables("event", BOOL)

@@ -1,23 +1,11 @@
 """What happens on a set of probability 0 does not bear on a mean."""
 
-from theorems.analysis.expectation import (
-    averaged,
-    dominated,
-    integrability,
-    integrable_is_measurable,
-    measurability,
-    measurable_constant,
-)
+from theorems.analysis.expectation import averaged, dominated, integrability
+from theorems.analysis.expectation import integrable_is_measurable, measurability
+from theorems.analysis.expectation import measurable_constant
 from theorems.analysis.naturals import nonnegative
-from theorems.analysis.notions import (
-    expectation,
-    indicator,
-    integrable,
-    measurable,
-    natural,
-    probability,
-    tends_to,
-)
+from theorems.analysis.notions import expectation, indicator, integrable, measurable, natural
+from theorems.analysis.notions import probability, tends_to
 from theorems.foundations import F, W, constant_mean, linearity, monotone_convergence
 from theorems.symbols import P, U, V, a, b, epsilon, m, n, t, x
 from verify.logic import Proof, Term, between, eq, exists, forall, if_else, lam, lemma, minimum, ne

@@ -1,13 +1,7 @@
 """The rules of real powers. Taking logarithms reduces each of them to arithmetic."""
 
-from theorems.analysis.elementary import (
-    exp_log,
-    exp_positive,
-    exp_sum,
-    log_increasing,
-    log_of,
-    log_product,
-)
+from theorems.analysis.elementary import exp_log, exp_positive, exp_sum, log_increasing, log_of
+from theorems.analysis.elementary import log_product
 from theorems.symbols import a, b, c, s, t
 from verify.logic import Proof, eq, exp, iff, lemma, log, power
 

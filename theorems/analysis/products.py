@@ -1,13 +1,7 @@
 """Products and quotients of a few positive numbers."""
 
-from theorems.analysis.elementary import (
-    log_increasing,
-    log_one,
-    log_product,
-    log_quotient,
-    log_tangent,
-    square_root,
-)
+from theorems.analysis.elementary import log_increasing, log_one, log_product, log_quotient
+from theorems.analysis.elementary import log_tangent, square_root
 from theorems.analysis.notions import unit
 from theorems.symbols import a, b, c, m, r, s, t, w
 from verify.logic import Proof, all_of, between, eq, exists, forall, if_else, iff, lemma, log, sqrt

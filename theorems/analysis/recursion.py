@@ -3,20 +3,8 @@
 from theorems.analysis import naturals
 from theorems.analysis.notions import natural
 from theorems.symbols import a, g, h, k, m, n, t
-from verify.logic import (
-    REAL,
-    Proof,
-    Term,
-    eq,
-    exists,
-    forall,
-    function,
-    if_else,
-    lam,
-    lemma,
-    some,
-    variables,
-)
+from verify.logic import REAL, Proof, Term, eq, exists, forall, function, if_else, lam, lemma, some
+from verify.logic import variables
 
 (G,) = variables("G", function(REAL, REAL, REAL))
 

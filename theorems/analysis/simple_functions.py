@@ -1,46 +1,16 @@
 """Sums of measurable functions, choices among them, and approximation from above on grids."""
 
 from theorems.analysis import naturals
-from theorems.analysis.expectation import (
-    integrable_is_measurable,
-    measurability,
-    measurable_arithmetic,
-    measurable_constant,
-)
+from theorems.analysis.expectation import integrable_is_measurable, measurability
+from theorems.analysis.expectation import measurable_arithmetic, measurable_constant
 from theorems.analysis.notions import expectation, integrable, measurable, natural, tends_to, unit
 from theorems.analysis.subsequences import always
-from theorems.analysis.sums import (
-    VECTOR,
-    K,
-    argmin,
-    each,
-    induction_up_to,
-    label,
-    last_label,
-    no_label,
-    sum_empty,
-    sum_step,
-    total,
-)
+from theorems.analysis.sums import VECTOR, K, argmin, each, induction_up_to, label, last_label
+from theorems.analysis.sums import no_label, sum_empty, sum_step, total
 from theorems.foundations import linearity, monotone_convergence
 from theorems.symbols import POINT, RANDOM, P, U, V, delta, epsilon, i, j, k, m, n, s, t, x
-from verify.logic import (
-    REAL,
-    Proof,
-    Term,
-    between,
-    define,
-    eq,
-    exists,
-    forall,
-    function,
-    functions,
-    if_else,
-    implies,
-    lam,
-    lemma,
-    variables,
-)
+from verify.logic import REAL, Proof, Term, between, define, eq, exists, forall, function, functions
+from verify.logic import if_else, implies, lam, lemma, variables
 from verify.trusted.kernel.terms import TermLike
 
 FIELD = function(POINT, VECTOR)  # a vector at each point

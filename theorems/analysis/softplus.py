@@ -1,17 +1,8 @@
 """The function log(1 + eᵗ), and its derivative, the sigmoid."""
 
-from theorems.analysis.elementary import (
-    exp_increasing,
-    exp_negative,
-    exp_positive,
-    exp_sum,
-    exp_tangent,
-    gibbs,
-    log_increasing,
-    log_of,
-    log_one,
-    log_product,
-)
+from theorems.analysis.elementary import exp_increasing, exp_negative, exp_positive, exp_sum
+from theorems.analysis.elementary import exp_tangent, gibbs, log_increasing, log_of, log_one
+from theorems.analysis.elementary import log_product
 from theorems.analysis.notions import unit
 from theorems.symbols import s, t, w
 from verify.logic import Proof, Term, between, eq, exp, iff, lemma, log, ne

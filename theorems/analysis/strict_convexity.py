@@ -1,19 +1,9 @@
 """Strictly convex functions, and the exponential as one of them."""
 
-from theorems.analysis.elementary import (
-    exp_above_tangent,
-    exp_increasing,
-    exp_log,
-    exp_near_zero,
-    exp_positive,
-    exp_sum,
-)
-from theorems.analysis.notions import (
-    convex,
-    has_derivative,
-    limit_at_minus_infinity,
-    strictly_convex,
-)
+from theorems.analysis.elementary import exp_above_tangent, exp_increasing, exp_log, exp_near_zero
+from theorems.analysis.elementary import exp_positive, exp_sum
+from theorems.analysis.notions import convex, has_derivative, limit_at_minus_infinity
+from theorems.analysis.notions import strictly_convex
 from theorems.analysis.tangents import derivative_from_tangents, strict_tangents, tangent_slopes
 from theorems.symbols import HALF, a, b, epsilon, g, t, u, w
 from verify.logic import Proof, eq, exp, forall, lemma, log, ne

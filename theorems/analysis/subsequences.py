@@ -3,40 +3,11 @@
 from theorems.analysis import naturals
 from theorems.analysis.compactness import subsequence
 from theorems.analysis.notions import A, natural, tends_to
-from theorems.analysis.sums import (
-    VECTOR,
-    K,
-    argmin,
-    argmin_exists,
-    each,
-    induction_up_to,
-    label,
-    last_label,
-    no_label,
-    z,
-)
+from theorems.analysis.sums import VECTOR, K, argmin, argmin_exists, each, induction_up_to, label
+from theorems.analysis.sums import last_label, no_label, z
 from theorems.symbols import a, b, delta, epsilon, h, i, k, m, n, s, t
-from verify.logic import (
-    BOOL,
-    REAL,
-    Proof,
-    Q,
-    Term,
-    all_of,
-    define,
-    eq,
-    exists,
-    forall,
-    function,
-    functions,
-    if_else,
-    implies,
-    lam,
-    lemma,
-    maximum,
-    some,
-    variables,
-)
+from verify.logic import BOOL, REAL, Proof, Q, Term, all_of, define, eq, exists, forall, function
+from verify.logic import functions, if_else, implies, lam, lemma, maximum, some, variables
 
 (Z,) = variables("Z", function(REAL, VECTOR))  # a sequence of vectors
 (B,) = variables("B", function(REAL, REAL, BOOL))

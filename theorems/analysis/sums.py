@@ -7,27 +7,8 @@ from theorems.analysis import naturals
 from theorems.analysis.notions import A, natural
 from theorems.analysis.recursion import recursion
 from theorems.symbols import a, b, c, g, h, k, n, s, t
-from verify.logic import (
-    REAL,
-    Proof,
-    Term,
-    all_of,
-    any_of,
-    define,
-    eq,
-    exists,
-    forall,
-    function,
-    functions,
-    if_else,
-    iff,
-    implies,
-    lam,
-    lemma,
-    ne,
-    some,
-    variables,
-)
+from verify.logic import REAL, Proof, Term, all_of, any_of, define, eq, exists, forall, function
+from verify.logic import functions, if_else, iff, implies, lam, lemma, ne, some, variables
 
 VECTOR = function(REAL, REAL)
 (K,) = variables("K")

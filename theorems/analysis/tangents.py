@@ -1,12 +1,7 @@
 """How to see that a given function is convex or differentiable: from its tangents."""
 
-from theorems.analysis.notions import (
-    continuous_on,
-    convex,
-    has_derivative,
-    limit_at_minus_infinity,
-    strictly_convex,
-)
+from theorems.analysis.notions import continuous_on, convex, has_derivative, limit_at_minus_infinity
+from theorems.analysis.notions import strictly_convex
 from theorems.symbols import a, b, c, d, epsilon, g, h, r, s, t, u, w
 from verify.logic import Proof, all_of, define, eq, forall, lam, lemma, minimum, ne
 

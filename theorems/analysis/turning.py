@@ -1,27 +1,12 @@
 """How the slopes of a convex function change along the line, and where it stops falling."""
 
-from theorems.analysis.convexity import (
-    below_line_between,
-    left_approach,
-    right_approach,
-    slopes_ordered,
-    supporting_line,
-)
+from theorems.analysis.convexity import below_line_between, left_approach, right_approach
+from theorems.analysis.convexity import slopes_ordered, supporting_line
 from theorems.analysis.extrema import over_reals
 from theorems.analysis.notions import convex, inf, left_slope, right_slope
 from theorems.symbols import a, b, c, d, g, m, r, s, t, u
-from verify.logic import (
-    Claim,
-    Proof,
-    eq,
-    exists,
-    forall,
-    lam,
-    lemma,
-    maximum,
-    minimum,
-    strictly_between,
-)
+from verify.logic import Claim, Proof, eq, exists, forall, lam, lemma, maximum, minimum
+from verify.logic import strictly_between
 
 _left, _right = left_slope(g), right_slope(g)
 

@@ -4,19 +4,8 @@ from theorems.analysis.expectation import measurable_choice, measurable_constant
 from theorems.analysis.notions import expectation, indicator, integrable, measurable, unit
 from theorems.bayes.surrogate import excess_is_mean, optimal_is_mean, phi_risk_is_mean
 from theorems.bayes.zero_one import bayes_rule, excess_error, excess_is_mean_error, risk_is_mean
-from theorems.definitions import (
-    H,
-    bayes_risk,
-    conditional_risk,
-    excess_phi_risk,
-    excess_risk,
-    finite_risk,
-    loss,
-    optimal_phi_risk,
-    phi_risk,
-    posterior,
-    risk,
-)
+from theorems.definitions import H, bayes_risk, conditional_risk, excess_phi_risk, excess_risk
+from theorems.definitions import finite_risk, loss, optimal_phi_risk, phi_risk, posterior, risk
 from theorems.foundations import constant_mean, two_points, x1, x2
 from theorems.symbols import P, U, a, alpha, b, eta, eta_X, f, phi, s, t, u, v, w, x
 from verify.logic import Proof, Term, all_of, eq, exists, forall, if_else, lam, lemma, minimum

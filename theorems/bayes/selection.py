@@ -8,40 +8,10 @@ from theorems.calibration.concavity import h_concave, h_continuous
 from theorems.calibration.optimal_risk import h_approach, h_order, h_symmetric
 from theorems.definitions import H, conditional_risk, loss, posterior
 from theorems.foundations import monotone_measurable
-from theorems.symbols import (
-    HALF,
-    V,
-    alpha,
-    c,
-    d,
-    delta,
-    epsilon,
-    eta,
-    eta_X,
-    f,
-    g,
-    k,
-    m,
-    phi,
-    r,
-    s,
-    t,
-    w,
-    x,
-)
-from verify.logic import (
-    Proof,
-    all_of,
-    between,
-    eq,
-    exists,
-    forall,
-    lam,
-    lemma,
-    maximum,
-    minimum,
-    some,
-)
+from theorems.symbols import HALF, V, alpha, c, d, delta, epsilon, eta, eta_X, f, g, k, m, phi, r, s
+from theorems.symbols import t, w, x
+from verify.logic import Proof, all_of, between, eq, exists, forall, lam, lemma, maximum, minimum
+from verify.logic import some
 
 incurred = lam(x, conditional_risk(phi, eta_X(x), f(x)))
 least = lam(x, H(phi, eta_X(x)))

@@ -1,25 +1,13 @@
 """The φ-risk can be minimised one point at a time."""
 
-from theorems.analysis.expectation import (
-    averaged,
-    integrability,
-    measurability,
-)
+from theorems.analysis.expectation import averaged, integrability, measurability
 from theorems.analysis.extrema import over_predictors
 from theorems.analysis.notions import expectation, integrable, measurable
 from theorems.bayes.selection import h_measurable, incurred, least, selection
 from theorems.bayes.zero_one import risk_is_mean
 from theorems.calibration.optimal_risk import h_greatest, h_lower, h_order
-from theorems.definitions import (
-    excess_phi_risk,
-    finite_risk,
-    joint_mean,
-    loss,
-    minimiser,
-    optimal_phi_risk,
-    phi_risk,
-    posterior,
-)
+from theorems.definitions import excess_phi_risk, finite_risk, joint_mean, loss, minimiser
+from theorems.definitions import optimal_phi_risk, phi_risk, posterior
 from theorems.sources import bartlett, dhillon, lecture, several
 from theorems.symbols import P, V, epsilon, eta_X, f, phi, x
 from verify.logic import Proof, eq, exists, forall, lam, lemma, together

@@ -2,41 +2,15 @@
 
 from theorems.analysis.expectation import averaged, integrability, measurability
 from theorems.analysis.extrema import over_predictors
-from theorems.analysis.notions import (
-    almost_surely,
-    expectation,
-    indicator,
-    integrable,
-    measurable,
-    unit,
-)
+from theorems.analysis.notions import almost_surely, expectation, indicator, integrable, measurable
+from theorems.analysis.notions import unit
 from theorems.analysis.null_sets import null_support
-from theorems.definitions import (
-    bayes_risk,
-    excess_risk,
-    joint_mean,
-    posterior,
-    risk,
-    sign,
-    wrong_sign,
-)
+from theorems.definitions import bayes_risk, excess_risk, joint_mean, posterior, risk, sign
+from theorems.definitions import wrong_sign
 from theorems.sources import bartlett, lecture, several
 from theorems.symbols import HALF, P, alpha, eta, eta_X, f, x
-from verify.logic import (
-    Proof,
-    all_of,
-    claim,
-    define,
-    eq,
-    forall,
-    if_else,
-    iff,
-    lam,
-    lemma,
-    minimum,
-    ne,
-    together,
-)
+from verify.logic import Proof, all_of, claim, define, eq, forall, if_else, iff, lam, lemma, minimum
+from verify.logic import ne, together
 
 excess_error = define(
     "excess_error",

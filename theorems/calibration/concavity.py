@@ -1,11 +1,7 @@
 """H and H⁻ are infima of affine functions of η, and so are concave and continuous."""
 
-from theorems.analysis.closed_convex import (
-    closed_chord,
-    closed_continuous,
-    closed_convex,
-    continuous_negation,
-)
+from theorems.analysis.closed_convex import closed_chord, closed_continuous, closed_convex
+from theorems.analysis.closed_convex import continuous_negation
 from theorems.analysis.notions import continuous_on, unit
 from theorems.calibration.optimal_risk import h_approach, h_lower, h_minus_approach, h_minus_lower
 from theorems.definitions import H, H_minus, conditional_risk, loss

@@ -1,19 +1,10 @@
 """For a convex loss, calibration is decided at the score 0."""
 
-from theorems.analysis.convexity import (
-    derivative_is_slope,
-    slope_is_derivative,
-    slopes_ordered,
-    supporting_line,
-)
+from theorems.analysis.convexity import derivative_is_slope, slope_is_derivative, slopes_ordered
+from theorems.analysis.convexity import supporting_line
 from theorems.analysis.notions import convex, has_derivative, left_slope, right_slope, unit
-from theorems.calibration.optimal_risk import (
-    h_greatest,
-    h_lower,
-    h_minus_greatest,
-    h_minus_lower,
-    h_order,
-)
+from theorems.calibration.optimal_risk import h_greatest, h_lower, h_minus_greatest, h_minus_lower
+from theorems.calibration.optimal_risk import h_order
 from theorems.definitions import H, H_minus, calibrated, conditional_risk, loss, wrong_sign
 from theorems.sources import BARTLETT_JORDAN_MCAULIFFE, bartlett, dhillon, lecture, several
 from theorems.symbols import HALF, alpha, c, d, delta, eta, phi

@@ -2,52 +2,17 @@
 
 from theorems.analysis.continuity import coercive, convex_combination
 from theorems.analysis.convexity import slopes_ordered, supporting_line
-from theorems.analysis.notions import (
-    convex,
-    left_slope,
-    limit_at_infinity,
-    limit_at_minus_infinity,
-    nonincreasing,
-    unit,
-)
+from theorems.analysis.notions import convex, left_slope, limit_at_infinity, limit_at_minus_infinity
+from theorems.analysis.notions import nonincreasing, unit
 from theorems.calibration.convex import h_minus_falling, necessary, tangent_at_zero
-from theorems.calibration.optimal_risk import (
-    h_approach,
-    h_greatest,
-    h_lower,
-    h_minus_greatest,
-    h_minus_lower,
-    h_order,
-    h_symmetric,
-)
-from theorems.definitions import (
-    H,
-    H_minus,
-    calibrated,
-    conditional_risk,
-    loss,
-    minimiser,
-    wrong_sign,
-)
+from theorems.calibration.optimal_risk import h_approach, h_greatest, h_lower, h_minus_greatest
+from theorems.calibration.optimal_risk import h_minus_lower, h_order, h_symmetric
+from theorems.definitions import H, H_minus, calibrated, conditional_risk, loss, minimiser
+from theorems.definitions import wrong_sign
 from theorems.sources import dhillon
 from theorems.symbols import HALF, alpha, b, c, epsilon, eta, m, phi, s, t, u
-from verify.logic import (
-    Proof,
-    Q,
-    all_of,
-    claim,
-    define,
-    eq,
-    exists,
-    forall,
-    iff,
-    implies,
-    lam,
-    lemma,
-    maximum,
-    minimum,
-    ne,
-)
+from verify.logic import Proof, Q, all_of, claim, define, eq, exists, forall, iff, implies, lam
+from verify.logic import lemma, maximum, minimum, ne
 
 _risk = conditional_risk(phi, eta)
 _setting = [loss(phi), unit(eta)]

@@ -4,31 +4,12 @@ from theorems.analysis.naturals import archimedean
 from theorems.analysis.notions import indicator, natural, tends_to, unit
 from theorems.analysis.subsequences import null_sequence
 from theorems.calibration.optimal_risk import h_greatest, h_minus_approach, h_minus_lower, h_order
-from theorems.definitions import (
-    H,
-    H_minus,
-    calibrated,
-    conditional_risk,
-    loss,
-    minimiser,
-    wrong_sign,
-)
+from theorems.definitions import H, H_minus, calibrated, conditional_risk, loss, minimiser
+from theorems.definitions import wrong_sign
 from theorems.sources import BARTLETT_JORDAN_MCAULIFFE, bartlett, dhillon, lecture, several
 from theorems.symbols import HALF, alpha, c, epsilon, eta, g, h, m, n, phi
-from verify.logic import (
-    Proof,
-    claim,
-    eq,
-    exists,
-    forall,
-    iff,
-    implies,
-    lam,
-    lemma,
-    ne,
-    some,
-    together,
-)
+from verify.logic import Proof, claim, eq, exists, forall, iff, implies, lam, lemma, ne, some
+from verify.logic import together
 
 _risk = conditional_risk(phi, eta)
 _along = lam(n, _risk(g(n)))

@@ -9,25 +9,8 @@ from theorems.losses.exponential import exponential_excess
 from theorems.losses.named import exponential
 from theorems.sources import bartlett, dhillon, several
 from theorems.symbols import a, g, k, m, n, r, s, t
-from verify.logic import (
-    Proof,
-    Q,
-    Term,
-    all_of,
-    define,
-    eq,
-    functions,
-    if_else,
-    iff,
-    lam,
-    lemma,
-    log,
-    ne,
-    sqrt,
-    strictly_between,
-    together,
-    variables,
-)
+from verify.logic import Proof, Q, Term, all_of, define, eq, functions, if_else, iff, lam, lemma
+from verify.logic import log, ne, sqrt, strictly_between, together, variables
 
 y, F = functions("y F")
 (e,) = variables("e")

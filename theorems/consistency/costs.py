@@ -1,11 +1,8 @@
 """The costs of regularised boosting, whose minimisation is consistent."""
 
 from theorems.analysis.convexity import derivative_is_slope, supporting_line
-from theorems.analysis.notions import (
-    everywhere_differentiable,
-    limit_at_minus_infinity,
-    strictly_convex,
-)
+from theorems.analysis.notions import everywhere_differentiable, limit_at_minus_infinity
+from theorems.analysis.notions import strictly_convex
 from theorems.analysis.strict_convexity import strictly_convex_is_convex
 from theorems.analysis.tangents import convex_mirrored, derivative_mirrored
 from theorems.calibration.convex import convex_criterion

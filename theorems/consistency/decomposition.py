@@ -2,27 +2,12 @@
 
 from theorems.analysis.convexity import supporting_line
 from theorems.analysis.extrema import over_predictors
-from theorems.analysis.notions import (
-    convex,
-    inf_predictors,
-    right_slope,
-)
+from theorems.analysis.notions import convex, inf_predictors, right_slope
 from theorems.bayes.one_point import constant_phi_risks, constant_risks
 from theorems.bayes.surrogate import setting
 from theorems.calibration.convex import necessary
-from theorems.definitions import (
-    bayes_risk,
-    calibrated,
-    conditional_risk,
-    excess_risk,
-    finite_risk,
-    loss,
-    optimal_phi_risk,
-    phi_risk,
-    posterior,
-    psi,
-    risk,
-)
+from theorems.definitions import bayes_risk, calibrated, conditional_risk, excess_risk, finite_risk
+from theorems.definitions import loss, optimal_phi_risk, phi_risk, posterior, psi, risk
 from theorems.oracle.selection import G, minimises
 from theorems.psi.bound import excess_risk_bound
 from theorems.sources import bartlett, dhillon, several

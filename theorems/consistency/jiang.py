@@ -10,27 +10,8 @@ from theorems.definitions import conditional_risk
 from theorems.losses.named import exponential
 from theorems.sources import JIANG, dhillon, several
 from theorems.symbols import a, b, c, delta, epsilon, eta, g, j, k, m, n, r, s, t
-from verify.logic import (
-    REAL,
-    Proof,
-    Term,
-    between,
-    cited,
-    claim,
-    define,
-    eq,
-    exp,
-    forall,
-    function,
-    functions,
-    if_else,
-    implies,
-    lam,
-    lemma,
-    minimum,
-    sqrt,
-    variables,
-)
+from verify.logic import REAL, Proof, Term, between, cited, claim, define, eq, exp, forall, function
+from verify.logic import functions, if_else, implies, lam, lemma, minimum, sqrt, variables
 from verify.search.tactics.hints import Hint
 
 SOURCE = several(dhillon("§3.2, process consistency"), JIANG)

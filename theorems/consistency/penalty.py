@@ -6,22 +6,8 @@ from theorems.oracle.selection import G, R, minimises
 from theorems.smoothness.parameters import X, Y, empirical_convex, empirical_phi_risk
 from theorems.sources import bartlett, dhillon, several
 from theorems.symbols import RANDOM, U, V, a, b, c, f, n, phi, r, s, t, w, x
-from verify.logic import (
-    REAL,
-    Proof,
-    Term,
-    all_of,
-    define,
-    eq,
-    exists,
-    forall,
-    function,
-    iff,
-    lam,
-    lemma,
-    together,
-    variables,
-)
+from verify.logic import REAL, Proof, Term, all_of, define, eq, exists, forall, function, iff, lam
+from verify.logic import lemma, together, variables
 
 (Omega,) = variables("Omega", function(RANDOM, REAL))
 (f_hat,) = variables("f_hat", RANDOM)

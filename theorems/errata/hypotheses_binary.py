@@ -1,69 +1,30 @@
 """Hypotheses that the sources leave to context, each with a loss that shows why it is needed."""
 
-from theorems.analysis.elementary import (
-    exp_increasing,
-    exp_positive,
-    exp_zero,
-    log_increasing,
-    log_one,
-)
+from theorems.analysis.elementary import exp_increasing, exp_positive, exp_zero, log_increasing
+from theorems.analysis.elementary import log_one
 from theorems.analysis.naturals import constant_limit
-from theorems.analysis.notions import (
-    convex,
-    everywhere_differentiable,
-    has_derivative,
-    unit,
-)
+from theorems.analysis.notions import convex, everywhere_differentiable, has_derivative, unit
 from theorems.analysis.powers import power_one
 from theorems.analysis.strict_convexity import exp_convex, exp_derivative, exp_vanishes
-from theorems.analysis.tangents import (
-    convex_from_tangents,
-    derivative_from_remainder,
-    tangent_slopes,
-)
+from theorems.analysis.tangents import convex_from_tangents, derivative_from_remainder
+from theorems.analysis.tangents import tangent_slopes
 from theorems.bayes.one_point import constant_phi_risks, constant_risks
 from theorems.bayes.surrogate import setting
 from theorems.calibration.convex import convex_criterion
 from theorems.calibration.minimisers import h_attained, minimiser_attains, plus_infinity_minimises
 from theorems.calibration.optimal_risk import h_minus_lower, h_order, h_symmetric
 from theorems.consistency.costs import lugosi_vayatis_lemma, regular_cost
-from theorems.definitions import (
-    H,
-    bayes_risk,
-    calibrated,
-    conditional_risk,
-    excess_phi_risk,
-    loss,
-    minimiser,
-    optimal_phi_risk,
-    phi_risk,
-    risk,
-)
-from theorems.losses.exponential import (
-    exponential_excess,
-)
+from theorems.definitions import H, bayes_risk, calibrated, conditional_risk, excess_phi_risk, loss
+from theorems.definitions import minimiser, optimal_phi_risk, phi_risk, risk
+from theorems.losses.exponential import exponential_excess
 from theorems.psi.equivalence import minimising, reaches_bayes_risk
 from theorems.psi.nonconvex import staircase, staircase_h
 from theorems.rates.power import positive_minimisers, zhang, zhang_bound, zhang_condition
 from theorems.separable.bounds import ell
 from theorems.sources import bartlett, dhillon
 from theorems.symbols import HALF, P, alpha, c, d, eta, n, phi, s, t, x
-from verify.logic import (
-    TRUE,
-    Proof,
-    Q,
-    between,
-    eq,
-    exists,
-    exp,
-    forall,
-    lam,
-    lemma,
-    log,
-    power,
-    refutation,
-    some,
-)
+from verify.logic import TRUE, Proof, Q, between, eq, exists, exp, forall, lam, lemma, log, power
+from verify.logic import refutation, some
 
 _law = some(P, TRUE)
 _stairs, _sixteenth = staircase(10), Q(1, 16)

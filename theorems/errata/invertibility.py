@@ -2,17 +2,9 @@
 
 from theorems.analysis.extrema import over_reals
 from theorems.analysis.naturals import archimedean, discrete, nonnegative, successor, zero
-from theorems.analysis.notions import (
-    convex,
-    natural,
-    sup,
-    unit,
-)
-from theorems.analysis.tangents import (
-    convex_from_tangents,
-    derivative_from_remainder,
-    tangent_slopes,
-)
+from theorems.analysis.notions import convex, natural, sup, unit
+from theorems.analysis.tangents import convex_from_tangents, derivative_from_remainder
+from theorems.analysis.tangents import tangent_slopes
 from theorems.analysis.turning import left_slope_value, right_slope_value
 from theorems.calibration.minimisers import minimiser_attains
 from theorems.calibration.optimal_risk import h_lower
@@ -22,36 +14,14 @@ from theorems.losses.named import squared_hinge
 from theorems.losses.quadratic import of_squared_hinge
 from theorems.probability.invertibility import invertibility
 from theorems.probability.minimisers import gamma_claim, kinks
-from theorems.probability.notions import (
-    constant_between,
-    eta1,
-    eta2,
-    invertible,
-    kink,
-    setting,
-    up_to_alpha0,
-)
+from theorems.probability.notions import constant_between, eta1, eta2, invertible, kink, setting
+from theorems.probability.notions import up_to_alpha0
 from theorems.probability.optimality import optimal_sign
 from theorems.probability.thresholds import bottom_at
 from theorems.sources import bartlett
 from theorems.symbols import HALF, a, alpha, b, c, eta, k, n, phi, s, t, u, w
-from verify.logic import (
-    Proof,
-    Term,
-    all_of,
-    between,
-    define,
-    eq,
-    exists,
-    forall,
-    if_else,
-    implies,
-    lam,
-    lemma,
-    maximum,
-    refutation,
-    strictly_between,
-)
+from verify.logic import Proof, Term, all_of, between, define, eq, exists, forall, if_else, implies
+from verify.logic import lam, lemma, maximum, refutation, strictly_between
 
 bent = define(
     "bent_squared_hinge",

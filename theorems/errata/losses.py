@@ -5,17 +5,8 @@ from theorems.analysis.notions import convex, indicator, subgradient, unit
 from theorems.analysis.powers import power_one
 from theorems.bayes.one_point import constant_phi_risks, constant_risks
 from theorems.calibration.convex import wrong_sign_convex
-from theorems.definitions import (
-    H,
-    excess_phi_risk,
-    excess_risk,
-    finite_risk,
-    minimiser,
-    posterior,
-    sign,
-    wrong_sign,
-    y,
-)
+from theorems.definitions import H, excess_phi_risk, excess_risk, finite_risk, minimiser, posterior
+from theorems.definitions import sign, wrong_sign, y
 from theorems.linear.construction import ell
 from theorems.losses.hinge import hinge_convex
 from theorems.losses.method import mirrored_convex

@@ -1,29 +1,14 @@
 """What goes wrong in smoothing and in boosting without a hypothesis that is left to context."""
 
-from theorems.analysis.derivatives import (
-    chain_rule,
-    derivative_linear,
-    derivative_quadratic,
-)
+from theorems.analysis.derivatives import chain_rule, derivative_linear, derivative_quadratic
 from theorems.analysis.distances import one_dimension
 from theorems.analysis.elementary import exp_positive, exp_zero, log_one
 from theorems.analysis.euclidean import distance, distance_squared, dot, u, v, xi, z
 from theorems.analysis.extrema import over_vectors
-from theorems.analysis.normal import (
-    cdf_derivative,
-    normal_cdf,
-    normal_density,
-    normal_inequality,
-    normal_mean,
-    normal_symmetric,
-    normal_tail,
-)
-from theorems.analysis.notions import (
-    has_derivative,
-    limit_at_infinity,
-    limit_at_minus_infinity,
-    natural,
-)
+from theorems.analysis.normal import cdf_derivative, normal_cdf, normal_density, normal_inequality
+from theorems.analysis.normal import normal_mean, normal_symmetric, normal_tail
+from theorems.analysis.notions import has_derivative, limit_at_infinity, limit_at_minus_infinity
+from theorems.analysis.notions import natural
 from theorems.analysis.strict_convexity import exp_derivative
 from theorems.analysis.sums import small_naturals
 from theorems.losses.named import gamma, ramp
@@ -35,33 +20,11 @@ from theorems.smoothness.conjugate import conjugate_at_subgradient
 from theorems.smoothness.constants import by_derivative, exp_outgrows
 from theorems.smoothness.mollification import mollification, sigma
 from theorems.smoothness.moreau import GAP_BOUND, dual_gain, moreau
-from theorems.smoothness.notions import (
-    EVERYWHERE,
-    F,
-    L,
-    beta,
-    conjugate_domain,
-    lipschitz,
-    lipschitz_in,
-    moreau_envelope,
-    smooth,
-)
+from theorems.smoothness.notions import EVERYWHERE, F, L, beta, conjugate_domain, lipschitz
+from theorems.smoothness.notions import lipschitz_in, moreau_envelope, smooth
 from theorems.sources import lecture
 from theorems.symbols import U, V, b, c, d, epsilon, g, h, k, m, t, w, x
-from verify.logic import (
-    TRUE,
-    Proof,
-    Q,
-    eq,
-    exists,
-    exp,
-    forall,
-    lam,
-    lemma,
-    log,
-    refutation,
-    some,
-)
+from verify.logic import TRUE, Proof, Q, eq, exists, exp, forall, lam, lemma, log, refutation, some
 
 _lifted = lam(w, exp(sigma**2 / 2) * exp(w))
 

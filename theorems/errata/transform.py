@@ -11,18 +11,8 @@ from theorems.bayes.surrogate import setting
 from theorems.bayes.zero_one import excess_in_unit
 from theorems.calibration.minimisers import h_attained
 from theorems.calibration.optimal_risk import h_minus_lower
-from theorems.definitions import (
-    H,
-    calibrated,
-    excess_phi_risk,
-    excess_risk,
-    finite_risk,
-    loss,
-    optimal_phi_risk,
-    phi_risk,
-    posterior,
-    psi,
-)
+from theorems.definitions import H, calibrated, excess_phi_risk, excess_risk, finite_risk, loss
+from theorems.definitions import optimal_phi_risk, phi_risk, posterior, psi
 from theorems.losses.hinge import hinge_calibrated, hinge_convex, hinge_h, hinge_psi
 from theorems.losses.named import hinge
 from theorems.psi.bound import excess_risk_bound

@@ -7,15 +7,9 @@ from theorems.definitions import joint_mean, loss, phi_risk, y
 from theorems.foundations import constant_mean
 from theorems.losses.named import squared
 from theorems.oracle.selection import G
-from theorems.oracle.variance import (
-    convex_class,
-    lipschitz_within,
-    mean_change,
-    mean_squared_change,
-    strongly_convex_problem,
-    strongly_convex_within,
-    variance_condition,
-)
+from theorems.oracle.variance import convex_class, lipschitz_within, mean_change
+from theorems.oracle.variance import mean_squared_change, strongly_convex_problem
+from theorems.oracle.variance import strongly_convex_within, variance_condition
 from theorems.sources import bartlett
 from theorems.symbols import HALF, P, U, V, a, b, c, f, t, w, x
 from verify.logic import TRUE, Proof, Term, eq, exists, forall, lam, lemma, refutation, some

@@ -8,15 +8,8 @@ from typing import Any
 
 from theorems.consistency.jiang import jiang, population_adaboost
 from theorems.consistency.lugosi_vayatis import lugosi_vayatis
-from theorems.experiments.learning_curves import (
-    POINTS,
-    LearningTask,
-    empirical_risk,
-    log_axes,
-    simulate,
-    solve,
-    wave,
-)
+from theorems.experiments.learning_curves import POINTS, LearningTask, empirical_risk, log_axes
+from theorems.experiments.learning_curves import simulate, solve, wave
 from theorems.losses.exponential import exponential_loss
 from theorems.losses.named import exponential
 from theorems.oracle.boosting import boosting

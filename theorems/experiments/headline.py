@@ -13,14 +13,8 @@ from flint import fmpq
 from theorems.calibration.convex import convex_criterion
 from theorems.definitions import H, H_minus, calibrated, excess_risk, phi_risk, psi
 from theorems.experiments.meanings.classes import setting
-from theorems.experiments.programs import (
-    TOLERANCE,
-    ClosedForm,
-    is_solvable,
-    minimise,
-    to_sympy,
-    wrong_scores,
-)
+from theorems.experiments.programs import TOLERANCE, ClosedForm, is_solvable, minimise, to_sympy
+from theorems.experiments.programs import wrong_scores
 from theorems.oracle.selection import ratio
 from theorems.psi.bound import excess_risk_bound
 from verify.experiments.cases import Case, Question

@@ -2,12 +2,8 @@
 
 from theorems.experiments.stated import curve, formula, stated
 from theorems.linear.construction import best_weight, linear_error, linear_risk
-from theorems.linear.instances import (
-    exponential_fooled,
-    fooled_instances,
-    hinge_fooled,
-    squared_fooled,
-)
+from theorems.linear.instances import exponential_fooled, fooled_instances, hinge_fooled
+from theorems.linear.instances import squared_fooled
 from theorems.losses.named import exponential, hinge, mirrored, squared
 from theorems.symbols import w
 from verify.experiments.solving import optimum

@@ -9,15 +9,8 @@ from theorems.losses.hinge import hinge_loss
 from theorems.losses.kink import kink_example, kinked
 from theorems.losses.lin import bump, lin_not_calibrated
 from theorems.losses.logistic import logistic_loss
-from theorems.losses.named import (
-    exponential,
-    half_squared,
-    hinge,
-    logistic,
-    logistic_bits,
-    squared,
-    zero_one,
-)
+from theorems.losses.named import exponential, half_squared, hinge, logistic, logistic_bits, squared
+from theorems.losses.named import zero_one
 from theorems.losses.quadratic import squared_loss
 from theorems.losses.shapes import upper_bound
 from theorems.psi.nonconvex import nonconvex_example, staircase

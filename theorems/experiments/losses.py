@@ -13,25 +13,10 @@ from theorems.experiments.stated import curve, formula, right_side, stated
 from theorems.losses.exponential import exponential_loss
 from theorems.losses.hinge import hinge_loss
 from theorems.losses.logistic import logistic_loss
-from theorems.losses.named import (
-    exponential,
-    gamma,
-    half_squared,
-    hinge,
-    logistic,
-    modified_huber,
-    ramp,
-    squared,
-    squared_hinge,
-    squared_hinge_to,
-    squared_to,
-)
-from theorems.losses.quadratic import (
-    modified_huber_loss,
-    neural_net,
-    squared_hinge_loss,
-    squared_loss,
-)
+from theorems.losses.named import exponential, gamma, half_squared, hinge, logistic, modified_huber
+from theorems.losses.named import ramp, squared, squared_hinge, squared_hinge_to, squared_to
+from theorems.losses.quadratic import modified_huber_loss, neural_net, squared_hinge_loss
+from theorems.losses.quadratic import squared_loss
 from theorems.losses.ramp import ramp_loss
 from theorems.symbols import HALF, alpha, b, eta, m, theta
 from verify.experiments.solving import optimum

@@ -7,18 +7,9 @@ from typing import Any
 from theorems.consistency.kernel import kernel
 from theorems.consistency.penalty import penalty_ball
 from theorems.consistency.sieves import sieves
-from theorems.experiments.learning_curves import (
-    POINTS,
-    SIZES,
-    LearningTask,
-    draw_excesses,
-    empirical_risk,
-    grid,
-    log_axes,
-    simulate,
-    solve,
-    wave,
-)
+from theorems.experiments.learning_curves import POINTS, SIZES, LearningTask, draw_excesses
+from theorems.experiments.learning_curves import empirical_risk, grid, log_axes, simulate, solve
+from theorems.experiments.learning_curves import wave
 from theorems.losses.hinge import hinge_loss
 from theorems.losses.named import hinge, squared, squared_hinge
 from theorems.losses.quadratic import squared_hinge_loss, squared_loss

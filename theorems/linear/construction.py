@@ -13,25 +13,8 @@ from theorems.foundations import two_points, x1, x2
 from theorems.losses.named import mirrored
 from theorems.sources import lecture
 from theorems.symbols import RANDOM, P, c, epsilon, g, k, m, n, phi, r, t, u, w, x
-from verify.logic import (
-    Proof,
-    Q,
-    all_of,
-    between,
-    define,
-    eq,
-    exists,
-    forall,
-    functions,
-    if_else,
-    implies,
-    lam,
-    lemma,
-    ne,
-    strictly_between,
-    together,
-    variables,
-)
+from verify.logic import Proof, Q, all_of, between, define, eq, exists, forall, functions, if_else
+from verify.logic import implies, lam, lemma, ne, strictly_between, together, variables
 
 (ell,) = functions("ell")
 (X,) = variables("X", RANDOM)

@@ -1,47 +1,20 @@
 """The best linear predictor for a convex loss can be wrong nearly everywhere."""
 
 from theorems.analysis.continuity import coercive, convex_combination
-from theorems.analysis.convexity import (
-    below_line_between,
-    derivative_is_slope,
-    left_approach,
-    right_approach,
-    slopes_ordered,
-    supporting_line,
-)
+from theorems.analysis.convexity import below_line_between, derivative_is_slope, left_approach
+from theorems.analysis.convexity import right_approach, slopes_ordered, supporting_line
 from theorems.analysis.notions import convex, has_derivative, left_slope, right_slope
 from theorems.analysis.tangents import derivative_mirrored
 from theorems.calibration.convex import convex_criterion
 from theorems.definitions import calibrated, loss
-from theorems.linear.construction import (
-    best_weight,
-    built,
-    construction,
-    ell,
-    errors,
-    linear_error,
-    linear_risk,
-    sizes,
-)
+from theorems.linear.construction import best_weight, built, construction, ell, errors, linear_error
+from theorems.linear.construction import linear_risk, sizes
 from theorems.losses.method import mirrored_convex
 from theorems.losses.named import hinge, mirrored, squared
 from theorems.sources import lecture
 from theorems.symbols import HALF, a, b, c, d, epsilon, m, n, phi, r, s, u, v, w
-from verify.logic import (
-    Proof,
-    Q,
-    Term,
-    all_of,
-    define,
-    eq,
-    exists,
-    forall,
-    lam,
-    lemma,
-    maximum,
-    minimum,
-    together,
-)
+from verify.logic import Proof, Q, Term, all_of, define, eq, exists, forall, lam, lemma, maximum
+from verify.logic import minimum, together
 
 _least, _greatest = left_slope(ell, 0), right_slope(ell, 0)
 regular = define(

@@ -1,18 +1,8 @@
 """The exponential loss."""
 
-from theorems.analysis.elementary import (
-    exp_above_tangent,
-    exp_increasing,
-    exp_log,
-    exp_near_zero,
-    exp_negative,
-    exp_positive,
-    exp_sum,
-    exp_zero,
-    log_odds,
-    means,
-    square_root,
-)
+from theorems.analysis.elementary import exp_above_tangent, exp_increasing, exp_log, exp_near_zero
+from theorems.analysis.elementary import exp_negative, exp_positive, exp_sum, exp_zero, log_odds
+from theorems.analysis.elementary import means, square_root
 from theorems.analysis.notions import convex, has_derivative, nonincreasing, unit
 from theorems.analysis.tangents import derivative_from_tangents, strict_tangents
 from theorems.calibration.minimisers import h_attained, h_vanishes, minimiser_attains
@@ -22,22 +12,8 @@ from theorems.losses.named import exponential
 from theorems.psi.convex import psi_calibrated
 from theorems.sources import ZHANG, dhillon, kim, several
 from theorems.symbols import HALF, alpha, epsilon, eta, s, t, theta, u
-from verify.logic import (
-    Proof,
-    all_of,
-    eq,
-    exists,
-    exp,
-    forall,
-    iff,
-    lam,
-    lemma,
-    log,
-    ne,
-    sqrt,
-    strictly_between,
-    together,
-)
+from verify.logic import Proof, all_of, eq, exists, exp, forall, iff, lam, lemma, log, ne, sqrt
+from verify.logic import strictly_between, together
 
 exponential_slope = lam(t, -exp(-t))
 _risk = conditional_risk(exponential, eta)

@@ -1,15 +1,9 @@
 """The hinge loss."""
 
-from theorems.analysis.convexity import (
-    slopes_ordered,
-    supporting_line,
-)
+from theorems.analysis.convexity import slopes_ordered, supporting_line
 from theorems.analysis.notions import convex, has_derivative, nonincreasing, right_slope, unit
-from theorems.analysis.tangents import (
-    convex_from_tangents,
-    derivative_from_remainder,
-    tangent_slopes,
-)
+from theorems.analysis.tangents import convex_from_tangents, derivative_from_remainder
+from theorems.analysis.tangents import tangent_slopes
 from theorems.calibration.minimisers import h_attained, minimiser_attains
 from theorems.definitions import H, calibrated, conditional_risk, loss, minimiser, psi, sign
 from theorems.losses.method import falls_at_zero, infinite_scores
@@ -17,21 +11,8 @@ from theorems.losses.named import hinge, squared, zero_one
 from theorems.psi.convex import psi_calibrated
 from theorems.sources import ZHANG, bartlett, dhillon, kim, several
 from theorems.symbols import HALF, alpha, d, eta, phi, t, theta, u
-from verify.logic import (
-    Proof,
-    all_of,
-    any_of,
-    between,
-    eq,
-    forall,
-    if_else,
-    iff,
-    lam,
-    lemma,
-    ne,
-    strictly_between,
-    together,
-)
+from verify.logic import Proof, all_of, any_of, between, eq, forall, if_else, iff, lam, lemma, ne
+from verify.logic import strictly_between, together
 
 _risk = conditional_risk(hinge, eta)
 _slope = lam(t, if_else(t < 1, -1, 0))

@@ -11,21 +11,8 @@ from theorems.losses.named import mirrored
 from theorems.psi.transform import psi_between
 from theorems.sources import lecture
 from theorems.symbols import alpha, d, eta, t, theta, u
-from verify.logic import (
-    Proof,
-    Q,
-    all_of,
-    between,
-    define,
-    eq,
-    forall,
-    if_else,
-    iff,
-    lam,
-    lemma,
-    maximum,
-    together,
-)
+from verify.logic import Proof, Q, all_of, between, define, eq, forall, if_else, iff, lam, lemma
+from verify.logic import maximum, together
 
 kinked = define(
     "kinked",

@@ -14,21 +14,8 @@ from theorems.losses.named import exponential, hinge, logistic, squared
 from theorems.losses.quadratic import of_squared
 from theorems.sources import LIN, bartlett, kim, several
 from theorems.symbols import HALF, alpha, b, d, eta, phi, r, t
-from verify.logic import (
-    Proof,
-    Q,
-    all_of,
-    define,
-    eq,
-    exists,
-    exp,
-    forall,
-    if_else,
-    lemma,
-    ne,
-    refutation,
-    together,
-)
+from verify.logic import Proof, Q, all_of, define, eq, exists, exp, forall, if_else, lemma, ne
+from verify.logic import refutation, together
 
 lin_conditions = define(
     "lin_conditions",

@@ -1,23 +1,10 @@
 """The logistic loss, with any slope b > 0."""
 
-from theorems.analysis.elementary import (
-    exp_log,
-    exp_positive,
-    exp_zero,
-    log_odds,
-    log_one,
-    log_product,
-    log_tangent,
-)
+from theorems.analysis.elementary import exp_log, exp_positive, exp_zero, log_odds, log_one
+from theorems.analysis.elementary import log_product, log_tangent
 from theorems.analysis.notions import convex, has_derivative, nonincreasing, unit
-from theorems.analysis.softplus import (
-    cross_entropy,
-    sigmoid_steady,
-    softplus_increasing,
-    softplus_mirror,
-    softplus_positive,
-    softplus_tangent,
-)
+from theorems.analysis.softplus import cross_entropy, sigmoid_steady, softplus_increasing
+from theorems.analysis.softplus import softplus_mirror, softplus_positive, softplus_tangent
 from theorems.analysis.tangents import derivative_from_tangents, strict_tangents
 from theorems.calibration.minimisers import h_attained, h_vanishes, minimiser_attains
 from theorems.definitions import H, calibrated, conditional_risk, loss, minimiser, psi
@@ -26,22 +13,8 @@ from theorems.losses.named import logistic
 from theorems.psi.convex import psi_calibrated
 from theorems.sources import ZHANG, bartlett, dhillon, kim, lecture, several
 from theorems.symbols import alpha, b, epsilon, eta, s, t, theta, u, w
-from verify.logic import (
-    Proof,
-    all_of,
-    eq,
-    exists,
-    exp,
-    forall,
-    iff,
-    lam,
-    lemma,
-    log,
-    ne,
-    strictly_between,
-    together,
-    variables,
-)
+from verify.logic import Proof, all_of, eq, exists, exp, forall, iff, lam, lemma, log, ne
+from verify.logic import strictly_between, together, variables
 
 _logistic = logistic(b)
 logistic_slope = lam(t, -b / (1 + exp(b * t)))

@@ -5,11 +5,8 @@ from collections.abc import Sequence
 from theorems.analysis.notions import convex, has_derivative, unit
 from theorems.analysis.tangents import convex_mirrored
 from theorems.calibration.convex import convex_criterion
-from theorems.calibration.minimisers import (
-    infinite_minimisers,
-    minus_infinity_minimises,
-    plus_infinity_minimises,
-)
+from theorems.calibration.minimisers import infinite_minimisers, minus_infinity_minimises
+from theorems.calibration.minimisers import plus_infinity_minimises
 from theorems.definitions import calibrated, loss
 from theorems.losses.named import mirrored
 from theorems.symbols import d, eta, phi, s

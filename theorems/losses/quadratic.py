@@ -3,56 +3,21 @@
 from dataclasses import dataclass
 
 from theorems.analysis.notions import continuous_on, convex, has_derivative, nonincreasing, unit
-from theorems.analysis.tangents import (
-    continuous_from_lipschitz,
-    convex_from_tangents,
-    derivative_from_tangents,
-    strict_tangents,
-    tangent_slopes,
-)
-from theorems.calibration.minimisers import (
-    h_attained,
-    minimiser_attains,
-    minus_infinity_minimises,
-    plus_infinity_minimises,
-)
+from theorems.analysis.tangents import continuous_from_lipschitz, convex_from_tangents
+from theorems.analysis.tangents import derivative_from_tangents, strict_tangents, tangent_slopes
+from theorems.calibration.minimisers import h_attained, minimiser_attains, minus_infinity_minimises
+from theorems.calibration.minimisers import plus_infinity_minimises
 from theorems.definitions import H, calibrated, conditional_risk, loss, minimiser, psi, y
 from theorems.losses.method import falls_at_zero, infinite_scores
-from theorems.losses.named import (
-    half_squared,
-    modified_huber,
-    squared,
-    squared_hinge,
-    squared_hinge_to,
-    squared_to,
-)
+from theorems.losses.named import half_squared, modified_huber, squared, squared_hinge
+from theorems.losses.named import squared_hinge_to, squared_to
 from theorems.psi.convex import psi_calibrated
-from theorems.psi.scaling import (
-    rescaled,
-    scaled_calibrated,
-    scaled_h,
-    scaled_minimisers,
-    scaled_psi,
-)
+from theorems.psi.scaling import rescaled, scaled_calibrated, scaled_h, scaled_minimisers
+from theorems.psi.scaling import scaled_psi
 from theorems.sources import ZHANG, bartlett, dhillon, kim, lecture, several
 from theorems.symbols import HALF, a, alpha, b, eta, m, t, theta, u
-from verify.logic import (
-    Claim,
-    Proof,
-    Term,
-    all_of,
-    any_of,
-    between,
-    eq,
-    iff,
-    implies,
-    lam,
-    lemma,
-    maximum,
-    minimum,
-    strictly_between,
-    together,
-)
+from verify.logic import Claim, Proof, Term, all_of, any_of, between, eq, iff, implies, lam, lemma
+from verify.logic import maximum, minimum, strictly_between, together
 
 
 @dataclass(frozen=True)

@@ -7,18 +7,8 @@ from theorems.losses.named import gamma, hinge, ramp, zero_one
 from theorems.psi.transform import psi_above, psi_between
 from theorems.sources import kim, lecture, several
 from theorems.symbols import HALF, alpha, eta, t, theta
-from verify.logic import (
-    Proof,
-    all_of,
-    between,
-    eq,
-    forall,
-    implies,
-    lemma,
-    maximum,
-    minimum,
-    together,
-)
+from verify.logic import Proof, all_of, between, eq, forall, implies, lemma, maximum, minimum
+from verify.logic import together
 
 _ramp = ramp(gamma)
 _risk = conditional_risk(_ramp, eta)

@@ -1,63 +1,24 @@
 """How the four classical losses compare in shape, and with the 0-1 loss."""
 
 from theorems.analysis.convexity import derivative_is_slope, subgradients
-from theorems.analysis.elementary import (
-    exp_positive,
-    exp_tangent,
-    exp_zero,
-    log_increasing,
-    log_one,
-)
-from theorems.analysis.notions import (
-    convex,
-    has_derivative,
-    nonincreasing,
-    strictly_convex,
-    subgradient,
-)
+from theorems.analysis.elementary import exp_positive, exp_tangent, exp_zero, log_increasing
+from theorems.analysis.elementary import log_one
+from theorems.analysis.notions import convex, has_derivative, nonincreasing, strictly_convex
+from theorems.analysis.notions import subgradient
 from theorems.analysis.softplus import softplus_increasing, softplus_positive
 from theorems.analysis.tangents import strict_tangents
-from theorems.losses.exponential import (
-    exponential_convex,
-    exponential_derivative,
-    exponential_slope,
-    exponential_tangents,
-)
+from theorems.losses.exponential import exponential_convex, exponential_derivative
+from theorems.losses.exponential import exponential_slope, exponential_tangents
 from theorems.losses.hinge import hinge_convex, hinge_derivative
-from theorems.losses.logistic import (
-    logistic_convex,
-    logistic_derivative,
-    logistic_slope,
-    logistic_tangents,
-)
-from theorems.losses.named import (
-    exponential,
-    hinge,
-    logistic,
-    logistic_bits,
-    mirrored,
-    squared,
-    zero_one,
-)
+from theorems.losses.logistic import logistic_convex, logistic_derivative, logistic_slope
+from theorems.losses.logistic import logistic_tangents
+from theorems.losses.named import exponential, hinge, logistic, logistic_bits, mirrored, squared
+from theorems.losses.named import zero_one
 from theorems.losses.quadratic import of_squared
 from theorems.sources import kim
 from theorems.symbols import HALF, alpha, b, d, t
-from verify.logic import (
-    Proof,
-    all_of,
-    claim,
-    eq,
-    exists,
-    exp,
-    forall,
-    iff,
-    implies,
-    lam,
-    lemma,
-    log,
-    ne,
-    together,
-)
+from verify.logic import Proof, all_of, claim, eq, exists, exp, forall, iff, implies, lam, lemma
+from verify.logic import log, ne, together
 
 _logistic = logistic(b)
 _smooth = (exponential, squared, _logistic)

@@ -1,32 +1,15 @@
 """What each loss charges for a margin that is very wrong."""
 
-from theorems.analysis.elementary import (
-    exp_increasing,
-    exp_positive,
-    exp_zero,
-    log_chord,
-    log_tangent,
-)
+from theorems.analysis.elementary import exp_increasing, exp_positive, exp_zero, log_chord
+from theorems.analysis.elementary import log_tangent
 from theorems.analysis.notions import limit_at_minus_infinity
 from theorems.analysis.softplus import softplus_increasing, softplus_mirror, softplus_positive
 from theorems.analysis.tangents import limit_from_decay
 from theorems.losses.named import exponential, gamma, hinge, logistic, ramp, squared, zero_one
 from theorems.sources import kim, lecture, several
 from theorems.symbols import alpha, t
-from verify.logic import (
-    Proof,
-    all_of,
-    between,
-    eq,
-    exp,
-    forall,
-    implies,
-    lam,
-    lemma,
-    log,
-    maximum,
-    together,
-)
+from verify.logic import Proof, all_of, between, eq, exp, forall, implies, lam, lemma, log, maximum
+from verify.logic import together
 
 _ell = log(1 + exp(t))
 

@@ -9,21 +9,8 @@ from theorems.analysis.notions import inf_vectors, natural, sup, tends_to, unit
 from theorems.analysis.subsequences import Z, eventually
 from theorems.analysis.sums import VECTOR, K, argmax, argmin, each, label, swapped, total, z
 from theorems.symbols import a, b, delta, epsilon, k, n, phi, w
-from verify.logic import (
-    BOOL,
-    REAL,
-    TRUE,
-    define,
-    eq,
-    exists,
-    forall,
-    function,
-    functions,
-    if_else,
-    lam,
-    ne,
-    variables,
-)
+from verify.logic import BOOL, REAL, TRUE, define, eq, exists, forall, function, functions, if_else
+from verify.logic import lam, ne, variables
 
 q, v, f = functions("q v f")  # class probabilities, a second loss vector, and scores
 S, T, C = variables("S T C", function(VECTOR, BOOL))  # sets of loss vectors, and of scores

@@ -1,44 +1,18 @@
 """Regularised boosting: the exponential loss over growing multiples of a convex hull."""
 
-from theorems.analysis.elementary import (
-    exp_increasing,
-    exp_log,
-    exp_negative,
-    exp_positive,
-    exp_sum,
-    log_increasing,
-    log_one,
-)
+from theorems.analysis.elementary import exp_increasing, exp_log, exp_negative, exp_positive
+from theorems.analysis.elementary import exp_sum, log_increasing, log_one
 from theorems.analysis.notions import measurable, natural, unit
 from theorems.definitions import optimal_phi_risk, phi_risk, posterior
 from theorems.losses.named import exponential
 from theorems.oracle import selection, variance
 from theorems.oracle.selection import F, G, I, R, each_class, minimises, nested
-from theorems.oracle.variance import (
-    convex_class,
-    lipschitz_within,
-    strongly_convex_within,
-    variance_condition,
-)
+from theorems.oracle.variance import convex_class, lipschitz_within, strongly_convex_within
+from theorems.oracle.variance import variance_condition
 from theorems.sources import bartlett
 from theorems.symbols import HALF, P, U, a, b, c, d, eta_X, f, g, j, k, m, phi, r, s, t, u, w, x
-from verify.logic import (
-    Proof,
-    Q,
-    Term,
-    between,
-    cited,
-    define,
-    eq,
-    exists,
-    exp,
-    forall,
-    if_else,
-    lam,
-    lemma,
-    log,
-    together,
-)
+from verify.logic import Proof, Q, Term, between, cited, define, eq, exists, exp, forall, if_else
+from verify.logic import lam, lemma, log, together
 from verify.search.tactics.hints import Hint
 
 SOURCE = bartlett("Ratio Inequalities Suffice")

@@ -4,14 +4,8 @@ from theorems.analysis.extrema import over_reals
 from theorems.analysis.notions import inf, inf_predictors
 from theorems.bayes.surrogate import setting
 from theorems.bayes.zero_one import excess_in_unit
-from theorems.definitions import (
-    excess_phi_risk,
-    excess_risk,
-    finite_risk,
-    optimal_phi_risk,
-    phi_risk,
-    psi_inverse,
-)
+from theorems.definitions import excess_phi_risk, excess_risk, finite_risk, optimal_phi_risk
+from theorems.definitions import phi_risk, psi_inverse
 from theorems.oracle.selection import F, I, penalty
 from theorems.psi.bound import excess_risk_bound
 from theorems.psi.inverse import below_inverse

@@ -8,21 +8,8 @@ from theorems.analysis.extrema import over_reals
 from theorems.analysis.notions import inf
 from theorems.sources import BARTLETT, bartlett, several
 from theorems.symbols import RANDOM, SET, f, j, k
-from verify.logic import (
-    BOOL,
-    REAL,
-    Proof,
-    Q,
-    Term,
-    claim,
-    define,
-    forall,
-    function,
-    functions,
-    lam,
-    lemma,
-    variables,
-)
+from verify.logic import BOOL, REAL, Proof, Q, Term, claim, define, forall, function, functions, lam
+from verify.logic import lemma, variables
 
 R, R_hat = variables("R R_hat", function(RANDOM, REAL))
 (G,) = variables("G", function(RANDOM, BOOL))

@@ -4,40 +4,12 @@ from collections.abc import Sequence
 
 from theorems.analysis.extrema import over_reals
 from theorems.analysis.notions import inf
-from theorems.oracle.selection import (
-    A,
-    F,
-    I,
-    R,
-    R_hat,
-    eps,
-    f_hat,
-    f_star,
-    k_hat,
-    nested,
-    oracle_bound,
-    ratio_general,
-    ratio_guarantee,
-    ratio_setting,
-)
+from theorems.oracle.selection import A, F, I, R, R_hat, eps, f_hat, f_star, k_hat, nested
+from theorems.oracle.selection import oracle_bound, ratio_general, ratio_guarantee, ratio_setting
 from theorems.sources import bartlett
 from theorems.symbols import c, f, j, k, x
-from verify.logic import (
-    TRUE,
-    Proof,
-    Term,
-    any_of,
-    eq,
-    exists,
-    forall,
-    if_else,
-    lam,
-    lemma,
-    maximum,
-    minimum,
-    some,
-    together,
-)
+from verify.logic import TRUE, Proof, Term, any_of, eq, exists, forall, if_else, lam, lemma, maximum
+from verify.logic import minimum, some, together
 from verify.trusted.kernel.terms import TermLike, substitute
 
 _Risks = Sequence[tuple[TermLike, TermLike]]

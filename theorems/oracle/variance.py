@@ -2,15 +2,8 @@
 same loss as the best one, in mean square."""
 
 from theorems.analysis.closed_convex import mixture_between
-from theorems.analysis.expectation import (
-    averaged,
-    bounded,
-    integrability,
-    measurability,
-    measurable_arithmetic,
-    measurable_constant,
-    pointwise,
-)
+from theorems.analysis.expectation import averaged, bounded, integrability, measurability
+from theorems.analysis.expectation import measurable_arithmetic, measurable_constant, pointwise
 from theorems.analysis.notions import expectation, integrable, measurable, unit
 from theorems.bayes.selection import incurred
 from theorems.bayes.surrogate import phi_risk_is_mean, risk_measurable
@@ -20,23 +13,8 @@ from theorems.losses.named import squared
 from theorems.oracle.selection import G, minimises
 from theorems.sources import BARTLETT_JORDAN_MCAULIFFE, bartlett, several
 from theorems.symbols import HALF, RANDOM, P, U, V, c, eta, eta_X, f, g, m, phi, s, t, u, v, w, x
-from verify.logic import (
-    TRUE,
-    Proof,
-    Term,
-    all_of,
-    between,
-    claim,
-    define,
-    eq,
-    forall,
-    lam,
-    lemma,
-    maximum,
-    minimum,
-    some,
-    variables,
-)
+from verify.logic import TRUE, Proof, Term, all_of, between, claim, define, eq, forall, lam, lemma
+from verify.logic import maximum, minimum, some, variables
 
 B, L = variables("B L")
 (f_star,) = variables("f_star", RANDOM)

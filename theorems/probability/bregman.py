@@ -1,67 +1,20 @@
 """The slope of H, and the excess φ-risk as a Bregman divergence."""
 
 from theorems.analysis.continuity import convex_continuous, rising_outwards
-from theorems.analysis.notions import (
-    continuous_on,
-    convex,
-    expectation,
-    has_derivative,
-    integrable,
-    unit,
-)
+from theorems.analysis.notions import continuous_on, convex, expectation, has_derivative, integrable
+from theorems.analysis.notions import unit
 from theorems.bayes.surrogate import excess_is_mean
 from theorems.calibration.minimisers import minimiser_attains, risk_convex
 from theorems.calibration.optimal_risk import h_lower
-from theorems.definitions import (
-    H,
-    conditional_risk,
-    excess_phi_risk,
-    finite_risk,
-    loss,
-    minimiser,
-    posterior,
-)
+from theorems.definitions import H, conditional_risk, excess_phi_risk, finite_risk, loss, minimiser
+from theorems.definitions import posterior
 from theorems.probability.existence import least_optimal
 from theorems.probability.notions import SOURCE, H_slope, bregman, eta_hat, invertible, setting
 from theorems.sources import ZHANG, several
-from theorems.symbols import (
-    RANDOM,
-    P,
-    a,
-    b,
-    c,
-    d,
-    delta,
-    epsilon,
-    eta,
-    eta_X,
-    f,
-    g,
-    phi,
-    r,
-    s,
-    t,
-    u,
-    x,
-)
-from verify.logic import (
-    Proof,
-    all_of,
-    eq,
-    exists,
-    forall,
-    if_else,
-    iff,
-    implies,
-    lam,
-    lemma,
-    minimum,
-    ne,
-    some,
-    strictly_between,
-    together,
-    variables,
-)
+from theorems.symbols import RANDOM, P, a, b, c, d, delta, epsilon, eta, eta_X, f, g, phi, r, s, t
+from theorems.symbols import u, x
+from verify.logic import Proof, all_of, eq, exists, forall, if_else, iff, implies, lam, lemma
+from verify.logic import minimum, ne, some, strictly_between, together, variables
 
 _inner, _best = strictly_between(0, eta_hat, 1), minimiser(phi, eta_hat, t)
 _tilt = phi(t) - phi(-t)

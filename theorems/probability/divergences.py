@@ -1,23 +1,11 @@
 """The Bregman divergences of the named losses."""
 
-from theorems.analysis.elementary import (
-    log_quotient,
-    square_root,
-)
+from theorems.analysis.elementary import log_quotient, square_root
 from theorems.analysis.notions import unit
-from theorems.losses.exponential import (
-    exponential_calibrated,
-    exponential_convex,
-    exponential_h,
-    exponential_minimisers,
-)
-from theorems.losses.logistic import (
-    logistic_calibrated,
-    logistic_convex,
-    logistic_h,
-    logistic_minimisers,
-    logistic_mirror,
-)
+from theorems.losses.exponential import exponential_calibrated, exponential_convex, exponential_h
+from theorems.losses.exponential import exponential_minimisers
+from theorems.losses.logistic import logistic_calibrated, logistic_convex, logistic_h
+from theorems.losses.logistic import logistic_minimisers, logistic_mirror
 from theorems.losses.named import exponential, logistic, modified_huber, squared, squared_hinge
 from theorems.losses.quadratic import Quadratic, of_huber, of_squared, of_squared_hinge
 from theorems.probability.bregman import bregman_value

@@ -1,71 +1,30 @@
 """What the optimal scores of the named losses say about η."""
 
 from theorems.analysis.convexity import derivative_is_slope
-from theorems.analysis.elementary import (
-    exp_increasing,
-    exp_negative,
-    exp_positive,
-    log_increasing,
-    log_odds,
-)
+from theorems.analysis.elementary import exp_increasing, exp_negative, exp_positive, log_increasing
+from theorems.analysis.elementary import log_odds
 from theorems.analysis.notions import convex, has_derivative, unit
-from theorems.analysis.tangents import (
-    convex_from_tangents,
-    derivative_from_remainder,
-    tangent_slopes,
-)
+from theorems.analysis.tangents import convex_from_tangents, derivative_from_remainder
+from theorems.analysis.tangents import tangent_slopes
 from theorems.analysis.turning import left_slope_value
 from theorems.definitions import calibrated, conditional_risk, loss, minimiser
-from theorems.losses.exponential import (
-    exponential_calibrated,
-    exponential_convex,
-    exponential_derivative,
-    exponential_minimisers,
-    exponential_slope,
-)
+from theorems.losses.exponential import exponential_calibrated, exponential_convex
+from theorems.losses.exponential import exponential_derivative, exponential_minimisers
+from theorems.losses.exponential import exponential_slope
 from theorems.losses.hinge import hinge_calibrated, hinge_convex, hinge_derivative, hinge_minimisers
-from theorems.losses.logistic import (
-    logistic_calibrated,
-    logistic_convex,
-    logistic_derivative,
-    logistic_minimisers,
-    logistic_slope,
-)
+from theorems.losses.logistic import logistic_calibrated, logistic_convex, logistic_derivative
+from theorems.losses.logistic import logistic_minimisers, logistic_slope
 from theorems.losses.method import falls_at_zero
-from theorems.losses.named import (
-    exponential,
-    hinge,
-    logistic,
-    modified_huber,
-    squared,
-    squared_hinge,
-)
+from theorems.losses.named import exponential, hinge, logistic, modified_huber, squared
+from theorems.losses.named import squared_hinge
 from theorems.losses.quadratic import Quadratic, of_huber, of_squared, of_squared_hinge
 from theorems.probability.invertibility import beta_range, beta_without_kinks
 from theorems.probability.link import link_formula, link_monotone, link_recovers, shared_optimum
 from theorems.probability.notions import SOURCE, alpha0, beta, bottoms_out, gamma, invertible, kink
 from theorems.probability.thresholds import bottom_at, differentiable_loss, no_bottom
 from theorems.symbols import HALF, alpha, b, eta, t, u
-from verify.logic import (
-    Claim,
-    Proof,
-    Q,
-    Term,
-    all_of,
-    between,
-    define,
-    eq,
-    exp,
-    forall,
-    if_else,
-    iff,
-    lam,
-    lemma,
-    log,
-    maximum,
-    strictly_between,
-    together,
-)
+from verify.logic import Claim, Proof, Q, Term, all_of, between, define, eq, exp, forall, if_else
+from verify.logic import iff, lam, lemma, log, maximum, strictly_between, together
 
 
 def _thresholds(named: Term, width: Term | int) -> Term:

@@ -5,30 +5,16 @@ from theorems.analysis.convexity import slopes_ordered, supporting_line
 from theorems.analysis.notions import convex, right_slope
 from theorems.analysis.turning import turning_point
 from theorems.calibration.convex import necessary
-from theorems.calibration.minimisers import (
-    infinite_mirror,
-    minus_infinity_minimises,
-    plus_infinity_minimises,
-    risk_convex,
-    uncertain_label,
-)
+from theorems.calibration.minimisers import infinite_mirror, minus_infinity_minimises
+from theorems.calibration.minimisers import plus_infinity_minimises, risk_convex, uncertain_label
 from theorems.definitions import conditional_risk, minimiser
 from theorems.probability.minimisers import increasing, within_bottom
 from theorems.probability.notions import SOURCE, right, setting
 from theorems.probability.optimality import mirror
 from theorems.sources import BARTLETT_TEWARI, several
 from theorems.symbols import a, b, c, d, eta, g, m, phi, s, t, u
-from verify.logic import (
-    Proof,
-    between,
-    exists,
-    forall,
-    iff,
-    lemma,
-    minimum,
-    strictly_between,
-    together,
-)
+from verify.logic import Proof, between, exists, forall, iff, lemma, minimum, strictly_between
+from verify.logic import together
 
 _inner, _risk, _optimal = (
     strictly_between(0, eta, 1),

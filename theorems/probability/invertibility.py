@@ -4,59 +4,17 @@ from theorems.analysis.extrema import over_reals
 from theorems.analysis.notions import unit
 from theorems.analysis.turning import slopes_monotone
 from theorems.definitions import minimiser
-from theorems.probability.minimisers import (
-    gamma_range,
-    lowest,
-    plateau_at_kink,
-    range_of_bottom,
-    share,
-    within_bottom,
-)
-from theorems.probability.notions import (
-    SOURCE,
-    alpha0,
-    below_alpha0,
-    beta,
-    bottoms_out,
-    constant_between,
-    eta1,
-    eta2,
-    gamma,
-    invertible,
-    kink,
-    left,
-    on_plateau,
-    plateau,
-    plateau_score,
-    right,
-    setting,
-)
-from theorems.probability.optimality import (
-    bottom,
-    falling,
-    first_order,
-    mirror,
-    optimal_between,
-    optimal_sign,
-    slope_before,
-)
+from theorems.probability.minimisers import gamma_range, lowest, plateau_at_kink, range_of_bottom
+from theorems.probability.minimisers import share, within_bottom
+from theorems.probability.notions import SOURCE, alpha0, below_alpha0, beta, bottoms_out
+from theorems.probability.notions import constant_between, eta1, eta2, gamma, invertible, kink, left
+from theorems.probability.notions import on_plateau, plateau, plateau_score, right, setting
+from theorems.probability.optimality import bottom, falling, first_order, mirror, optimal_between
+from theorems.probability.optimality import optimal_sign, slope_before
 from theorems.sources import BARTLETT_TEWARI, several
 from theorems.symbols import HALF, b, eta, phi, s, t
-from verify.logic import (
-    Proof,
-    Q,
-    all_of,
-    eq,
-    exists,
-    forall,
-    lam,
-    lemma,
-    maximum,
-    minimum,
-    ne,
-    strictly_between,
-    together,
-)
+from verify.logic import Proof, Q, all_of, eq, exists, forall, lam, lemma, maximum, minimum, ne
+from verify.logic import strictly_between, together
 
 _beta, _gamma, _alpha0 = beta(phi), gamma(phi), alpha0(phi)
 _plateaus = {"D": on_plateau(phi), "g": lam(eta, eta)}

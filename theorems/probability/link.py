@@ -3,44 +3,21 @@
 from theorems.analysis.convexity import derivative_is_slope
 from theorems.analysis.expectation import measurability
 from theorems.analysis.extrema import over_reals
-from theorems.analysis.notions import (
-    almost_surely,
-    has_derivative,
-    indicator,
-    unit,
-)
+from theorems.analysis.notions import almost_surely, has_derivative, indicator, unit
 from theorems.analysis.null_sets import null_support
 from theorems.bayes.one_point import constant_phi_risks
 from theorems.bayes.surrogate import excess_is_mean
 from theorems.calibration.minimisers import minimiser_attains
 from theorems.calibration.optimal_risk import h_lower
-from theorems.definitions import (
-    H,
-    conditional_risk,
-    excess_phi_risk,
-    finite_risk,
-    loss,
-    minimiser,
-    posterior,
-)
+from theorems.definitions import H, conditional_risk, excess_phi_risk, finite_risk, loss, minimiser
+from theorems.definitions import posterior
 from theorems.foundations import monotone_measurable
 from theorems.probability.minimisers import increasing
 from theorems.probability.notions import eta1, eta2, invertible, link, setting
 from theorems.probability.optimality import falling, first_order
 from theorems.symbols import P, a, b, eta, eta_X, f, g, phi, s, t, x
-from verify.logic import (
-    Proof,
-    Term,
-    all_of,
-    eq,
-    exists,
-    forall,
-    lam,
-    lemma,
-    maximum,
-    ne,
-    strictly_between,
-)
+from verify.logic import Proof, Term, all_of, eq, exists, forall, lam, lemma, maximum, ne
+from verify.logic import strictly_between
 
 _inner = strictly_between(0, eta, 1)
 inner_invertible = forall(eta, invertible(phi, eta), where=_inner)

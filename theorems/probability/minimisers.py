@@ -3,29 +3,10 @@
 from theorems.analysis.notions import unit
 from theorems.analysis.turning import slopes_increase
 from theorems.definitions import minimiser
-from theorems.probability.notions import (
-    SOURCE,
-    alpha0,
-    below_alpha0,
-    bottoms_out,
-    eta1,
-    eta2,
-    gamma,
-    kink,
-    left,
-    plateau,
-    right,
-    setting,
-    up_to_alpha0,
-)
-from theorems.probability.optimality import (
-    bottom,
-    falling,
-    first_order,
-    mirror,
-    slope_after,
-    slope_before,
-)
+from theorems.probability.notions import SOURCE, alpha0, below_alpha0, bottoms_out, eta1, eta2
+from theorems.probability.notions import gamma, kink, left, plateau, right, setting, up_to_alpha0
+from theorems.probability.optimality import bottom, falling, first_order, mirror, slope_after
+from theorems.probability.optimality import slope_before
 from theorems.sources import BARTLETT_TEWARI, several
 from theorems.symbols import HALF, a, b, c, d, eta, phi, s, t
 from verify.logic import Proof, Term, all_of, between, eq, iff, lemma, strictly_between, together

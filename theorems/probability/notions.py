@@ -1,30 +1,12 @@
 """The notions in which the optimal scores of a convex, calibrated loss are described."""
 
-from theorems.analysis.notions import (
-    convex,
-    has_derivative,
-    inf,
-    left_slope,
-    right_slope,
-    subgradient,
-    sup,
-    unit,
-)
+from theorems.analysis.notions import convex, has_derivative, inf, left_slope, right_slope
+from theorems.analysis.notions import subgradient, sup, unit
 from theorems.definitions import H, calibrated, loss, minimiser
 from theorems.sources import bartlett
 from theorems.symbols import alpha, d, eta, phi, s, t
-from verify.logic import (
-    define,
-    eq,
-    exists,
-    forall,
-    if_else,
-    implies,
-    lam,
-    some,
-    strictly_between,
-    variables,
-)
+from verify.logic import define, eq, exists, forall, if_else, implies, lam, some, strictly_between
+from verify.logic import variables
 
 eta1, eta2, eta_hat = variables("eta1 eta2 eta_hat")
 SOURCE = bartlett("Estimating Conditional Probabilities")

@@ -1,13 +1,7 @@
 """When a score is optimal, in terms of the slopes of the loss."""
 
-from theorems.analysis.convexity import (
-    below_line_between,
-    left_approach,
-    right_approach,
-    slopes_ordered,
-    subgradients,
-    supporting_line,
-)
+from theorems.analysis.convexity import below_line_between, left_approach, right_approach
+from theorems.analysis.convexity import slopes_ordered, subgradients, supporting_line
 from theorems.analysis.extrema import over_reals
 from theorems.analysis.notions import convex, subgradient, unit
 from theorems.analysis.turning import slopes_increase, slopes_monotone, turning_point
@@ -15,17 +9,8 @@ from theorems.calibration.convex import necessary
 from theorems.calibration.minimisers import minimiser_attains
 from theorems.calibration.optimal_risk import h_minus_lower
 from theorems.definitions import calibrated, conditional_risk, loss, minimiser
-from theorems.probability.notions import (
-    alpha0,
-    below_alpha0,
-    bottoms_out,
-    eta1,
-    eta2,
-    left,
-    right,
-    setting,
-    up_to_alpha0,
-)
+from theorems.probability.notions import alpha0, below_alpha0, bottoms_out, eta1, eta2, left, right
+from theorems.probability.notions import setting, up_to_alpha0
 from theorems.symbols import HALF, a, alpha, b, c, eta, m, phi, s, t, u
 from verify.logic import Proof, Term, all_of, between, eq, iff, implies, lam, lemma, minimum
 

@@ -5,17 +5,8 @@ from theorems.analysis.notions import expectation, minorant, unit
 from theorems.bayes.surrogate import excess_is_mean, regret, setting
 from theorems.bayes.zero_one import excess, excess_error, excess_in_unit, excess_is_mean_error
 from theorems.calibration.optimal_risk import h_lower, h_minus_lower
-from theorems.definitions import (
-    H,
-    conditional_risk,
-    excess_phi_risk,
-    excess_risk,
-    loss,
-    psi,
-    psi_tilde,
-    sign,
-    wrong_sign,
-)
+from theorems.definitions import H, conditional_risk, excess_phi_risk, excess_risk, loss, psi
+from theorems.definitions import psi_tilde, sign, wrong_sign
 from theorems.psi.transform import gap_at, gap_nonnegative, psi_least
 from theorems.sources import BARTLETT_JORDAN_MCAULIFFE, bartlett, dhillon, several
 from theorems.symbols import P, a, alpha, b, eta, eta_X, f, phi, x

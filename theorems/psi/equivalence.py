@@ -5,42 +5,15 @@ from theorems.analysis.notions import continuous_on, natural, tends_to, unit
 from theorems.bayes.one_point import constant_phi_risks, constant_risks
 from theorems.bayes.zero_one import excess_in_unit
 from theorems.calibration.sequences import wrong_sequence
-from theorems.definitions import (
-    H,
-    bayes_risk,
-    calibrated,
-    conditional_risk,
-    excess_risk,
-    finite_risk,
-    loss,
-    optimal_phi_risk,
-    phi_risk,
-    posterior,
-    psi,
-    risk,
-)
+from theorems.definitions import H, bayes_risk, calibrated, conditional_risk, excess_risk
+from theorems.definitions import finite_risk, loss, optimal_phi_risk, phi_risk, posterior, psi, risk
 from theorems.psi.bound import excess_risk_bound
 from theorems.psi.inverse import calibrated_positive, free_error
 from theorems.psi.transform import psi_between, psi_continuous, psi_monotone, psi_zero
 from theorems.sources import BARTLETT_JORDAN_MCAULIFFE, bartlett, dhillon, several
 from theorems.symbols import HALF, RANDOM, P, delta, epsilon, eta, eta_X, g, m, n, phi, s, t, x
-from verify.logic import (
-    REAL,
-    TRUE,
-    Proof,
-    Term,
-    exists,
-    forall,
-    function,
-    iff,
-    implies,
-    lam,
-    lemma,
-    minimum,
-    some,
-    together,
-    variables,
-)
+from verify.logic import REAL, TRUE, Proof, Term, exists, forall, function, iff, implies, lam, lemma
+from verify.logic import minimum, some, together, variables
 
 (fs,) = variables("f", function(REAL, RANDOM))  # a sequence of predictors
 

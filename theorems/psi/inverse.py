@@ -8,17 +8,8 @@ from theorems.analysis.notions import unit
 from theorems.bayes.surrogate import setting
 from theorems.bayes.zero_one import excess_in_unit
 from theorems.calibration.optimal_risk import h_order
-from theorems.definitions import (
-    H,
-    H_minus,
-    calibrated,
-    excess_phi_risk,
-    excess_risk,
-    loss,
-    psi,
-    psi_inverse,
-    psi_tilde,
-)
+from theorems.definitions import H, H_minus, calibrated, excess_phi_risk, excess_risk, loss, psi
+from theorems.definitions import psi_inverse, psi_tilde
 from theorems.psi.bound import excess_risk_bound
 from theorems.psi.transform import gap_at, gap_continuous, psi_between, psi_zero, ratio_monotone
 from theorems.sources import BARTLETT_JORDAN_MCAULIFFE, bartlett, several

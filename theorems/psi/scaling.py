@@ -2,42 +2,15 @@
 
 from theorems.analysis.envelope import envelope_least
 from theorems.analysis.notions import minorant, unit
-from theorems.calibration.minimisers import (
-    minimiser_attains,
-    minus_infinity_minimises,
-    plus_infinity_minimises,
-)
-from theorems.calibration.optimal_risk import (
-    h_greatest,
-    h_lower,
-    h_minus_greatest,
-    h_minus_lower,
-    h_order,
-)
-from theorems.definitions import (
-    H,
-    H_minus,
-    calibrated,
-    conditional_risk,
-    loss,
-    minimiser,
-    psi,
-    psi_tilde,
-    wrong_sign,
-)
+from theorems.calibration.minimisers import minimiser_attains, minus_infinity_minimises
+from theorems.calibration.minimisers import plus_infinity_minimises
+from theorems.calibration.optimal_risk import h_greatest, h_lower, h_minus_greatest, h_minus_lower
+from theorems.calibration.optimal_risk import h_order
+from theorems.definitions import H, H_minus, calibrated, conditional_risk, loss, minimiser, psi
+from theorems.definitions import psi_tilde, wrong_sign
 from theorems.psi.transform import psi_above
 from theorems.symbols import a, alpha, b, c, d, epsilon, eta, g, h, m, phi, r, s, t, theta, u, v
-from verify.logic import (
-    Proof,
-    Term,
-    define,
-    eq,
-    forall,
-    iff,
-    implies,
-    lemma,
-    together,
-)
+from verify.logic import Proof, Term, define, eq, forall, iff, implies, lemma, together
 
 rescaled = define(
     "rescaled",

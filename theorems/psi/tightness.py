@@ -6,19 +6,8 @@ from theorems.bayes.one_point import constant_phi_risks, constant_risks, separat
 from theorems.bayes.zero_one import excess_error
 from theorems.calibration.concavity import h_minus_side
 from theorems.calibration.optimal_risk import h_minus_lower
-from theorems.definitions import (
-    H,
-    H_minus,
-    calibrated,
-    conditional_risk,
-    excess_phi_risk,
-    excess_risk,
-    finite_risk,
-    loss,
-    posterior,
-    psi,
-    psi_tilde,
-)
+from theorems.definitions import H, H_minus, calibrated, conditional_risk, excess_phi_risk
+from theorems.definitions import excess_risk, finite_risk, loss, posterior, psi, psi_tilde
 from theorems.psi.bound import excess_risk_bound
 from theorems.psi.convex import psi_calibrated, psi_is_gap
 from theorems.psi.transform import gap_nonnegative, psi_end, psi_zero

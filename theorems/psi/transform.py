@@ -1,43 +1,18 @@
 """The shape of ψ, for any loss."""
 
-from theorems.analysis.closed_convex import (
-    closed_chord,
-    closed_continuous,
-    closed_convex,
-    intermediate_value,
-)
-from theorems.analysis.envelope import (
-    envelope_above,
-    envelope_below,
-    envelope_closed,
-    envelope_end,
-    envelope_least,
-)
+from theorems.analysis.closed_convex import closed_chord, closed_continuous, closed_convex
+from theorems.analysis.closed_convex import intermediate_value
+from theorems.analysis.envelope import envelope_above, envelope_below, envelope_closed, envelope_end
+from theorems.analysis.envelope import envelope_least
 from theorems.analysis.notions import continuous_on, envelope, minorant, unit
 from theorems.calibration.concavity import h_continuous, h_minus_continuous
-from theorems.calibration.optimal_risk import (
-    h_half,
-    h_lower,
-    h_minus_greatest,
-    h_order,
-    h_symmetric,
-)
+from theorems.calibration.optimal_risk import h_half, h_lower, h_minus_greatest, h_order
+from theorems.calibration.optimal_risk import h_symmetric
 from theorems.definitions import H, H_minus, loss, psi, psi_tilde
 from theorems.sources import BARTLETT_JORDAN_MCAULIFFE, bartlett, dhillon, several
 from theorems.symbols import HALF, a, alpha, b, c, d, epsilon, eta, m, phi, s, t, theta, u, w
-from verify.logic import (
-    Proof,
-    between,
-    eq,
-    exists,
-    forall,
-    if_else,
-    iff,
-    lam,
-    lemma,
-    minimum,
-    together,
-)
+from verify.logic import Proof, between, eq, exists, forall, if_else, iff, lam, lemma, minimum
+from verify.logic import together
 
 _gap = psi_tilde(phi)
 _setting = [loss(phi), unit(theta)]

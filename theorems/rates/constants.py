@@ -1,25 +1,10 @@
 """The best exponent and constant in the power bound, for each convex loss that has a name."""
 
-from theorems.analysis.elementary import (
-    exp_increasing,
-    exp_positive,
-    exp_zero,
-    gibbs,
-    log_of,
-    log_one,
-    log_product,
-    log_tangent,
-    square_root,
-)
+from theorems.analysis.elementary import exp_increasing, exp_positive, exp_zero, gibbs, log_of
+from theorems.analysis.elementary import log_one, log_product, log_tangent, square_root
 from theorems.analysis.notions import convex, unit
-from theorems.analysis.powers import (
-    log_order,
-    log_power,
-    power_nonnegative,
-    power_of_zero,
-    power_one,
-    power_sum,
-)
+from theorems.analysis.powers import log_order, log_power, power_nonnegative, power_of_zero
+from theorems.analysis.powers import power_one, power_sum
 from theorems.bayes.surrogate import setting
 from theorems.calibration.convex import necessary
 from theorems.calibration.optimal_risk import h_symmetric
@@ -27,45 +12,17 @@ from theorems.definitions import H, calibrated, excess_phi_risk, excess_risk, lo
 from theorems.losses.exponential import exponential_calibrated, exponential_convex, exponential_psi
 from theorems.losses.hinge import hinge_calibrated, hinge_convex, hinge_psi
 from theorems.losses.logistic import logistic_calibrated, logistic_convex, logistic_psi
-from theorems.losses.named import (
-    exponential,
-    half_squared,
-    hinge,
-    logistic,
-    modified_huber,
-    squared,
-    squared_hinge,
-)
-from theorems.losses.quadratic import (
-    half_squared_convex,
-    halved,
-    of_huber,
-    of_squared,
-    of_squared_hinge,
-)
+from theorems.losses.named import exponential, half_squared, hinge, logistic, modified_huber
+from theorems.losses.named import squared, squared_hinge
+from theorems.losses.quadratic import half_squared_convex, halved, of_huber, of_squared
+from theorems.losses.quadratic import of_squared_hinge
 from theorems.psi.convex import psi_calibrated
 from theorems.psi.transform import psi_between
 from theorems.rates.power import power_bound
 from theorems.sources import lecture
 from theorems.symbols import HALF, P, b, c, d, eta, eta_X, f, m, phi, r, s, t, theta, u
-from verify.logic import (
-    Proof,
-    Q,
-    Term,
-    all_of,
-    between,
-    define,
-    eq,
-    exp,
-    forall,
-    iff,
-    implies,
-    lemma,
-    log,
-    power,
-    sqrt,
-    together,
-)
+from verify.logic import Proof, Q, Term, all_of, between, define, eq, exp, forall, iff, implies
+from verify.logic import lemma, log, power, sqrt, together
 from verify.trusted.kernel.terms import TermLike
 
 has_rate = define(

@@ -1,38 +1,15 @@
 """The majority vote of n labels at a single point: the simplest classifier with an exact rate."""
 
 from theorems.analysis import naturals
-from theorems.analysis.coin_tosses import (
-    V,
-    W,
-    tabulates,
-    toss_bound,
-    toss_mean,
-    toss_table,
-)
+from theorems.analysis.coin_tosses import V, W, tabulates, toss_bound, toss_mean, toss_table
 from theorems.analysis.elementary import exp_positive, exp_sum, exp_tangent, square_root
 from theorems.analysis.notions import indicator, natural, unit
 from theorems.analysis.sums import each, induction_up_to
 from theorems.definitions import sign
 from theorems.sources import dhillon, kim, several
 from theorems.symbols import HALF, a, b, c, eta, g, h, k, n, r, s, t, theta, u, v
-from verify.logic import (
-    Proof,
-    Q,
-    Term,
-    between,
-    define,
-    eq,
-    exists,
-    exp,
-    forall,
-    implies,
-    lam,
-    lemma,
-    ne,
-    sqrt,
-    together,
-    variables,
-)
+from verify.logic import Proof, Q, Term, between, define, eq, exists, exp, forall, implies, lam
+from verify.logic import lemma, ne, sqrt, together, variables
 
 SOURCE = several(kim("§5"), dhillon("§4"))
 

@@ -2,25 +2,10 @@
 
 from theorems.analysis.elementary import exp_positive, exp_zero, log_of, log_one, log_product
 from theorems.analysis.expectation import averaged, integrability, pointwise
-from theorems.analysis.notions import (
-    almost_surely,
-    expectation,
-    indicator,
-    integrable,
-    measurable,
-    minorant,
-    probability,
-    unit,
-)
-from theorems.analysis.powers import (
-    log_order,
-    log_power,
-    power_exp,
-    power_nonnegative,
-    power_one,
-    power_sum,
-    take_root,
-)
+from theorems.analysis.notions import almost_surely, expectation, indicator, integrable, measurable
+from theorems.analysis.notions import minorant, probability, unit
+from theorems.analysis.powers import log_order, log_power, power_exp, power_nonnegative, power_one
+from theorems.analysis.powers import power_sum, take_root
 from theorems.bayes.surrogate import excess_is_mean, excess_phi_nonnegative, regret, setting
 from theorems.bayes.zero_one import excess, excess_in_unit, excess_is_mean_error
 from theorems.calibration.optimal_risk import h_lower
@@ -29,22 +14,8 @@ from theorems.psi.bound import pointwise_line
 from theorems.psi.transform import gap_nonnegative, psi_least, psi_monotone
 from theorems.sources import BARTLETT_JORDAN_MCAULIFFE, dhillon, several
 from theorems.symbols import HALF, P, a, alpha, b, c, eta, eta_X, f, k, m, phi, r, t, theta, u, v, x
-from verify.logic import (
-    Proof,
-    Term,
-    claim,
-    define,
-    eq,
-    exp,
-    forall,
-    lam,
-    lemma,
-    log,
-    ne,
-    power,
-    together,
-    variables,
-)
+from verify.logic import Proof, Term, claim, define, eq, exp, forall, lam, lemma, log, ne, power
+from verify.logic import together, variables
 
 B, q, margin = variables("B q h")
 disagrees = define(

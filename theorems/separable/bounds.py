@@ -2,54 +2,22 @@
 
 from theorems.analysis.expectation import averaged, integrability, measurability, pointwise
 from theorems.analysis.extrema import over_predictors
-from theorems.analysis.notions import (
-    expectation,
-    indicator,
-    inf_predictors,
-    limit_at_minus_infinity,
-    measurable,
-    nondecreasing,
-    unit,
-)
+from theorems.analysis.notions import expectation, indicator, inf_predictors
+from theorems.analysis.notions import limit_at_minus_infinity, measurable, nondecreasing, unit
 from theorems.analysis.null_sets import mean_bound_off_null, small_values
-from theorems.bayes.margins import (
-    margin_error,
-    margin_error_is_mean,
-    no_margin,
-    risk_below_margin_error,
-)
+from theorems.bayes.margins import margin_error, margin_error_is_mean, no_margin
+from theorems.bayes.margins import risk_below_margin_error
 from theorems.bayes.surrogate import phi_risk_is_mean, risk_measurable
 from theorems.bayes.zero_one import bayes_nonnegative, excess_in_unit
 from theorems.calibration.optimal_risk import risk_nonnegative
-from theorems.definitions import (
-    bayes_risk,
-    conditional_risk,
-    excess_risk,
-    finite_risk,
-    loss,
-    phi_risk,
-    posterior,
-    risk,
-)
+from theorems.definitions import bayes_risk, conditional_risk, excess_risk, finite_risk, loss
+from theorems.definitions import phi_risk, posterior, risk
 from theorems.foundations import monotone_measurable
 from theorems.oracle.selection import G
 from theorems.sources import lecture
 from theorems.symbols import RANDOM, P, alpha, b, c, delta, epsilon, eta, eta_X, f, m, t, u, x
-from verify.logic import (
-    Proof,
-    Q,
-    Term,
-    between,
-    claim,
-    eq,
-    exists,
-    forall,
-    functions,
-    lam,
-    lemma,
-    ne,
-    variables,
-)
+from verify.logic import Proof, Q, Term, between, claim, eq, exists, forall, functions, lam, lemma
+from verify.logic import ne, variables
 
 (f_bar,) = variables("f_bar", RANDOM)
 (ell,) = functions("ell")

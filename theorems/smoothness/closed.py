@@ -2,40 +2,16 @@
 
 from theorems.analysis import naturals
 from theorems.analysis.distances import coordinate_bound, coordinates_suffice
-from theorems.analysis.euclidean import (
-    between_points,
-    squared_distance,
-    squared_norm,
-    termwise,
-    u,
-    w,
-    z,
-)
+from theorems.analysis.euclidean import between_points, squared_distance, squared_norm, termwise, u
+from theorems.analysis.euclidean import w, z
 from theorems.analysis.extrema import over_vectors
 from theorems.analysis.notions import inf_vectors, natural
 from theorems.analysis.subsequences import Z, always, convergent_subsequence
 from theorems.analysis.sums import each
-from theorems.smoothness.notions import (
-    D,
-    F,
-    approached,
-    closed_function,
-    lambda_,
-    proper,
-    strongly_convex_over,
-)
+from theorems.smoothness.notions import D, F, approached, closed_function, lambda_, proper
+from theorems.smoothness.notions import strongly_convex_over
 from theorems.symbols import HALF, a, b, c, d, delta, epsilon, h, k, m, n, r, s, t
-from verify.logic import (
-    Proof,
-    Term,
-    eq,
-    exists,
-    forall,
-    lam,
-    lemma,
-    maximum,
-    some,
-)
+from verify.logic import Proof, Term, eq, exists, forall, lam, lemma, maximum, some
 from verify.search.tactics.hints import Hint
 
 _strong = strongly_convex_over(d, D, F, lambda_)

@@ -1,34 +1,12 @@
 """Strong convexity of a function is smoothness of its conjugate."""
 
-from theorems.analysis.euclidean import (
-    distance,
-    distance_squared,
-    dot,
-    squared_distance,
-    termwise,
-    u,
-    v,
-    w,
-    xi,
-    z,
-)
+from theorems.analysis.euclidean import distance, distance_squared, dot, squared_distance, termwise
+from theorems.analysis.euclidean import u, v, w, xi, z
 from theorems.analysis.extrema import over_vectors
 from theorems.analysis.notions import natural
-from theorems.smoothness.notions import (
-    D,
-    F,
-    G,
-    beta,
-    closed_function,
-    conjugate,
-    conjugate_domain,
-    has_gradient,
-    lambda_,
-    proper,
-    remainder,
-    smooth_in,
-    strongly_convex_over,
-)
+from theorems.smoothness.notions import D, F, G, beta, closed_function, conjugate, conjugate_domain
+from theorems.smoothness.notions import has_gradient, lambda_, proper, remainder, smooth_in
+from theorems.smoothness.notions import strongly_convex_over
 from theorems.smoothness.tilting import supports, tilted_minimum
 from theorems.sources import lecture
 from theorems.symbols import c, d, delta, epsilon, k

@@ -5,35 +5,15 @@ from theorems.analysis.elementary import exp_positive, exp_tangent, exp_zero
 from theorems.analysis.notions import has_derivative
 from theorems.losses.exponential import exponential_derivative, exponential_slope
 from theorems.losses.logistic import logistic_derivative, logistic_slope
-from theorems.losses.named import (
-    exponential,
-    half_squared,
-    hinge,
-    logistic,
-    modified_huber,
-    squared,
-    squared_hinge,
-)
+from theorems.losses.named import exponential, half_squared, hinge, logistic, modified_huber
+from theorems.losses.named import squared, squared_hinge
 from theorems.losses.quadratic import of_huber, of_squared, of_squared_hinge
 from theorems.losses.shapes import hinge_kink
 from theorems.smoothness.notions import beta, lipschitz, smooth
 from theorems.sources import lecture
 from theorems.symbols import HALF, b, g, h, s, t, u
-from verify.logic import (
-    Claim,
-    Proof,
-    Term,
-    eq,
-    exists,
-    exp,
-    forall,
-    functions,
-    iff,
-    implies,
-    lam,
-    lemma,
-    together,
-)
+from verify.logic import Claim, Proof, Term, eq, exists, exp, forall, functions, iff, implies, lam
+from verify.logic import lemma, together
 
 (other,) = functions("q")
 

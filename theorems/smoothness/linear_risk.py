@@ -3,45 +3,20 @@
 from theorems.analysis.derivatives import chain_rule, derivative_quadratic
 from theorems.analysis.distances import dot_lipschitz
 from theorems.analysis.elementary import square_root
-from theorems.analysis.euclidean import (
-    distance,
-    distance_squared,
-    dot,
-    squared_distance,
-    squared_norm,
-    termwise,
-    u,
-    v,
-    w,
-)
+from theorems.analysis.euclidean import distance, distance_squared, dot, squared_distance
+from theorems.analysis.euclidean import squared_norm, termwise, u, v, w
 from theorems.analysis.notions import has_derivative, natural
 from theorems.analysis.sums import VECTOR, each, total
 from theorems.definitions import y
 from theorems.losses.named import half_squared
-from theorems.smoothness.constants import (
-    by_derivative,
-    half_squared_constant,
-    half_squared_derivative,
-)
+from theorems.smoothness.constants import by_derivative, half_squared_constant
+from theorems.smoothness.constants import half_squared_derivative
 from theorems.smoothness.notions import beta, has_gradient, lipschitz, remainder, smooth, smooth_in
 from theorems.smoothness.sums import sum_smooth
 from theorems.sources import lecture
 from theorems.symbols import a, b, c, d, delta, epsilon, h, i, k, m, n, r, s, t
-from verify.logic import (
-    REAL,
-    Proof,
-    Term,
-    all_of,
-    eq,
-    forall,
-    function,
-    functions,
-    lam,
-    lemma,
-    sqrt,
-    together,
-    variables,
-)
+from verify.logic import REAL, Proof, Term, all_of, eq, forall, function, functions, lam, lemma
+from verify.logic import sqrt, together, variables
 
 ell, x, Y = functions("ell x Y")
 (X,) = variables("X", function(REAL, VECTOR))

@@ -1,47 +1,18 @@
 """Smoothing a function by averaging it over Gaussian noise."""
 
-from theorems.analysis.derivatives import (
-    chain_rule,
-    derivative_frozen,
-    derivative_linear,
-    derivative_quadratic,
-)
-from theorems.analysis.normal import (
-    ROOT,
-    cdf_derivative,
-    density_derivative,
-    normal_cdf,
-    normal_density,
-    normal_inequality,
-    normal_mean,
-    normal_range,
-    normal_steady,
-    normal_tail,
-)
+from theorems.analysis.derivatives import chain_rule, derivative_frozen, derivative_linear
+from theorems.analysis.derivatives import derivative_quadratic
+from theorems.analysis.normal import ROOT, cdf_derivative, density_derivative, normal_cdf
+from theorems.analysis.normal import normal_density, normal_inequality, normal_mean, normal_range
+from theorems.analysis.normal import normal_steady, normal_tail
 from theorems.analysis.notions import has_derivative, limit_at_infinity, limit_at_minus_infinity
 from theorems.analysis.tangents import derivative_from_tangents, tangent_slopes
 from theorems.losses.named import hinge
 from theorems.smoothness.notions import lipschitz, smooth
 from theorems.sources import lecture
 from theorems.symbols import alpha, c, epsilon, r, s, t, u
-from verify.logic import (
-    Proof,
-    Q,
-    all_of,
-    between,
-    cited,
-    define,
-    eq,
-    forall,
-    if_else,
-    implies,
-    lam,
-    lemma,
-    maximum,
-    minimum,
-    together,
-    variables,
-)
+from verify.logic import Proof, Q, all_of, between, cited, define, eq, forall, if_else, implies, lam
+from verify.logic import lemma, maximum, minimum, together, variables
 from verify.search.tactics.hints import Hint
 
 (sigma,) = variables("sigma")

@@ -1,63 +1,22 @@
 """Moreau's smoothing of a convex function."""
 
 from theorems.analysis.distances import one_dimension
-from theorems.analysis.euclidean import (
-    distance,
-    distance_squared,
-    dot,
-    squared_distance,
-    squared_norm,
-    termwise,
-    u,
-    v,
-    w,
-    xi,
-    z,
-)
+from theorems.analysis.euclidean import distance, distance_squared, dot, squared_distance
+from theorems.analysis.euclidean import squared_norm, termwise, u, v, w, xi, z
 from theorems.analysis.extrema import over_vectors
 from theorems.analysis.notions import natural
 from theorems.losses.named import hinge
-from theorems.smoothness.conjugate import (
-    cocoercive,
-    conjugate_at_subgradient,
-    smooth_from_cocoercive,
-)
-from theorems.smoothness.notions import (
-    EVERYWHERE,
-    D,
-    F,
-    L,
-    approached,
-    beta,
-    closed_function,
-    conjugate,
-    conjugate_domain,
-    convex_over,
-    infimal_convolution,
-    lipschitz_in,
-    moreau_envelope,
-    proper,
-    remainder,
-    smooth_in,
-    strongly_convex_over,
-)
+from theorems.smoothness.conjugate import cocoercive, conjugate_at_subgradient
+from theorems.smoothness.conjugate import smooth_from_cocoercive
+from theorems.smoothness.notions import EVERYWHERE, D, F, L, approached, beta, closed_function
+from theorems.smoothness.notions import conjugate, conjugate_domain, convex_over
+from theorems.smoothness.notions import infimal_convolution, lipschitz_in, moreau_envelope, proper
+from theorems.smoothness.notions import remainder, smooth_in, strongly_convex_over
 from theorems.smoothness.tilting import supports, tilted_minimum
 from theorems.sources import lecture
 from theorems.symbols import b, c, d, epsilon, k, r, t
-from verify.logic import (
-    Proof,
-    Term,
-    eq,
-    exists,
-    forall,
-    if_else,
-    lam,
-    lemma,
-    maximum,
-    minimum,
-    some,
-    together,
-)
+from verify.logic import Proof, Term, eq, exists, forall, if_else, lam, lemma, maximum, minimum
+from verify.logic import some, together
 from verify.search.tactics.hints import Hint
 
 _envelope, _convolution = moreau_envelope(d, D, F, beta), infimal_convolution(d, D, F, beta)

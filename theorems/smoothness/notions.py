@@ -3,18 +3,8 @@
 A function with values in (−∞, +∞] is a pair: the set D where it is finite, and its values there.
 """
 
-from theorems.analysis.euclidean import (
-    between_points,
-    distance,
-    dot,
-    squared_distance,
-    squared_norm,
-    u,
-    v,
-    w,
-    xi,
-    z,
-)
+from theorems.analysis.euclidean import between_points, distance, dot, squared_distance
+from theorems.analysis.euclidean import squared_norm, u, v, w, xi, z
 from theorems.analysis.notions import has_derivative, inf_vectors, sup_vectors, unit
 from theorems.analysis.sums import VECTOR
 from theorems.symbols import b, c, d, delta, epsilon, g, h, s, t

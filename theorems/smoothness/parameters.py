@@ -3,13 +3,7 @@
 from theorems.analysis.convex_borel import convex_measurable
 from theorems.analysis.euclidean import between_points, dot, termwise, u, v, w
 from theorems.analysis.expectation import averaged, integrability, measurability
-from theorems.analysis.notions import (
-    convex,
-    expectation,
-    measurable,
-    natural,
-    unit,
-)
+from theorems.analysis.notions import convex, expectation, measurable, natural, unit
 from theorems.analysis.sums import VECTOR, total
 from theorems.bayes.surrogate import phi_risk_is_mean
 from theorems.calibration.optimal_risk import risk_nonnegative
@@ -18,43 +12,10 @@ from theorems.foundations import linearity
 from theorems.losses.named import hinge
 from theorems.smoothness.notions import EVERYWHERE, convex_over
 from theorems.sources import lecture
-from theorems.symbols import (
-    HALF,
-    POINT,
-    RANDOM,
-    P,
-    U,
-    V,
-    a,
-    b,
-    c,
-    d,
-    eta,
-    eta_X,
-    f,
-    k,
-    n,
-    phi,
-    s,
-    t,
-    x,
-)
-from verify.logic import (
-    REAL,
-    Proof,
-    Term,
-    all_of,
-    between,
-    define,
-    eq,
-    forall,
-    function,
-    functions,
-    lam,
-    lemma,
-    together,
-    variables,
-)
+from theorems.symbols import HALF, POINT, RANDOM, P, U, V, a, b, c, d, eta, eta_X, f, k, n, phi, s
+from theorems.symbols import t, x
+from verify.logic import REAL, Proof, Term, all_of, between, define, eq, forall, function, functions
+from verify.logic import lam, lemma, together, variables
 
 (X,) = variables("X", function(REAL, POINT))
 (Y,) = functions("Y")

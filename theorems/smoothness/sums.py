@@ -2,34 +2,14 @@
 
 from theorems.analysis.derivatives import e1, halves_add, r1, r2, scaled_error, share_of_error
 from theorems.analysis.distances import plus_multiple, triangle
-from theorems.analysis.euclidean import (
-    distance,
-    distance_squared,
-    dot,
-    squared_distance,
-    termwise,
-    u,
-    v,
-    w,
-    z,
-)
+from theorems.analysis.euclidean import distance, distance_squared, dot, squared_distance, termwise
+from theorems.analysis.euclidean import u, v, w, z
 from theorems.analysis.notions import natural
 from theorems.analysis.sums import VECTOR, each, induction_up_to, sum_empty, sum_step, total
 from theorems.smoothness.notions import F, G, beta, has_gradient, remainder, smooth_in
 from theorems.symbols import a, b, c, d, epsilon, g, j, k, n
-from verify.logic import (
-    REAL,
-    Proof,
-    Term,
-    eq,
-    forall,
-    function,
-    implies,
-    lam,
-    lemma,
-    minimum,
-    variables,
-)
+from verify.logic import REAL, Proof, Term, eq, forall, function, implies, lam, lemma, minimum
+from verify.logic import variables
 from verify.search.tactics.hints import Hint
 
 F1, F2 = variables("F1 F2", F.sort)

@@ -1,28 +1,12 @@
 """Adding a quadratic to a closed convex function, to find a point where it has a given slope."""
 
 from theorems.analysis.distances import dot_continuous
-from theorems.analysis.euclidean import (
-    between_points,
-    dot,
-    squared_distance,
-    squared_norm,
-    termwise,
-    u,
-    v,
-    xi,
-    z,
-)
+from theorems.analysis.euclidean import between_points, dot, squared_distance, squared_norm
+from theorems.analysis.euclidean import termwise, u, v, xi, z
 from theorems.analysis.notions import natural
 from theorems.smoothness.closed import sharp_minimum
-from theorems.smoothness.notions import (
-    D,
-    F,
-    approached,
-    closed_function,
-    lambda_,
-    proper,
-    strongly_convex_over,
-)
+from theorems.smoothness.notions import D, F, approached, closed_function, lambda_, proper
+from theorems.smoothness.notions import strongly_convex_over
 from theorems.symbols import a, c, d, delta, epsilon, k, t
 from verify.logic import Proof, Term, eq, exists, forall, lam, lemma, minimum
 from verify.search.tactics.hints import Hint

@@ -14,16 +14,8 @@ from verify.experiments.piecewise import Piecewise, RealFunction, polynomial, ta
 from verify.experiments.quantifiers import superset
 from verify.experiments.registry import meaning
 from verify.experiments.sweep import Unsweepable, sweep
-from verify.experiments.truth import (
-    CERTAIN,
-    SAMPLED,
-    Grade,
-    Undecided,
-    Unsuitable,
-    at_most,
-    grade_of,
-    meter,
-)
+from verify.experiments.truth import CERTAIN, SAMPLED, Grade, Undecided, Unsuitable, at_most
+from verify.experiments.truth import grade_of, meter
 from verify.experiments.values import Collection, Naturals, ParametricSet, rational
 
 _GRID = list(rationals("-9 -3 -3/2 -1 -1/2 0 1/3 1 2 4 9"))

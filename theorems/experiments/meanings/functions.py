@@ -18,13 +18,8 @@ from theorems.symbols import SET, alpha, phi, s, t
 from verify.experiments.construction import ValueBuilder
 from verify.experiments.evaluate import evaluate
 from verify.experiments.numbers import ONE, ZERO, Number, greater, rationals
-from verify.experiments.piecewise import (
-    Piecewise,
-    RationalPiece,
-    RealFunction,
-    polynomial,
-    tabulate,
-)
+from verify.experiments.piecewise import Piecewise, RationalPiece, RealFunction, polynomial
+from verify.experiments.piecewise import tabulate
 from verify.experiments.registry import generator
 from verify.experiments.values import Collection
 from verify.logic import FALSE, REAL, TRUE, between, eq, exp, function, lam, log, minimum

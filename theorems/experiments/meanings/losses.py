@@ -6,17 +6,8 @@ from theorems import definitions
 from theorems.experiments.meanings.analysis import envelope
 from verify.experiments.calculus import least
 from verify.experiments.evaluate import call, remembered
-from verify.experiments.numbers import (
-    HALF,
-    ONE,
-    ZERO,
-    Number,
-    compare,
-    is_ball,
-    lesser,
-    rationals,
-    sign,
-)
+from verify.experiments.numbers import HALF, ONE, ZERO, Number, compare, is_ball, lesser, rationals
+from verify.experiments.numbers import sign
 from verify.experiments.piecewise import RationalPiece, RealFunction, tabulate
 from verify.experiments.registry import meaning
 from verify.experiments.sweep import UNIT, Germ, Unsweepable, sweep

@@ -13,31 +13,14 @@ from typing import Any
 from flint import fmpq
 
 from theorems.analysis.sums import VECTOR, K, z
-from theorems.experiments.meanings.vectors import (
-    Entries,
-    Vector,
-    count,
-    dot,
-    few_labels,
-    probabilities,
-    read,
-    size_of,
-    tops,
-)
+from theorems.experiments.meanings.vectors import Entries, Vector, count, dot, few_labels
+from theorems.experiments.meanings.vectors import probabilities, read, size_of, tops
 from theorems.multiclass import definitions
 from verify.experiments.construction import ValueBuilder
 from verify.experiments.numbers import Number, rationals
 from verify.experiments.registry import generator, meaning, scene
-from verify.experiments.truth import (
-    CERTAIN,
-    SAMPLED,
-    Grade,
-    Undecided,
-    Unsuitable,
-    at_most,
-    grade_of,
-    meter,
-)
+from verify.experiments.truth import CERTAIN, SAMPLED, Grade, Undecided, Unsuitable, at_most
+from verify.experiments.truth import grade_of, meter
 from verify.experiments.values import Collection, rational
 from verify.logic import BOOL, REAL, function
 

@@ -9,15 +9,7 @@ from verify.experiments.numbers import HALF, ONE, ZERO, Number, compare, rationa
 from verify.experiments.piecewise import RealFunction, tabulate
 from verify.experiments.registry import meaning
 from verify.experiments.sweep import Unsweepable, ValueRange, sweep
-from verify.experiments.truth import (
-    CERTAIN,
-    SAMPLED,
-    Grade,
-    Undecided,
-    Unsuitable,
-    grade_of,
-    meter,
-)
+from verify.experiments.truth import CERTAIN, SAMPLED, Grade, Undecided, Unsuitable, grade_of, meter
 from verify.experiments.values import rational
 
 _GRID = rationals("-1 0 1 2")

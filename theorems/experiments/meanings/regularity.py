@@ -22,16 +22,8 @@ from verify.experiments.numbers import ONE, ZERO, Number, compare, power, ration
 from verify.experiments.piecewise import Piecewise, RealFunction, tabulate
 from verify.experiments.registry import generator, meaning
 from verify.experiments.sweep import Unsweepable
-from verify.experiments.truth import (
-    CERTAIN,
-    SAMPLED,
-    Grade,
-    Undecided,
-    Unsuitable,
-    at_most,
-    grade_of,
-    meter,
-)
+from verify.experiments.truth import CERTAIN, SAMPLED, Grade, Undecided, Unsuitable, at_most
+from verify.experiments.truth import grade_of, meter
 from verify.experiments.values import Collection, rational
 from verify.logic import BOOL, function
 

@@ -12,22 +12,9 @@ from theorems.analysis.simple_functions import FIELD
 from theorems.analysis.sums import VECTOR, K
 from theorems.experiments.meanings.distributions import POINTS, mean
 from theorems.experiments.meanings.polytopes import Point, Polytope, orbit
-from theorems.experiments.meanings.vectors import (
-    MOST_LABELS,
-    Entries,
-    Vector,
-    any_vector,
-    centred,
-    count,
-    dot,
-    few_labels,
-    first_fit,
-    indices,
-    is_about_labels,
-    probabilities,
-    read,
-    size_of,
-)
+from theorems.experiments.meanings.vectors import MOST_LABELS, Entries, Vector, any_vector, centred
+from theorems.experiments.meanings.vectors import count, dot, few_labels, first_fit, indices
+from theorems.experiments.meanings.vectors import is_about_labels, probabilities, read, size_of
 from theorems.losses.named import hinge, squared
 from theorems.multiclass import definitions
 from theorems.multiclass.risks import consistency, distributions

@@ -14,16 +14,8 @@ from theorems.multiclass import definitions
 from theorems.multiclass.risks import distributions
 from theorems.multiclass.surrogates.optima import vector
 from verify.experiments.construction import ValueBuilder
-from verify.experiments.numbers import (
-    ONE,
-    ZERO,
-    Number,
-    compare,
-    greater,
-    is_exact,
-    rationals,
-    sign,
-)
+from verify.experiments.numbers import ONE, ZERO, Number, compare, greater, is_exact, rationals
+from verify.experiments.numbers import sign
 from verify.experiments.registry import generator, meaning, scene
 from verify.experiments.truth import CERTAIN, Grade, Undecided, meter
 from verify.experiments.values import Collection, rational, show, to_term

@@ -1,82 +1,26 @@
 """Crammer–Singer is not calibrated for three classes or more, with any convex φ."""
 
 from theorems.analysis.notions import convex, natural
-from theorems.analysis.sums import (
-    K,
-    argmax,
-    argmax_exists,
-    argmin,
-    each,
-    label,
-    small_labels,
-    small_naturals,
-)
+from theorems.analysis.sums import K, argmax, argmax_exists, argmin, each, label, small_labels
+from theorems.analysis.sums import small_naturals
 from theorems.definitions import loss
 from theorems.losses.named import hinge
-from theorems.multiclass.definitions import (
-    admissible,
-    calibrated_set,
-    cs,
-    f,
-    inner,
-    least_risk,
-    normal,
-    q,
-    simplex,
-    unconstrained,
-    y,
-)
+from theorems.multiclass.definitions import admissible, calibrated_set, cs, f, inner, least_risk
+from theorems.multiclass.definitions import normal, q, simplex, unconstrained, y
 from theorems.multiclass.geometry.admissibility import wrong_optimum
-from theorems.multiclass.geometry.simplex import (
-    in_closure,
-    inner_small,
-    likeliest_exists,
-    likeliest_positive,
-    simplex_entry,
-    simplex_size,
-)
+from theorems.multiclass.geometry.simplex import in_closure, inner_small, likeliest_exists
+from theorems.multiclass.geometry.simplex import likeliest_positive, simplex_entry, simplex_size
 from theorems.multiclass.surrogates.hinge_order import cs_order
-from theorems.multiclass.surrogates.loss_sets import (
-    loss_set_member,
-    loss_set_nonnegative,
-    scores_greatest,
-    scores_lower,
-)
-from theorems.multiclass.surrogates.methods import (
-    cs_attained,
-    cs_equivariant,
-    cs_nonnegative,
-    cs_set,
-    cs_upper,
-    cs_value,
-    methods_symmetric,
-)
-from theorems.multiclass.surrogates.optima import (
-    inner_constant,
-    inner_single,
-    inner_single_lower,
-    scores_optimal,
-    three_labels,
-    vector,
-    wrong_scores,
-)
+from theorems.multiclass.surrogates.loss_sets import loss_set_member, loss_set_nonnegative
+from theorems.multiclass.surrogates.loss_sets import scores_greatest, scores_lower
+from theorems.multiclass.surrogates.methods import cs_attained, cs_equivariant, cs_nonnegative
+from theorems.multiclass.surrogates.methods import cs_set, cs_upper, cs_value, methods_symmetric
+from theorems.multiclass.surrogates.optima import inner_constant, inner_single, inner_single_lower
+from theorems.multiclass.surrogates.optima import scores_optimal, three_labels, vector, wrong_scores
 from theorems.sources import TEWARI_BARTLETT, bartlett, several
 from theorems.symbols import HALF, a, alpha, b, d, i, j, k, phi, t
-from verify.logic import (
-    Proof,
-    Q,
-    Term,
-    all_of,
-    eq,
-    forall,
-    if_else,
-    lam,
-    lemma,
-    minimum,
-    ne,
-    refutation,
-    together,
-)
+from verify.logic import Proof, Q, Term, all_of, eq, forall, if_else, lam, lemma, minimum, ne
+from verify.logic import refutation, together
 from verify.trusted.kernel.terms import TermLike
 
 _CS, _HINGED = cs(K, phi), cs(K, hinge)

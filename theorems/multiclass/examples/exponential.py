@@ -1,62 +1,18 @@
 """The normals of the set S of the loss exp(−f(y)), and its admissibility."""
 
-from theorems.analysis.products import (
-    best_scale,
-    normalised,
-    reciprocal,
-    share_over,
-    three_means,
-    weight_over,
-)
-from theorems.analysis.sums import (
-    argmax,
-    argmin,
-    each,
-    label,
-    small_labels,
-    small_naturals,
-    z,
-)
-from theorems.multiclass.definitions import (
-    admissible,
-    inner,
-    least_risk,
-    normal,
-    q,
-    simplex,
-    v,
-)
-from theorems.multiclass.examples.exponential_set import (
-    EXP_SET,
-    above_surface,
-    all_positive,
-    exp_closed,
-    exp_members,
-    exp_shape,
-    product_of_three,
-    surface_in_set,
-)
-from theorems.multiclass.geometry.simplex import (
-    inner_small,
-    least_greatest,
-    least_lower,
-    simplex_entry,
-    simplex_small,
-)
+from theorems.analysis.products import best_scale, normalised, reciprocal, share_over, three_means
+from theorems.analysis.products import weight_over
+from theorems.analysis.sums import argmax, argmin, each, label, small_labels, small_naturals, z
+from theorems.multiclass.definitions import admissible, inner, least_risk, normal, q, simplex, v
+from theorems.multiclass.examples.exponential_set import EXP_SET, above_surface, all_positive
+from theorems.multiclass.examples.exponential_set import exp_closed, exp_members, exp_shape
+from theorems.multiclass.examples.exponential_set import product_of_three, surface_in_set
+from theorems.multiclass.geometry.simplex import inner_small, least_greatest, least_lower
+from theorems.multiclass.geometry.simplex import simplex_entry, simplex_small
 from theorems.multiclass.surrogates.optima import vector
 from theorems.sources import TEWARI_BARTLETT, bartlett, several
 from theorems.symbols import a, b, c, k, s, t
-from verify.logic import (
-    Proof,
-    all_of,
-    eq,
-    exists,
-    forall,
-    iff,
-    implies,
-    lemma,
-    together,
-)
+from verify.logic import Proof, all_of, eq, exists, forall, iff, implies, lemma, together
 from verify.search.tactics.hints import Hint
 
 _balanced = eq(q(0) * z(0), q(1) * z(1)) & eq(q(1) * z(1), q(2) * z(2))

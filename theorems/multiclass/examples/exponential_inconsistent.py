@@ -4,50 +4,18 @@ from theorems.analysis import naturals
 from theorems.analysis.notions import tends_to
 from theorems.analysis.subsequences import always
 from theorems.analysis.sums import argmax, argmin, each, small_labels, small_naturals, z
-from theorems.multiclass.definitions import (
-    S,
-    admissible,
-    calibrated_by,
-    calibrated_set,
-    closure,
-    convex_set,
-    inner,
-    least_risk,
-    minimising,
-    nonnegative,
-    normal,
-    pred,
-    projection,
-    q,
-    simplex,
-    symmetric,
-    v,
-)
+from theorems.multiclass.definitions import S, admissible, calibrated_by, calibrated_set, closure
+from theorems.multiclass.definitions import convex_set, inner, least_risk, minimising, nonnegative
+from theorems.multiclass.definitions import normal, pred, projection, q, simplex, symmetric, v
 from theorems.multiclass.examples.exponential import exp_admissible
 from theorems.multiclass.examples.exponential_set import EXP_SET, exp_members, exp_shape
-from theorems.multiclass.geometry.simplex import (
-    closure_lower,
-    inner_small,
-    least_lower,
-    simplex_small,
-)
+from theorems.multiclass.geometry.simplex import closure_lower, inner_small, least_lower
+from theorems.multiclass.geometry.simplex import simplex_small
 from theorems.multiclass.surrogates.optima import vector
 from theorems.sources import TEWARI_BARTLETT, bartlett, several
 from theorems.symbols import epsilon, k, m, n, s, t
-from verify.logic import (
-    Proof,
-    Q,
-    Term,
-    all_of,
-    eq,
-    exists,
-    iff,
-    implies,
-    lam,
-    lemma,
-    maximum,
-    together,
-)
+from verify.logic import Proof, Q, Term, all_of, eq, exists, iff, implies, lam, lemma, maximum
+from verify.logic import together
 
 _shadow, _origin = projection(2, EXP_SET), vector()
 

@@ -4,49 +4,16 @@ from theorems.analysis.elementary import exp_log, exp_positive, log_of
 from theorems.analysis.notions import unit
 from theorems.analysis.products import chord, log_concave, log_of_three, product_monotone
 from theorems.analysis.sums import small_labels, small_naturals, small_sums, sum_swapped, swapped, z
-from theorems.multiclass.definitions import (
-    agree,
-    closure,
-    convex_set,
-    equivariant,
-    f,
-    loss_set,
-    mixture,
-    nonnegative,
-    sum_to_zero,
-    surrogate,
-    symmetric,
-    v,
-    y,
-)
-from theorems.multiclass.surrogates.loss_sets import (
-    loss_set_convex,
-    loss_set_least,
-    loss_set_member,
-    loss_set_nonnegative,
-    loss_set_symmetric,
-    mixture_bound,
-)
+from theorems.multiclass.definitions import agree, closure, convex_set, equivariant, f, loss_set
+from theorems.multiclass.definitions import mixture, nonnegative, sum_to_zero, surrogate, symmetric
+from theorems.multiclass.definitions import v, y
+from theorems.multiclass.surrogates.loss_sets import loss_set_convex, loss_set_least
+from theorems.multiclass.surrogates.loss_sets import loss_set_member, loss_set_nonnegative
+from theorems.multiclass.surrogates.loss_sets import loss_set_symmetric, mixture_bound
 from theorems.multiclass.surrogates.optima import vector
 from theorems.symbols import a, b, c, epsilon, k, s, t, w
-from verify.logic import (
-    Proof,
-    Q,
-    Term,
-    all_of,
-    define,
-    eq,
-    exists,
-    exp,
-    forall,
-    functions,
-    iff,
-    implies,
-    lam,
-    lemma,
-    log,
-    minimum,
-)
+from verify.logic import Proof, Q, Term, all_of, define, eq, exists, exp, forall, functions, iff
+from verify.logic import implies, lam, lemma, log, minimum
 
 exp_loss = define(
     "exp_loss",

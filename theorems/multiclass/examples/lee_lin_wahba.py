@@ -1,86 +1,28 @@
 """Lee–Lin–Wahba with the hinge is calibrated for every number of classes."""
 
 from theorems.analysis.notions import natural
-from theorems.analysis.sums import (
-    K,
-    argmax,
-    argmin,
-    argmin_exists,
-    each,
-    label,
-    sum_above,
-    sum_below,
-    sum_linear,
-    sum_single,
-    sum_term,
-    total,
-    z,
-)
+from theorems.analysis.sums import K, argmax, argmin, argmin_exists, each, label, sum_above
+from theorems.analysis.sums import sum_below, sum_linear, sum_single, sum_term, total, z
 from theorems.losses.named import hinge
-from theorems.multiclass.definitions import (
-    agree,
-    calibrated_set,
-    convex_set,
-    f,
-    inner,
-    least_risk,
-    llw,
-    pred,
-    q,
-    simplex,
-    sum_to_zero,
-    v,
-    y,
-)
-from theorems.multiclass.geometry.simplex import (
-    least_greatest,
-    likeliest_exists,
-    likeliest_positive,
-    simplex_entry,
-    simplex_size,
-)
+from theorems.multiclass.definitions import agree, calibrated_set, convex_set, f, inner, least_risk
+from theorems.multiclass.definitions import llw, pred, q, simplex, sum_to_zero, v, y
+from theorems.multiclass.geometry.simplex import least_greatest, likeliest_exists
+from theorems.multiclass.geometry.simplex import likeliest_positive, simplex_entry, simplex_size
 from theorems.multiclass.geometry.tempting import least_predictor
 from theorems.multiclass.risks.bayes_rule import largest_entry, posterior_parts
-from theorems.multiclass.risks.distributions import (
-    bayes_error,
-    error,
-    f_X,
-    h_X,
-    largest,
-    optimal_surrogate_risk,
-    q_X,
-    surrogate_risk,
-)
-from theorems.multiclass.risks.transfer import (
-    by_argmax,
-    conditional_bound,
-    gap_calibrates,
-    risk_transfer,
-)
+from theorems.multiclass.risks.distributions import bayes_error, error, f_X, h_X, largest
+from theorems.multiclass.risks.distributions import optimal_surrogate_risk, q_X, surrogate_risk
+from theorems.multiclass.risks.transfer import by_argmax, conditional_bound, gap_calibrates
+from theorems.multiclass.risks.transfer import risk_transfer
 from theorems.multiclass.surrogates.hinge_order import llw_order
-from theorems.multiclass.surrogates.loss_sets import (
-    loss_set_least,
-    loss_set_member,
-    mixture_bound,
-    scores_lower,
-)
+from theorems.multiclass.surrogates.loss_sets import loss_set_least, loss_set_member, mixture_bound
+from theorems.multiclass.surrogates.loss_sets import scores_lower
 from theorems.multiclass.surrogates.methods import llw_apart, llw_nonnegative, llw_set
 from theorems.multiclass.surrogates.optima import inner_single
 from theorems.sources import TEWARI_BARTLETT, bartlett, several
 from theorems.symbols import P, a, k, s, t, w
-from verify.logic import (
-    Proof,
-    Term,
-    all_of,
-    eq,
-    exists,
-    forall,
-    functions,
-    if_else,
-    lam,
-    lemma,
-    together,
-)
+from verify.logic import Proof, Term, all_of, eq, exists, forall, functions, if_else, lam, lemma
+from verify.logic import together
 
 _LLW, _scores, _set = llw(K, hinge), sum_to_zero(K), llw_set(K, hinge)
 _method = {"C": _scores, "Psi": _LLW}

@@ -1,50 +1,20 @@
 """On two classes, the three methods are the binary margin loss φ."""
 
 from theorems.analysis.notions import unit
-from theorems.analysis.sums import (
-    VECTOR,
-    argmax,
-    argmax_exists,
-    label,
-    small_labels,
-    small_naturals,
-    small_sums,
-    z,
-)
+from theorems.analysis.sums import VECTOR, argmax, argmax_exists, label, small_labels
+from theorems.analysis.sums import small_naturals, small_sums, z
 from theorems.calibration.optimal_risk import h_greatest, h_lower, h_minus_lower
 from theorems.definitions import H, calibrated, conditional_risk, loss, psi
 from theorems.losses.hinge import hinge_calibrated
 from theorems.losses.named import hinge
-from theorems.multiclass.definitions import (
-    C,
-    Psi,
-    agree,
-    argmax_calibrated,
-    cs,
-    f,
-    hull,
-    inner,
-    least_risk,
-    llw,
-    loss_set,
-    loss_vectors,
-    q,
-    simplex,
-    sum_to_zero,
-    surrogate,
-    unconstrained,
-    v,
-    ww,
-    y,
-)
+from theorems.multiclass.definitions import C, Psi, agree, argmax_calibrated, cs, f, hull, inner
+from theorems.multiclass.definitions import least_risk, llw, loss_set, loss_vectors, q, simplex
+from theorems.multiclass.definitions import sum_to_zero, surrogate, unconstrained, v, ww, y
 from theorems.multiclass.geometry.simplex import inner_small, simplex_small
 from theorems.multiclass.risks.bayes_rule import largest_entry
 from theorems.multiclass.risks.distributions import argmax_consistent, largest
-from theorems.multiclass.risks.transfer import (
-    bounds_calibrate,
-    bounds_make_consistent,
-    linear_bounds,
-)
+from theorems.multiclass.risks.transfer import bounds_calibrate, bounds_make_consistent
+from theorems.multiclass.risks.transfer import linear_bounds
 from theorems.multiclass.surrogates.loss_sets import scores_greatest, scores_lower, start
 from theorems.multiclass.surrogates.methods import cs_set, cs_value, llw_set, without, ww_set
 from theorems.multiclass.surrogates.optima import vector
@@ -52,25 +22,8 @@ from theorems.psi.equivalence import small_psi
 from theorems.psi.transform import gap_at, psi_between, psi_zero
 from theorems.sources import bartlett
 from theorems.symbols import a, alpha, delta, epsilon, k, phi, t
-from verify.logic import (
-    REAL,
-    Proof,
-    Term,
-    all_of,
-    define,
-    eq,
-    exists,
-    forall,
-    function,
-    iff,
-    implies,
-    lam,
-    lemma,
-    maximum,
-    ne,
-    together,
-    variables,
-)
+from verify.logic import REAL, Proof, Term, all_of, define, eq, exists, forall, function, iff
+from verify.logic import implies, lam, lemma, maximum, ne, together, variables
 
 (margin,) = variables("margin", function(VECTOR, REAL))
 _difference, _first = lam(f, f(0) - f(1)), lam(f, f(0))

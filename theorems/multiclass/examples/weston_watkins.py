@@ -1,27 +1,11 @@
 """Weston–Watkins with the hinge is not calibrated for three classes or more."""
 
 from theorems.analysis.notions import natural
-from theorems.analysis.sums import (
-    K,
-    argmax,
-    argmin,
-    small_labels,
-    small_naturals,
-    small_sums,
-    sum_padded,
-    sum_pair,
-)
+from theorems.analysis.sums import K, argmax, argmin, small_labels, small_naturals, small_sums
+from theorems.analysis.sums import sum_padded, sum_pair
 from theorems.losses.named import hinge
-from theorems.multiclass.definitions import (
-    agree,
-    calibrated_set,
-    f,
-    inner,
-    least_risk,
-    normal,
-    unconstrained,
-    ww,
-)
+from theorems.multiclass.definitions import agree, calibrated_set, f, inner, least_risk, normal
+from theorems.multiclass.definitions import unconstrained, ww
 from theorems.multiclass.surrogates.hinge_order import ww_order
 from theorems.multiclass.surrogates.methods import without, ww_equivariant, ww_nonnegative, ww_set
 from theorems.multiclass.surrogates.optima import scores_optimal, three_labels, vector, wrong_scores

@@ -4,56 +4,18 @@ from theorems.analysis import naturals
 from theorems.analysis.notions import natural, tends_to
 from theorems.analysis.subsequences import Z, always, convergent_subsequence, from_on, near
 from theorems.analysis.sums import K, argmax, argmax_exists, argmin, argmin_exists, each, label, z
-from theorems.multiclass.definitions import (
-    M,
-    S,
-    admissible,
-    box,
-    calibrated_if_bounded,
-    calibrated_set,
-    closure,
-    inner,
-    least_risk,
-    nonnegative,
-    normal,
-    pred,
-    q,
-    right_along,
-    simplex,
-    symmetric,
-    v,
-)
-from theorems.multiclass.geometry.simplex import (
-    closure_lower,
-    inner_shift,
-    likeliest_positive,
-    simplex_size,
-)
-from theorems.multiclass.geometry.tempting import (
-    calibrated_iff_reliable,
-    favours,
-    least_predictor,
-    reliable,
-    reliable_makes_right,
-    right_makes_reliable,
-    tempting,
-    tempting_sequence,
-)
+from theorems.multiclass.definitions import M, S, admissible, box, calibrated_if_bounded
+from theorems.multiclass.definitions import calibrated_set, closure, inner, least_risk, nonnegative
+from theorems.multiclass.definitions import normal, pred, q, right_along, simplex, symmetric, v
+from theorems.multiclass.geometry.simplex import closure_lower, inner_shift, likeliest_positive
+from theorems.multiclass.geometry.simplex import simplex_size
+from theorems.multiclass.geometry.tempting import calibrated_iff_reliable, favours, least_predictor
+from theorems.multiclass.geometry.tempting import reliable, reliable_makes_right
+from theorems.multiclass.geometry.tempting import right_makes_reliable, tempting, tempting_sequence
 from theorems.sources import TEWARI_BARTLETT, bartlett, several
 from theorems.symbols import a, b, delta, epsilon, g, h, k, m, n, s, t
-from verify.logic import (
-    Proof,
-    all_of,
-    exists,
-    forall,
-    iff,
-    implies,
-    lam,
-    lemma,
-    maximum,
-    minimum,
-    together,
-)
+from verify.logic import Proof, all_of, exists, forall, iff, implies, lam, lemma, maximum, minimum
+from verify.logic import together
 
 _boxed = box(K, M)
 _reliable_in_boxes = forall(M, reliable(K, S, _boxed))

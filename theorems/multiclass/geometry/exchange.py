@@ -1,32 +1,10 @@
 """Exchanging two labels, which is how the symmetry of S is used."""
 
 from theorems.analysis.notions import greatest_lower_bound, inf_vectors, natural
-from theorems.analysis.sums import (
-    K,
-    argmax,
-    argmin,
-    each,
-    exchange,
-    label,
-    sum_change_two,
-    sum_equal,
-    sum_swapped,
-    swapped,
-    z,
-)
-from theorems.multiclass.definitions import (
-    S,
-    agree,
-    closure,
-    inner,
-    least_risk,
-    nonnegative,
-    normal,
-    q,
-    simplex,
-    symmetric,
-    v,
-)
+from theorems.analysis.sums import K, argmax, argmin, each, exchange, label, sum_change_two
+from theorems.analysis.sums import sum_equal, sum_swapped, swapped, z
+from theorems.multiclass.definitions import S, agree, closure, inner, least_risk, nonnegative
+from theorems.multiclass.definitions import normal, q, simplex, symmetric, v
 from theorems.multiclass.geometry.simplex import closure_lower, simplex_size
 from theorems.sources import TEWARI_BARTLETT, bartlett, several
 from theorems.symbols import a, b, j, k, m, w

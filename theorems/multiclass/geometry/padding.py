@@ -2,18 +2,8 @@
 
 from theorems.analysis import naturals
 from theorems.analysis.notions import inf_vectors, natural
-from theorems.analysis.sums import (
-    K,
-    argmax,
-    each,
-    exchange,
-    label,
-    last_label,
-    sum_equal,
-    sum_step,
-    swapped,
-    z,
-)
+from theorems.analysis.sums import K, argmax, each, exchange, label, last_label, sum_equal, sum_step
+from theorems.analysis.sums import swapped, z
 from theorems.multiclass.definitions import S, agree, inner, least_risk, q, simplex, symmetric
 from theorems.multiclass.geometry.exchange import swap_across, swap_optimum, swap_simplex
 from theorems.multiclass.geometry.simplex import simplex_entry

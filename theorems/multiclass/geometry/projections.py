@@ -6,65 +6,21 @@ end and dropped. Where there is none, nearly optimal vectors are bounded, and ad
 
 from theorems.analysis import naturals
 from theorems.analysis.notions import greatest_lower_bound, inf_vectors, natural
-from theorems.analysis.sums import (
-    K,
-    argmax,
-    argmin,
-    each,
-    greatest_among,
-    induction_up_to,
-    label,
-    no_label,
-    small_labels,
-    z,
-)
-from theorems.multiclass.definitions import (
-    M,
-    S,
-    admissible,
-    box,
-    calibrated_set,
-    closure,
-    convex_set,
-    inner,
-    least_risk,
-    nonnegative,
-    projection,
-    q,
-    simplex,
-    symmetric,
-    v,
-)
-from theorems.multiclass.geometry.admissibility import (
-    admissible_makes_reliable,
-    reliable_is_admissible,
-)
+from theorems.analysis.sums import K, argmax, argmin, each, greatest_among, induction_up_to, label
+from theorems.analysis.sums import no_label, small_labels, z
+from theorems.multiclass.definitions import M, S, admissible, box, calibrated_set, closure
+from theorems.multiclass.definitions import convex_set, inner, least_risk, nonnegative, projection
+from theorems.multiclass.definitions import q, simplex, symmetric, v
+from theorems.multiclass.geometry.admissibility import admissible_makes_reliable
+from theorems.multiclass.geometry.admissibility import reliable_is_admissible
 from theorems.multiclass.geometry.padding import reliable_down, unused_label
-from theorems.multiclass.geometry.simplex import (
-    inner_agree,
-    inner_term,
-    likeliest_exists,
-    simplex_size,
-)
+from theorems.multiclass.geometry.simplex import inner_agree, inner_term, likeliest_exists
+from theorems.multiclass.geometry.simplex import simplex_size
 from theorems.multiclass.geometry.tempting import calibrated_iff_reliable, reliable, tempting
 from theorems.sources import TEWARI_BARTLETT, bartlett, several
 from theorems.symbols import a, b, c, epsilon, i, k, m, n, w
-from verify.logic import (
-    Proof,
-    between,
-    claim,
-    eq,
-    exists,
-    forall,
-    functions,
-    iff,
-    implies,
-    lam,
-    lemma,
-    minimum,
-    ne,
-    some,
-)
+from verify.logic import Proof, between, claim, eq, exists, forall, functions, iff, implies, lam
+from verify.logic import lemma, minimum, ne, some
 
 
 @lemma(

@@ -4,36 +4,11 @@ from theorems.analysis import naturals
 from theorems.analysis.extrema import over_vectors
 from theorems.analysis.notions import natural, tends_to
 from theorems.analysis.subsequences import Z, always
-from theorems.analysis.sums import (
-    K,
-    argmax,
-    argmax_exists,
-    each,
-    label,
-    small_labels,
-    small_naturals,
-    small_sums,
-    sum_below,
-    sum_empty,
-    sum_equal,
-    sum_linear,
-    sum_term,
-    total,
-    z,
-)
-from theorems.multiclass.definitions import (
-    S,
-    agree,
-    closure,
-    inner,
-    least_risk,
-    minimising,
-    mixture,
-    nonnegative,
-    q,
-    simplex,
-    v,
-)
+from theorems.analysis.sums import K, argmax, argmax_exists, each, label, small_labels
+from theorems.analysis.sums import small_naturals, small_sums, sum_below, sum_empty, sum_equal
+from theorems.analysis.sums import sum_linear, sum_term, total, z
+from theorems.multiclass.definitions import S, agree, closure, inner, least_risk, minimising
+from theorems.multiclass.definitions import mixture, nonnegative, q, simplex, v
 from theorems.symbols import a, c, epsilon, h, k, m, n, w
 from verify.logic import Proof, all_of, between, eq, exists, forall, iff, lam, lemma
 

@@ -7,57 +7,17 @@ box for calibration on bounded sequences, so that one argument serves both.
 from theorems.analysis import naturals
 from theorems.analysis.notions import natural, tends_to
 from theorems.analysis.subsequences import Z, always, eventually, eventually_all, null_sequence
-from theorems.analysis.sums import (
-    K,
-    argmax,
-    argmin,
-    argmin_exists,
-    each,
-    greatest_among,
-    label,
-    swapped,
-    z,
-)
-from theorems.multiclass.definitions import (
-    S,
-    T,
-    agree,
-    calibrated_by,
-    calibrated_set,
-    inner,
-    least_risk,
-    minimising,
-    nonnegative,
-    picks_least,
-    pred,
-    q,
-    right_along,
-    simplex,
-    symmetric,
-    v,
-)
+from theorems.analysis.sums import K, argmax, argmin, argmin_exists, each, greatest_among, label
+from theorems.analysis.sums import swapped, z
+from theorems.multiclass.definitions import S, T, agree, calibrated_by, calibrated_set, inner
+from theorems.multiclass.definitions import least_risk, minimising, nonnegative, picks_least, pred
+from theorems.multiclass.definitions import q, right_along, simplex, symmetric, v
 from theorems.multiclass.geometry.exchange import swap_difference, swap_optimum, swap_simplex
 from theorems.multiclass.geometry.simplex import minimising_if_close, simplex_entry, simplex_size
 from theorems.sources import TEWARI_BARTLETT, bartlett, several
 from theorems.symbols import a, b, c, epsilon, h, k, m, n, s, t
-from verify.logic import (
-    Proof,
-    Term,
-    all_of,
-    claim,
-    define,
-    eq,
-    exists,
-    forall,
-    iff,
-    implies,
-    lam,
-    lemma,
-    maximum,
-    ne,
-    some,
-    variables,
-)
+from verify.logic import Proof, Term, all_of, claim, define, eq, exists, forall, iff, implies, lam
+from verify.logic import lemma, maximum, ne, some, variables
 
 favours = define(
     "favours",

@@ -1,65 +1,23 @@
 """The Bayes rule for K labels and any table of costs."""
 
-from theorems.analysis.expectation import (
-    bounded,
-    measurable_arithmetic,
-    measurable_constant,
-)
+from theorems.analysis.expectation import bounded, measurable_arithmetic, measurable_constant
 from theorems.analysis.extrema import over_predictors
 from theorems.analysis.notions import expectation, integrable, measurable, natural
 from theorems.analysis.simple_functions import measurable_argmin, measurable_cases, measurable_sum
-from theorems.analysis.sums import (
-    K,
-    argmax,
-    argmax_exists,
-    argmin,
-    each,
-    greatest_among,
-    label,
-    sum_term,
-    total,
-    z,
-)
+from theorems.analysis.sums import K, argmax, argmax_exists, argmin, each, greatest_among, label
+from theorems.analysis.sums import sum_term, total, z
 from theorems.foundations import linearity, monotonicity
 from theorems.multiclass.definitions import inner, q, simplex, y
-from theorems.multiclass.geometry.simplex import (
-    inner_shift,
-    likeliest_exists,
-    simplex_entry,
-    simplex_size,
-)
-from theorems.multiclass.risks.distributions import (
-    L,
-    bayes_error,
-    class_posterior,
-    classifier,
-    cost,
-    error,
-    h_X,
-    label_mean,
-    largest,
-    mistake,
-    q_X,
-    table_risk,
-)
+from theorems.multiclass.geometry.simplex import inner_shift, likeliest_exists, simplex_entry
+from theorems.multiclass.geometry.simplex import simplex_size
+from theorems.multiclass.risks.distributions import L, bayes_error, class_posterior, classifier
+from theorems.multiclass.risks.distributions import cost, error, h_X, label_mean, largest, mistake
+from theorems.multiclass.risks.distributions import q_X, table_risk
 from theorems.multiclass.surrogates.optima import inner_constant, inner_single
 from theorems.sources import kim
 from theorems.symbols import RANDOM, P, a, b, c, delta, j, k, x
-from verify.logic import (
-    TRUE,
-    Proof,
-    Term,
-    all_of,
-    eq,
-    exists,
-    forall,
-    iff,
-    lam,
-    lemma,
-    some,
-    together,
-    variables,
-)
+from verify.logic import TRUE, Proof, Term, all_of, eq, exists, forall, iff, lam, lemma, some
+from verify.logic import together, variables
 
 (other,) = variables("g_X", RANDOM)
 _posterior = class_posterior(K, q_X)

@@ -6,58 +6,19 @@ from theorems.analysis.notions import tends_to
 from theorems.analysis.subsequences import always, eventually, eventually_all
 from theorems.analysis.sums import VECTOR, K, argmax, each, label, sum_constant, z
 from theorems.foundations import constant_mean
-from theorems.multiclass.definitions import (
-    C,
-    Psi,
-    S,
-    calibrated_by,
-    f,
-    inner,
-    least_risk,
-    loss_set,
-    minimising,
-    nonnegative,
-    pred,
-    q,
-    simplex,
-    surrogate,
-    v,
-)
-from theorems.multiclass.geometry.simplex import (
-    inner_term,
-    least_lower,
-    simplex_entry,
-    simplex_size,
-)
+from theorems.multiclass.definitions import C, Psi, S, calibrated_by, f, inner, least_risk, loss_set
+from theorems.multiclass.definitions import minimising, nonnegative, pred, q, simplex, surrogate, v
+from theorems.multiclass.geometry.simplex import inner_term, least_lower, simplex_entry
+from theorems.multiclass.geometry.simplex import simplex_size
 from theorems.multiclass.risks.bayes_rule import excess_error, largest_entry, likeliest_gap
-from theorems.multiclass.risks.distributions import (
-    bayes_error,
-    class_posterior,
-    error,
-    finite_surrogate_risk,
-    largest,
-    optimal_surrogate_risk,
-    surrogate_risk,
-)
+from theorems.multiclass.risks.distributions import bayes_error, class_posterior, error
+from theorems.multiclass.risks.distributions import finite_surrogate_risk, largest
+from theorems.multiclass.risks.distributions import optimal_surrogate_risk, surrogate_risk
 from theorems.multiclass.risks.inner_risk import optimal_is_mean, surrogate_risk_is_mean
 from theorems.sources import bartlett
 from theorems.symbols import P, a, b, delta, epsilon, i, j, k, m, n, s, x
-from verify.logic import (
-    BOOL,
-    REAL,
-    Proof,
-    all_of,
-    claim,
-    eq,
-    exists,
-    forall,
-    function,
-    functions,
-    lam,
-    lemma,
-    ne,
-    variables,
-)
+from verify.logic import BOOL, REAL, Proof, all_of, claim, eq, exists, forall, function, functions
+from verify.logic import lam, lemma, ne, variables
 
 (mass,) = functions("mu")  # the probabilities of the points 0, 1, …, m − 1
 (q_at,) = variables("q_at", function(REAL, VECTOR))  # the class probabilities at each of them

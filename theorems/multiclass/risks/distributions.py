@@ -1,32 +1,15 @@
 """Risks with K labels. The pair (X, Y) is given by the law P of X and by the class probabilities
 q_X(x) at each point, as every joint law can be."""
 
-from theorems.analysis.notions import (
-    expectation,
-    inf,
-    inf_predictors,
-    integrable,
-    measurable,
-    tends_to,
-)
+from theorems.analysis.notions import expectation, inf, inf_predictors, integrable, measurable
+from theorems.analysis.notions import tends_to
 from theorems.analysis.simple_functions import FIELD
 from theorems.analysis.subsequences import always
 from theorems.analysis.sums import K, argmax, each, label, total
 from theorems.multiclass.definitions import C, Psi, inner, q, simplex, y
 from theorems.symbols import RANDOM, P, a, k, n, w, x
-from verify.logic import (
-    REAL,
-    all_of,
-    define,
-    eq,
-    exists,
-    forall,
-    function,
-    if_else,
-    lam,
-    some,
-    variables,
-)
+from verify.logic import REAL, all_of, define, eq, exists, forall, function, if_else, lam, some
+from verify.logic import variables
 
 q_X, f_X = variables("q_X f_X", FIELD)  # class probabilities, and scores, at each point
 (h_X,) = variables("h_X", RANDOM)  # a label at each point

@@ -8,25 +8,14 @@ from theorems.analysis.sums import K, each
 from theorems.foundations import constant_mean, linearity
 from theorems.multiclass.definitions import C, Psi, f, inner, least_risk, loss_set, q, surrogate
 from theorems.multiclass.risks.bayes_rule import inner_measurable, mean_by_inner, posterior_parts
-from theorems.multiclass.risks.distributions import (
-    class_posterior,
-    f_X,
-    finite_surrogate_risk,
-    optimal_surrogate_risk,
-    q_X,
-    reached_risks,
-    surrogate_risk,
-)
+from theorems.multiclass.risks.distributions import class_posterior, f_X, finite_surrogate_risk
+from theorems.multiclass.risks.distributions import optimal_surrogate_risk, q_X, reached_risks
+from theorems.multiclass.risks.distributions import surrogate_risk
 from theorems.multiclass.risks.selection import optimum_on_grid, weights_shift
 from theorems.multiclass.surrogates.hinge_order import cs_order, llw_order, ww_order
-from theorems.multiclass.surrogates.loss_sets import (
-    loss_set_member,
-    loss_set_nonnegative,
-    scores_greatest,
-    scores_infimum,
-    scores_lower,
-    start,
-)
+from theorems.multiclass.surrogates.loss_sets import loss_set_member, loss_set_nonnegative
+from theorems.multiclass.surrogates.loss_sets import scores_greatest, scores_infimum, scores_lower
+from theorems.multiclass.surrogates.loss_sets import start
 from theorems.multiclass.surrogates.methods import methods_symmetric
 from theorems.sources import TEWARI_BARTLETT, bartlett, several
 from theorems.symbols import P, epsilon, k, w, x

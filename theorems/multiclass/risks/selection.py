@@ -8,14 +8,8 @@ from theorems.analysis import naturals
 from theorems.analysis.expectation import bounded
 from theorems.analysis.extrema import over_vectors
 from theorems.analysis.notions import expectation, integrable, measurable, natural, tends_to, unit
-from theorems.analysis.simple_functions import (
-    FIELD,
-    W,
-    above,
-    discrete,
-    discrete_above,
-    falling_means,
-)
+from theorems.analysis.simple_functions import FIELD, W, above, discrete, discrete_above
+from theorems.analysis.simple_functions import falling_means
 from theorems.analysis.subsequences import Z, always, falling_null_sequence
 from theorems.analysis.sums import K, each, sum_below, sum_nonnegative, total, z
 from theorems.foundations import measurable_limit
@@ -24,19 +18,8 @@ from theorems.multiclass.geometry.simplex import least_greatest, simplex_entry
 from theorems.multiclass.risks.bayes_rule import posterior_parts
 from theorems.multiclass.risks.distributions import class_posterior, q_X
 from theorems.symbols import P, c, delta, epsilon, h, k, m, n, x
-from verify.logic import (
-    REAL,
-    Proof,
-    between,
-    exists,
-    forall,
-    function,
-    functions,
-    lam,
-    lemma,
-    some,
-    variables,
-)
+from verify.logic import REAL, Proof, between, exists, forall, function, functions, lam, lemma, some
+from verify.logic import variables
 
 (r,) = functions("r")
 (W_n,) = variables("W_n", function(REAL, FIELD))

@@ -4,53 +4,18 @@ from theorems.analysis.expectation import pointwise
 from theorems.analysis.notions import expectation, integrable, measurable, tends_to
 from theorems.analysis.subsequences import Z, always
 from theorems.analysis.sums import K, argmax, argmin, z
-from theorems.multiclass.definitions import (
-    C,
-    Psi,
-    S,
-    argmax_calibrated,
-    calibrated_by,
-    f,
-    inner,
-    least_risk,
-    loss_set,
-    minimising,
-    picks_least,
-    pred,
-    q,
-    simplex,
-    surrogate,
-)
+from theorems.multiclass.definitions import C, Psi, S, argmax_calibrated, calibrated_by, f, inner
+from theorems.multiclass.definitions import least_risk, loss_set, minimising, picks_least, pred, q
+from theorems.multiclass.definitions import simplex, surrogate
 from theorems.multiclass.geometry.simplex import simplex_size
-from theorems.multiclass.risks.bayes_rule import (
-    excess_error,
-    largest_bounds,
-    likeliest_gap,
-    posterior_parts,
-    shortfall,
-)
-from theorems.multiclass.risks.distributions import (
-    argmax_consistent,
-    bayes_error,
-    class_posterior,
-    classifier,
-    error,
-    f_n,
-    f_X,
-    finite_surrogate_risk,
-    h_n,
-    h_X,
-    largest,
-    optimal_surrogate_risk,
-    q_X,
-    surrogate_risk,
-)
-from theorems.multiclass.risks.inner_risk import (
-    incurred,
-    optima,
-    optimal_is_mean,
-    surrogate_risk_is_mean,
-)
+from theorems.multiclass.risks.bayes_rule import excess_error, largest_bounds, likeliest_gap
+from theorems.multiclass.risks.bayes_rule import posterior_parts, shortfall
+from theorems.multiclass.risks.distributions import argmax_consistent, bayes_error, class_posterior
+from theorems.multiclass.risks.distributions import classifier, error, f_n, f_X
+from theorems.multiclass.risks.distributions import finite_surrogate_risk, h_n, h_X, largest
+from theorems.multiclass.risks.distributions import optimal_surrogate_risk, q_X, surrogate_risk
+from theorems.multiclass.risks.inner_risk import incurred, optima, optimal_is_mean
+from theorems.multiclass.risks.inner_risk import surrogate_risk_is_mean
 from theorems.symbols import P, b, delta, epsilon, m, n, s, t, u, x
 from verify.logic import TRUE, Proof, Term, eq, exists, forall, lam, lemma, some
 from verify.trusted.kernel.terms import TermLike

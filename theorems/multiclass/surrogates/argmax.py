@@ -6,57 +6,19 @@ scores is first put in a linear form, which mixing preserves.
 
 from theorems.analysis.notions import natural
 from theorems.analysis.subsequences import common_radius
-from theorems.analysis.sums import (
-    K,
-    argmax,
-    argmax_exists,
-    each,
-    label,
-    sum_below,
-    sum_linear,
-    sum_term,
-    swapped,
-    total,
-    z,
-)
-from theorems.multiclass.definitions import (
-    C,
-    Psi,
-    agree,
-    argmax_calibrated,
-    calibrated_set,
-    convex_set,
-    equivariant,
-    f,
-    inner,
-    least_risk,
-    loss_set,
-    mixture,
-    q,
-    simplex,
-    surrogate,
-    v,
-)
+from theorems.analysis.sums import K, argmax, argmax_exists, each, label, sum_below, sum_linear
+from theorems.analysis.sums import sum_term, swapped, total, z
+from theorems.multiclass.definitions import C, Psi, agree, argmax_calibrated, calibrated_set
+from theorems.multiclass.definitions import convex_set, equivariant, f, inner, least_risk, loss_set
+from theorems.multiclass.definitions import mixture, q, simplex, surrogate, v
 from theorems.multiclass.geometry.exchange import swap_across, swap_optimum, swap_simplex
-from theorems.multiclass.geometry.simplex import (
-    inner_agree,
-    inner_mixture,
-    least_lower,
-    simplex_size,
-)
-from theorems.multiclass.geometry.tempting import (
-    calibrated_iff_reliable,
-    favoured_exchange,
-    reliable,
-    tempting,
-)
-from theorems.multiclass.surrogates.loss_sets import (
-    loss_set_least,
-    loss_set_member,
-    loss_set_nonnegative,
-    loss_set_symmetric,
-    mixture_bound,
-)
+from theorems.multiclass.geometry.simplex import inner_agree, inner_mixture, least_lower
+from theorems.multiclass.geometry.simplex import simplex_size
+from theorems.multiclass.geometry.tempting import calibrated_iff_reliable, favoured_exchange
+from theorems.multiclass.geometry.tempting import reliable, tempting
+from theorems.multiclass.surrogates.loss_sets import loss_set_least, loss_set_member
+from theorems.multiclass.surrogates.loss_sets import loss_set_nonnegative, loss_set_symmetric
+from theorems.multiclass.surrogates.loss_sets import mixture_bound
 from theorems.symbols import a, b, delta, epsilon, k, t, w
 from verify.logic import Proof, Term, eq, exists, forall, if_else, lam, lemma
 

@@ -1,18 +1,8 @@
 """With the hinge, each of the three methods puts its least loss on the greatest score."""
 
 from theorems.analysis.notions import natural
-from theorems.analysis.sums import (
-    K,
-    argmax,
-    argmax_exists,
-    argmin,
-    each,
-    label,
-    sum_below,
-    sum_linear,
-    sum_term,
-    z,
-)
+from theorems.analysis.sums import K, argmax, argmax_exists, argmin, each, label, sum_below
+from theorems.analysis.sums import sum_linear, sum_term, z
 from theorems.losses.named import hinge
 from theorems.multiclass.definitions import cs, f, llw, sum_to_zero, ww, y
 from theorems.multiclass.surrogates.methods import cs_attained, cs_upper, llw_apart, ww_apart

@@ -3,35 +3,11 @@
 from theorems.analysis.extrema import over_vectors
 from theorems.analysis.notions import inf_vectors, natural, unit
 from theorems.analysis.sums import K, exchange, swapped, z
-from theorems.multiclass.definitions import (
-    C,
-    Psi,
-    T,
-    agree,
-    convex_set,
-    equivariant,
-    f,
-    hull,
-    inner,
-    least_risk,
-    loss_set,
-    loss_vectors,
-    mixture,
-    nonnegative,
-    q,
-    simplex,
-    surrogate,
-    symmetric,
-    v,
-    y,
-)
-from theorems.multiclass.geometry.simplex import (
-    inner_agree,
-    inner_mixture,
-    least_greatest,
-    least_lower,
-    simplex_size,
-)
+from theorems.multiclass.definitions import C, Psi, T, agree, convex_set, equivariant, f, hull
+from theorems.multiclass.definitions import inner, least_risk, loss_set, loss_vectors, mixture
+from theorems.multiclass.definitions import nonnegative, q, simplex, surrogate, symmetric, v, y
+from theorems.multiclass.geometry.simplex import inner_agree, inner_mixture, least_greatest
+from theorems.multiclass.geometry.simplex import least_lower, simplex_size
 from theorems.symbols import a, b, c, k, w
 from verify.logic import Proof, between, eq, forall, functions, lam, lemma
 

@@ -2,33 +2,11 @@
 
 from theorems.analysis.extrema import over_reals
 from theorems.analysis.notions import natural
-from theorems.analysis.sums import (
-    K,
-    each,
-    exchange,
-    greatest_among,
-    label,
-    small_naturals,
-    sum_change_one,
-    sum_nonnegative,
-    sum_swapped,
-    swapped,
-    total,
-)
+from theorems.analysis.sums import K, each, exchange, greatest_among, label, small_naturals
+from theorems.analysis.sums import sum_change_one, sum_nonnegative, sum_swapped, swapped, total
 from theorems.definitions import loss
-from theorems.multiclass.definitions import (
-    cs,
-    equivariant,
-    f,
-    llw,
-    loss_set,
-    sum_to_zero,
-    surrogate,
-    symmetric,
-    unconstrained,
-    ww,
-    y,
-)
+from theorems.multiclass.definitions import cs, equivariant, f, llw, loss_set, sum_to_zero
+from theorems.multiclass.definitions import surrogate, symmetric, unconstrained, ww, y
 from theorems.multiclass.surrogates.loss_sets import loss_set_symmetric
 from theorems.symbols import a, b, c, i, j, k, phi
 from verify.logic import Proof, Term, all_of, eq, exists, if_else, lam, lemma, ne

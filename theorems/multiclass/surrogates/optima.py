@@ -1,63 +1,20 @@
 """Tools for concrete surrogates: vectors with few distinct entries, and optimal scores."""
 
 from theorems.analysis.notions import natural
-from theorems.analysis.sums import (
-    K,
-    argmin,
-    each,
-    label,
-    small_labels,
-    small_naturals,
-    small_sums,
-    sum_change_one,
-    sum_linear,
-    sum_padded,
-    total,
-    z,
-)
-from theorems.multiclass.definitions import (
-    C,
-    Psi,
-    admissible,
-    calibrated_set,
-    equivariant,
-    f,
-    inner,
-    least_risk,
-    loss_set,
-    normal,
-    q,
-    simplex,
-    surrogate,
-)
+from theorems.analysis.sums import K, argmin, each, label, small_labels, small_naturals, small_sums
+from theorems.analysis.sums import sum_change_one, sum_linear, sum_padded, total, z
+from theorems.multiclass.definitions import C, Psi, admissible, calibrated_set, equivariant, f
+from theorems.multiclass.definitions import inner, least_risk, loss_set, normal, q, simplex
+from theorems.multiclass.definitions import surrogate
 from theorems.multiclass.geometry.admissibility import wrong_optimum
-from theorems.multiclass.geometry.simplex import (
-    in_closure,
-    inner_shift,
-    likeliest_exists,
-    simplex_size,
-)
-from theorems.multiclass.surrogates.loss_sets import (
-    loss_set_member,
-    loss_set_nonnegative,
-    loss_set_symmetric,
-    scores_greatest,
-    scores_lower,
-)
+from theorems.multiclass.geometry.simplex import in_closure, inner_shift, likeliest_exists
+from theorems.multiclass.geometry.simplex import simplex_size
+from theorems.multiclass.surrogates.loss_sets import loss_set_member, loss_set_nonnegative
+from theorems.multiclass.surrogates.loss_sets import loss_set_symmetric, scores_greatest
+from theorems.multiclass.surrogates.loss_sets import scores_lower
 from theorems.symbols import a, b, c, k
-from verify.logic import (
-    Proof,
-    Term,
-    all_of,
-    eq,
-    forall,
-    functions,
-    if_else,
-    iff,
-    implies,
-    lam,
-    lemma,
-)
+from verify.logic import Proof, Term, all_of, eq, forall, functions, if_else, iff, implies, lam
+from verify.logic import lemma
 from verify.trusted.kernel.terms import TermLike
 
 _set = loss_set(K, C, Psi)
