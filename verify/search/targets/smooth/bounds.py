@@ -202,7 +202,8 @@ def _optimality(
     bridge: Bridge, bounded: Theorem, surrogate: Surrogate, simplex: Theorem
 ) -> Theorem:
     below = bridge.optimum_below(bounded, surrogate.scores)
-    found = linear(below.formula.args[1], below, simplex, *supposing(*surrogate.constraints))
+    optimum, risk = below.formula.args[1].args
+    found = linear(risk >= optimum, below, simplex, *supposing(*surrogate.constraints))
     return for_all(surrogate.scores, found, [all_of(*surrogate.constraints)])
 
 

@@ -21,6 +21,7 @@ from verify.search.targets.smooth.ranges import HIGH, LOW, Ranges
 from verify.search.targets.smooth.reasoning import (
     attempt,
     by_cases,
+    by_slopes,
     elementary,
     equal,
     following,
@@ -171,16 +172,14 @@ class _Exchange:
         goal = summand >= (rate * self.width if rate else 0)
         facts = [linear(self.gap >= 0, *self.cell.facts)]
         facts += [fact for term in fixed for fact in ranges.known(term)]
-        anywhere = Ranges([*map(rules.assume, self.chart.domain)])
-        loose = [fact for name in names for fact in anywhere.known(name)]
-        tight = [fact for term in (*names, total(names)) for fact in ranges.known(term)]
-        everywhere = numeric.values(
-            goal, numeric.satisfying([self.gap > _NEAREST], self.chart.points)
-        )
-        for box in (loose, tight) if everywhere.mean() > 0.99 else (tight,):
-            if found := attempt(partial(elementary, goal, *_needed(facts + box), hiding=fixed)):
+        if names[1:] and not shapes.has_kink(summand) and self.width == self.gap:
+            anywhere = Ranges([*map(rules.assume, self.chart.domain)])
+            loose = [*facts, *(fact for name in names for fact in anywhere.known(name))]
+            ends = {"moving": names[1], "start": names[0]}
+            if found := attempt(partial(by_slopes, goal, *loose, **ends, hiding=fixed)):
                 return found
-        raise Rejected("the gain of an exchange was not proved")
+        facts += [fact for term in (*names, total(names)) for fact in ranges.known(term)]
+        return elementary(goal, *_needed(facts), hiding=fixed)
 
     def _unchanged(self, term: Term) -> Iterator[Term]:
         for part in shapes.operands(term):

@@ -10,12 +10,12 @@ from fractions import Fraction
 
 import numpy as np
 
-from verify.search.calculus.algebra import ONE, ZERO, differentiate
+from verify.search.calculus.algebra import ONE, ZERO, differentiate, switch
 from verify.search.tactics.elementary import exp
 from verify.search.tactics.language import between, eq
 from verify.search.targets.smooth import numeric, shapes
-from verify.search.targets.smooth.ranges import HIGH, LOW, Ranges, within
-from verify.search.targets.smooth.reasoning import elementary, lemma, linear, polynomial
+from verify.search.targets.smooth.ranges import HIGH, LOW, Ranges, grid, within
+from verify.search.targets.smooth.reasoning import by_slopes, elementary, lemma, linear, polynomial
 from verify.search.targets.smooth.shapes import ARGUMENT, Combination
 from verify.search.targets.steps import cited, dot
 from verify.trusted.errors import Rejected
@@ -74,10 +74,9 @@ class Move:
         is_function = shapes.is_function(term)
         if not shapes.is_atom(term) and not (is_function and shapes.has_kink(term)):
             return self._of_sum(term, side, outermost)
-        parts = shapes.log_sum(term)
-        if parts and outermost and side == HIGH:
-            if all(atom == ONE or shapes.is_affine(atom.args[1]) for atom in parts):
-                return self._of_log_sum(term, parts)
+        parts = shapes.log_sum(term) if outermost and side == HIGH else None
+        if parts and all(atom == ONE or shapes.is_affine(atom.args[1]) for atom in parts):
+            return self._of_log_sum(term, parts)
         if is_function:
             return self._of_function(term, side)
         if term.op in ("*", "/"):
@@ -125,22 +124,33 @@ class Move:
 
     def _of_function(self, term: Term, side: int) -> Expansion:
         inner, function = shapes.core(term), shapes.outer(term)
-        there, derivative = self.moved(inner), differentiate(function, ARGUMENT)
-        tangent = substitute(derivative, {ARGUMENT: inner})
-
-        def near_tangent(bend: Fraction, *conditions: Theorem) -> Theorem:
-            gap = self.moved(term) - term - tangent * (there - inner)
-            goal = side * gap <= bend * (there - inner) ** 2
-            return elementary(goal, *conditions, hiding=(inner, there))
-
-        is_affine = shapes.is_affine(inner)
+        there, is_affine = self.moved(inner), shapes.is_affine(inner)
         bend = _bend(side * function, None, None) if is_affine else None
         conditions: list[Theorem] = []
+        plain = function
         if bend is None:
             conditions, low, high = self._reach(inner)
             if (bend := _bend(side * function, low, high)) is None:
                 raise Rejected(f"{term} has a kink here, or bends without bound")
-        fact = near_tangent(bend, *conditions)
+            plain = _without_idle_kinks(function, low, high)
+        before, after = (substitute(plain, {ARGUMENT: x}) for x in (inner, there))
+        tangent = substitute(differentiate(plain, ARGUMENT), {ARGUMENT: inner})
+
+        def near_tangent(first: Term, second: Term) -> Term:
+            return side * (second - first - tangent * (there - inner)) <= bend * (there - inner) ** 2
+
+        goal = near_tangent(before, after)
+        if shapes.has_kink(plain) or shapes.is_polynomial(plain):
+            fact = elementary(goal, *conditions, hiding=(inner, there))
+        else:
+            fact = by_slopes(goal, *conditions, moving=there, start=inner)
+        if plain != function:
+            ends = ((term, before, inner), (self.moved(term), after, there))
+            same = [
+                elementary(eq(a, b), *(c for c in conditions if c.formula.args[0] == x), hiding=[x])
+                for a, b, x in ends
+            ]
+            fact = linear(near_tangent(term, self.moved(term)), fact, *same)
         if is_affine:
             slope, error = self.rate(inner) * tangent, bend * self.rate(inner) ** 2
             claim = self._claim(term, side, slope, error)
@@ -230,6 +240,17 @@ class Move:
 
 def square() -> Theorem:
     return polynomial(STEP**2 >= 0, hiding=[STEP])
+
+
+def _without_idle_kinks(function: Term, low: Fraction | None, high: Fraction | None) -> Term:
+    """With each maximum or the like that seems to keep to one branch replaced by that branch."""
+    points = {ARGUMENT: grid(*(None if end is None else float(end) for end in (low, high)), 3)}
+    while (kink := switch(function, ARGUMENT)) is not None:
+        signs = np.unique(np.sign(numeric.values(kink.gap, points)))
+        if len(signs) != 1 or not np.isfinite(signs[0]):
+            break
+        function = kink.piece(function, int(signs[0]))
+    return function
 
 
 def _bend(function: Term, low: Fraction | None, high: Fraction | None) -> Fraction | None:

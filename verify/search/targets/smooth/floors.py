@@ -121,7 +121,7 @@ class _Tangents:
         for part, weight in terms.items():
             term = weight * part
             if (share := finite_limit(term / whole, self._along)) == ZERO:
-                facts.append(elementary(term / whole >= 0, hiding=[*powers.values()]))
+                facts.append(elementary(as_term(0) <= term / whole, hiding=[*powers.values()]))
             else:
                 plane.append(share * powers[part] + share * log(as_term(weight) / share))
                 positive = elementary(share > 0)

@@ -18,7 +18,7 @@ from verify.search.targets.smooth.reasoning import attempt, either
 from verify.trusted.errors import Rejected
 from verify.trusted.kernel import rules
 from verify.trusted.kernel.elementary import to_expr
-from verify.trusted.kernel.terms import Term, as_term, substitute, variable
+from verify.trusted.kernel.terms import BOOL, Term, as_term, substitute, variable
 from verify.trusted.reals.constants import simplify
 from verify.trusted.reals.limits import limit
 
@@ -85,11 +85,7 @@ def candidates(surrogate: Surrogate, regions: Sequence[Term]) -> list[Ray]:
     """The simplest first. Not all of them need be allowed."""
     size = len(surrogate.scores)
     parts = {node: None for loss in surrogate.losses for node in shapes.walk(loss)}
-    kinks = [node for node in parts if node.op in shapes.KINKS]
-    marks = [
-        x for node in (*kinks, *regions) for side in shapes.operands(node) for x in _constants(side)
-    ]
-    marks = list(dict.fromkeys(marks))[:4]
+    marks = landmarks([*surrogate.losses, *regions])
     numbers = [ONE, *marks, as_term(2), as_term(Fraction(1, 2))]
     signed = [(exact(sign * x), 0) for x in numbers for sign in (1, -1)]
     logs = [(exact(log(as_term(n))), 0) for n in range(1, 7)]
@@ -110,6 +106,14 @@ def plain(size: int) -> list[Ray]:
 
 def _ray(entries: tuple[_Entry, ...]) -> Ray:
     return Ray(tuple(start for start, _ in entries), tuple(step for _, step in entries))
+
+
+def landmarks(formulas: Sequence[Term]) -> list[Term]:
+    """The sizes of a few constants at which a formula has a kink, or a condition changes."""
+    nodes = (node for formula in formulas for node in shapes.walk(formula))
+    tests = (node for node in nodes if node.op in shapes.KINKS or node.sort == BOOL)
+    sides = (side for node in tests for side in shapes.operands(node))
+    return list(dict.fromkeys(x for side in sides for x in _constants(side)))[:4]
 
 
 def _constants(side: Term) -> Iterator[Term]:

@@ -26,7 +26,7 @@ Distribution: TypeAlias = tuple[Fraction, ...]
 
 _BITS, _FAR, _NUDGE = 1_200, 10**120, Fraction(1, 10**45)
 _INWARD = (5, 30, 150, 1_500)
-_HUGE, _GRID, _SHORTLIST, _CUTS = 1e30, 700, 25, 12
+_HUGE, _GRID, _SHORTLIST, _CUTS = 1e30, 700, 16, 12
 
 
 @dataclass(frozen=True)
@@ -54,6 +54,7 @@ class Landscape:
 
     def __init__(self, surrogate: Surrogate, regions: Sequence[Term]) -> None:
         self.surrogate, self.regions = surrogate, regions
+        self.marks = rays.landmarks(surrogate.losses)
         found = rays.candidates(surrogate, regions)
         far = rays.far_points(surrogate.scores, found)
         near = numeric.chosen(
@@ -85,20 +86,14 @@ class Landscape:
         """The rays that the grid speaks against, then the plain ones, then those at a tie."""
         plain = np.array([ray.is_plain for ray in self.rays])
         tied = self._wins[self.right.sum(axis=1) > 1].any(axis=0)
-        seen = set()
+        seen: set[tuple[object, ...]] = set()
         for wanted in (clashes, plain & tied, plain, tied):
-            order = sorted(np.flatnonzero(wanted), key=lambda i: rank[i])
-            fresh = {}
-            for i in order:
-                key = (
-                    tuple(np.minimum(self.losses[:, i], 100).round(9)),
-                    rank[i],
-                    tuple(self.taken[:, i]),
-                )
-                if key not in seen:
+            most = len(seen) + _SHORTLIST
+            for i in sorted(np.flatnonzero(wanted), key=lambda i: rank[i]):
+                key = *np.minimum(self.losses[:, i], 100).round(9), *self.taken[:, i]
+                if key not in seen and len(seen) < most:
                     seen.add(key)
-                    fresh[key] = i
-            yield from (Normals(self, int(i)) for i in list(fresh.values())[:_SHORTLIST])
+                    yield Normals(self, int(i))
 
     def against_every_rule(self) -> Iterator[tuple[Ray, list[Clash]]]:
         """A ray with a clash for each decision."""
@@ -131,14 +126,14 @@ class Normals:
         """With whether each is exact."""
         with ctx.workprec(_BITS):
             start = numeric.digits(self.ray.start, {})
-            self._own = self._losses(point := self._along(start, _FAR))
+            self._own = self._losses(point := self._along(start, arb(_FAR)))
             for y, loss in enumerate(self._own):
                 if loss > _HUGE:
                     self._rows[tuple(Fraction(-(z == y)) for z in range(len(self._own)))] = True
             for neighbour in self._neighbours(start, point):
                 self._compare(neighbour)
 
-    def _along(self, start: list[arb], length: int) -> list[arb]:
+    def _along(self, start: list[arb], length: arb) -> list[arb]:
         return [a + length * b for a, b in zip(start, self.ray.direction, strict=True)]
 
     def _neighbours(self, start: list[arb], point: list[arb]) -> Iterator[list[arb]]:
@@ -146,7 +141,9 @@ class Normals:
         moves = [{i: side} for i in places for side in (1, -1)]
         moves += [{i: 1, j: -1} for i, j in permutations(places, 2)]
         yield from ([x + nudge * move.get(i, 0) for i, x in enumerate(point)] for move in moves)
-        for near in (self._along(start, length) for length in _INWARD):
+        marks = numeric.digits(self._landscape.marks, {})
+        inward = [self._along([arb(0)] * len(start), mark - nudge) for mark in marks]
+        for near in (*inward, *(self._along(start, arb(length)) for length in _INWARD)):
             for i in (i for i in places if self.ray.direction[i]):
                 yield [*point[:i], near[i], *point[i + 1 :]]
 
