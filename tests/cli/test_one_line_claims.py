@@ -32,7 +32,7 @@ holds("my.pair", "x*y >= x + y", where=["x >= 1", "y >= 2"])
         **dict.fromkeys(["kinked", "fast", "tight", "pair"], "refuted"),
     }
     assert run.code == 1
-    assert "calibration.convex" in run.claims["my.convex"]["depends_on"]
+    assert "calibration.level-criterion" in run.claims["my.convex"]["depends_on"]
     assert "η" in run.claims["my.kinked"]["cause"]
 
 

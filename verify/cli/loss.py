@@ -2,6 +2,7 @@
 
 import argparse
 
+from verify.analysis.certificates import certificates
 from verify.analysis.losses.api import analyze_loss
 from verify.analysis.losses.results import LossAnalysis
 from verify.analysis.losses.summary import as_text
@@ -116,6 +117,9 @@ def _certificates(analysis: LossAnalysis) -> list[Certificate]:
     if analysis.family is not None:
         return analysis.family.certificates()
     proper = analysis.properness.certificates()
+    if analysis.forms_answer is not None:
+        forms = certificates({f"the closed forms of {analysis.shifted}": analysis.forms_answer})
+        proper += [one for one in forms if one not in proper]
     if analysis.problem is not None:
         return analysis.problem.certificates() + proper
     body = analysis.certificate

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from verify.report.figures import COLOURS, label, new_figure
-from verify.search.cells import Partition
+from verify.search.cells import Cell, Partition
 from verify.search.multiclass.numeric import Floats, evaluate
 from verify.search.regions import Regions, where
 from verify.trusted.errors import InputError
@@ -45,7 +45,8 @@ def region_figure(regions: Regions) -> "Figure":
     partition = Partition((), regions.range.member, regions.range.whole)
     partition.divide_by(inside for _, inside, _, _ in shown)
     figure, axes = new_figure(size=(6.4, 4.8 if names[1:] else 2.0))
-    grids = [_grid(partition, name) for name in names]
+    cells = partition.inside(all_of(*regions.range.conditions))
+    grids = [_grid(partition, cells, name) for name in names]
     for _, inside, _, colour in shown:
         if not names[1:] or names[0] in regions.range.whole:
             _draw_lines(axes, partition, inside, colour, dict(zip(names, grids, strict=True)))
@@ -61,10 +62,10 @@ def region_figure(regions: Regions) -> "Figure":
     return figure
 
 
-def _grid(partition: Partition, name: str) -> Floats:
-    """Values that reach past a member of every cell."""
-    values = [float(evaluate(c.member[name], {})) for c in partition.cells if name in c.member]
-    low, high = min(values), max(values)
+def _grid(partition: Partition, cells: list[Cell], name: str) -> Floats:
+    """Values that reach past a member of every cell in the range."""
+    values = [float(evaluate(c.member[name], {})) for c in cells if name in c.member]
+    low, high = min(values, default=0.0), max(values, default=0.0)
     if name in partition.whole:
         return np.arange(2.0, 11.0)
     margin = (high - low) / 4 or 1.0
@@ -124,5 +125,11 @@ def _draw_plane(
         curves.remove()
         for line in curves.allsegs[0]:
             points = dict(zip(grids, np.transpose(line), strict=True))
-            kept = _roughly(inside, points)
+            # Only where the region ends, which a step in some direction shows.
+            around = [
+                _roughly(inside, {**points, name: points[name] + side * (grid[1] - grid[0])})
+                for name, grid in grids.items()
+                for side in (1, -1)
+            ]
+            kept = _roughly(inside, points) & ~np.all(around, axis=0)
             axes.plot(*(np.where(kept, v, np.nan) for v in points.values()), color=colour, lw=2)

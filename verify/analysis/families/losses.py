@@ -133,11 +133,17 @@ def analyse_family(
             f"{quoted(read.formula)} is no loss{scope}: {regions.no_loss.parts[0].reason}"
         )
     obstacle = workspace.obstacle("") if regions.undecided != regions.no_loss.condition else ""
-    forms = find_forms(family, regions.holds, workspace, _SIDE_SHARE)
+    forms = find_forms(family, regions.holds.condition, workspace, _SIDE_SHARE)
     convexity = decide_convexity(family, workspace, _SIDE_SHARE)
     return FamilyAnalysis(
         read.formula, read.margin, regions, convexity, tuple(forms), shift, obstacle
     )
+
+
+def forms_of_one(loss: Expr, margin: str, workspace: Workspace, share: float) -> Forms | None:
+    """The closed forms of a calibrated loss with no parameters, if they reach as far as ψ."""
+    found = find_forms(Family(loss, margin, ParameterRange(())), TRUE, workspace, share)
+    return next((forms for forms in found if forms.optimum.psi is not None), None)
 
 
 def _shift(family: Family) -> Expr | None:

@@ -19,6 +19,7 @@ from verify.read.binary import BinaryLoss, read_binary
 from verify.read.margins import mirrored
 from verify.read.names import shortened
 from verify.read.symbolic import read_loss, read_term
+from verify.search.answer import Answer
 from verify.search.losses.calibration import find_calibration
 from verify.search.losses.forms import find_forms
 from verify.search.losses.probability import find_link, find_probabilities
@@ -28,7 +29,7 @@ from verify.search.losses.shape import find_convexity, find_modulus, find_symmet
 from verify.search.losses.transform import find_excess, find_h, find_psi
 from verify.search.workspace import Workspace
 from verify.trusted.errors import InputError
-from verify.trusted.expr import TRUE, Expr, piecewise, rational_value, var
+from verify.trusted.expr import ONE, TRUE, ZERO, Expr, num, piecewise, rational_value, var
 from verify.trusted.losses.facts import LossFact
 from verify.trusted.losses.forms import ETA, THETA, Forms, joined
 from verify.trusted.losses.numbers import bounds, float_above, float_below
@@ -105,6 +106,9 @@ def analyze_loss(
     names = ("convex", "calibrated", "rate", "probabilities", "lipschitz", "smoothness")
     facts = {name: fact for name in (*names, "symmetric") if (fact := session.fact(name))}
     forms = _closed_forms(session.known("forms"))
+    forms_answer = None
+    if forms is None and session.known("calibrated"):
+        forms, forms_answer = _forms_by_kernel(session)
     forms = forms and lowered_forms(forms, shift)
     return LossAnalysis(
         loss=read.formula,
@@ -119,6 +123,7 @@ def analyze_loss(
         psi=Values(_enclosures(psi, 0), forms.psi if forms else None),
         excess_error={key: None if fact is None else fact.value for key, fact in errors.items()},
         closed_forms=forms,
+        forms_answer=forms_answer,
         risk_bound=session.known("rate"),
         recovers_probabilities=session.known("probabilities"),
         link=_link(session),
@@ -132,6 +137,21 @@ def analyze_loss(
         certificate=session.certificate(),
         deferred=binary_properness(read, workspace),
     )
+
+
+def _forms_by_kernel(session: LossSearch) -> tuple[ClosedForms | None, Answer | None]:
+    """Some losses have closed forms that the loss checker cannot confirm."""
+    from verify.analysis.families.losses import forms_of_one
+    from verify.search.families.optima import Score
+
+    loss = session.loss.substitute({session.name: var("x")})
+    if (found := forms_of_one(loss, "x", session.workspace, _SIDE_SHARE)) is None:
+        return None, None
+    score, H, psi = found.optimum.score, found.optimum.H, found.optimum.psi or ZERO
+    best = score.formula if isinstance(score, Score) else None
+    return ClosedForms(
+        best, H, psi, ((num(Fraction(1, 2)), ONE, best or str(score)),)
+    ), found.answer
 
 
 def _as_family(loss: BinaryLoss, workspace: Workspace, allow_negative: bool) -> LossAnalysis:

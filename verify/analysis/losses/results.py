@@ -9,7 +9,7 @@ from verify.analysis.losses.summary import as_json, as_markdown, as_text
 from verify.analysis.proper import Deferred, Properness
 from verify.read.printing import to_latex
 from verify.read.symbolic import to_sympy
-from verify.search.answer import Basis
+from verify.search.answer import Answer, Basis
 from verify.trusted.errors import InputError
 from verify.trusted.expr import Expr
 from verify.trusted.losses.calibration import Failure
@@ -119,6 +119,8 @@ class LossAnalysis:
     """What was added to make the loss nonnegative. The reasons and the certificate include it."""
     problem: "ProblemAnalysis | None" = None
     """For a two-sided loss or a confined score, the analysis on which `calibrated` rests."""
+    forms_answer: Answer | None = None
+    """The kernel's theorem, if the closed forms rest on that and not on the loss checker."""
     family: "FamilyAnalysis | None" = None
     """For a loss with parameters, its regions and its formulas in them."""
     deferred: Deferred = field(default_factory=Deferred)

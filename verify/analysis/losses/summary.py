@@ -19,7 +19,7 @@ UNDECIDED = "undecided"
 _NOT_FOUND = "no closed form found"
 _VERDICTS = {True: "yes", False: "no", None: UNDECIDED}
 # Beyond this many characters a formula is for the JSON, not for a table.
-_LONGEST = 160
+_LONGEST = 210
 # A wider cell of a comparison goes below the table.
 _WIDEST = 26
 
@@ -134,7 +134,11 @@ def rows(analysis: LossAnalysis) -> list[Row]:
         row("Lipschitz constant", _constant(analysis.lipschitz), key="lipschitz"),
         row("smoothness constant", _constant(analysis.smoothness), key="smoothness"),
         row("φ(α) + φ(−α) constant", _VERDICTS[analysis.symmetric], key="symmetric"),
-        row("rests on", f"the {analysis.rests_on}"),
+        row(
+            "rests on",
+            f"the {analysis.rests_on}"
+            + ", and the kernel for α*, H and ψ" * bool(analysis.forms_answer),
+        ),
     ]
 
 

@@ -15,7 +15,6 @@ from verify.search.families.survey import Survey
 from verify.search.families.sweep import Sweep
 from verify.search.families.trials import ETAS, ask_domains, best_rival, risk_of, seen_signs, trials
 from verify.search.families.wording import readable
-from verify.search.regions import Region
 from verify.search.tactics import derived
 from verify.search.tactics.elementary import to_term
 from verify.search.tactics.language import Q, eq, forall, lam
@@ -31,8 +30,8 @@ from verify.trusted.reals.elementary import Evaluation, Oracle, power, substitut
 from verify.trusted.reals.forms import ZERO, Form
 from verify.trusted.reals.limits import form_limit
 
-_LONGEST = 240
-"""Characters in a formula that is worth proving."""
+_SHORT, _LONGEST = 150, 300
+"""Characters in a formula that needs no other form, and in one that is worth proving."""
 
 
 @dataclass(frozen=True)
@@ -44,6 +43,30 @@ class RiskBound:
 
 
 @dataclass(frozen=True)
+class _ByScore:
+    """H as a function of the best score. Its normal form is much shorter than that in η."""
+
+    H: Expr
+    link: Expr
+    at_eta: Expr
+    at_theta: Expr
+
+    def in_eta(self, family: Family, known: Assumptions) -> Theorem:
+        """The best score's risk is H at that score."""
+        eta, x = variable(family.eta), variable(family.margin)
+        identity = eq(family.risk(eta)(x), to_term(self.H))
+        general = known.prove(forall(x, identity, where=eq(to_term(self.link), eta)))
+        there = derived.specialise(general, to_term(self.at_eta))
+        return rules.modus_ponens(there, known.prove(there.formula.args[0]))
+
+    def in_theta(self, family: Family, known: Assumptions) -> Theorem:
+        """H is the same at the score in η and at the score in θ."""
+        old = lam(variable(family.eta), to_term(self.at_eta))((1 + variable(family.theta)) / 2)
+        new, H = to_term(self.at_theta), lam(variable(family.margin), to_term(self.H))
+        return rules.modus_ponens(rules.congruence(H, old, new), known.prove(eq(old, new)))
+
+
+@dataclass(frozen=True)
 class Optimum:
     """A best score and H for ½ < η < 1, and ψ for 0 < θ < 1 if one wrong score gives H⁻."""
 
@@ -52,11 +75,14 @@ class Optimum:
     rival: Expr = expr.ZERO
     psi: Expr | None = None
     bound: RiskBound | None = None
+    by_score: _ByScore | None = None
 
     def prove(self, family: Family, known: Assumptions) -> Theorem:
         eta = variable(family.eta)
         likely = [eta > Q(1, 2), eta < 1]
-        found = self.score.attains(family, known.assuming(*likely), eta, to_term(self.H))
+        inside = known.assuming(*likely)
+        steps = [] if self.by_score is None else [self.by_score.in_eta(family, inside)]
+        found = self.score.attains(family, inside, eta, to_term(self.H), *steps)
         return known.introducing(forall(eta, found.formula, where=likely), lambda *_: found)
 
 
@@ -69,7 +95,7 @@ class Forms:
     answer: Answer
 
 
-def find_forms(family: Family, region: Region, workspace: Workspace, share: float) -> list[Forms]:
+def find_forms(family: Family, region: Expr, workspace: Workspace, share: float) -> list[Forms]:
     """On as much of the region as has them."""
     sweep = Sweep[Optimum](family, workspace, _optima, [ask_domains], SIDE_EFFORT, patience=2)
     workspace.attempt(lambda: sweep.run_within(region), share)
@@ -98,8 +124,14 @@ def _about_psi(
     there = rules.conjunct(there, there.formula.args[1]) if there.formula.op == "and" else there
     gap = psi_by_rival(family, inside, optimum.rival, theta)
     (psi, difference), (_, value) = gap.formula.args, there.formula.args
-    tidy = inside.prove(eq(difference.args[0] - value, formula))
-    equal = schematic(eq(psi, formula), gap, there, tidy, opaque=[psi, difference.args[1]])
+    wrong, least = difference.args
+    if optimum.by_score is None:
+        steps, opaque = [inside.prove(eq(wrong - value, formula))], [psi, least]
+    else:
+        same = optimum.by_score.in_theta(family, inside)
+        steps = [same, inside.prove(eq(wrong, formula.args[0]))]
+        opaque = [psi, least, *same.formula.args, wrong]
+    equal = schematic(eq(psi, formula), gap, there, *steps, opaque=opaque)
     goal = forall(theta, equal.formula, where=[theta > 0, theta < 1])
     yield known.introducing(goal, lambda *_: equal)
     if optimum.bound is not None:
@@ -124,9 +156,24 @@ def _optima(survey: Survey, sample: Sample) -> Iterator[Optimum]:
         if all(is_best(trial, risk.expr, eta) for eta in ETAS):
             with suppress(Rejected, ZeroDivisionError):
                 optimum = _optimum(survey, sample, trial, _pinned(sample, risk, signs))
+                if len(str(optimum.H)) > _SHORT:
+                    optimum = next(_by_score(survey, optimum), optimum)
                 if len(str(optimum.H)) <= _LONGEST:
                     yield optimum
             return
+
+
+def _by_score(survey: Survey, optimum: Optimum) -> Iterator[Optimum]:
+    family, score, signs = survey.family, optimum.score, seen_signs(survey)
+    if not isinstance(score, Score) or score.link is None:
+        return
+    x, link, evaluate = family.margin, score.link, Evaluation(signs).form
+    H = readable(evaluate(link * family.loss + (1 - link) * family.at(-expr.var(x))), signs)
+    at_theta = score.formula.substitute({family.eta: (1 + expr.var(family.theta)) / 2})
+    way, psi = _ByScore(H, link, score.formula, readable(evaluate(at_theta), signs)), None
+    if optimum.psi is not None and optimum.rival == expr.ZERO and survey.at_zero is not None:
+        psi = readable(survey.at_zero) - H.substitute({x: way.at_theta})
+    yield Optimum(score, H.substitute({x: score.formula}), psi=psi, by_score=way)
 
 
 def _optimum(survey: Survey, sample: Sample, trial: Trial, risk: Form) -> Optimum:

@@ -42,7 +42,9 @@ class Score:
         values = {"phi": family.phi, "eta": eta, "s": to_term(self.formula), "b": b}
         return known.apply("calibration.h-by-score", *_setting(family, known, eta), **values)
 
-    def attains(self, family: Family, known: Assumptions, eta: Term, b: Term) -> Theorem:
+    def attains(
+        self, family: Family, known: Assumptions, eta: Term, b: Term, *steps: Theorem
+    ) -> Theorem:
         """It is a minimiser, and H(η) = b."""
         s, risk, x = to_term(self.formula), family.risk(eta), known.fresh("x", family.phi, eta)
 
@@ -65,8 +67,8 @@ class Score:
             least = known.prove(forall(x, risk(x) >= risk(s)))
         else:
             least = stationary() if switch(risk(x), x) else by_link()
-        values = {"phi": family.phi, "eta": eta, "s": s, "b": b}
-        return known.apply("calibration.best-score", least, *_setting(family, known, eta), **values)
+        premises = [least, *steps, *_setting(family, known, eta)]
+        return known.apply("calibration.best-score", *premises, phi=family.phi, eta=eta, s=s, b=b)
 
     def __str__(self) -> str:
         return str(self.formula)
@@ -78,9 +80,11 @@ class _Unwritten:
     def bounds(self, family: Family, known: Assumptions, eta: Term, b: Term) -> Theorem:
         raise NotImplementedError
 
-    def attains(self, family: Family, known: Assumptions, eta: Term, b: Term) -> Theorem:
+    def attains(
+        self, family: Family, known: Assumptions, eta: Term, b: Term, *steps: Theorem
+    ) -> Theorem:
         below = self.bounds(family, known, eta, b)
-        return known.apply("calibration.h-by-floor", below, phi=family.phi, eta=eta, b=b)
+        return known.apply("calibration.h-by-floor", below, *steps, phi=family.phi, eta=eta, b=b)
 
 
 @dataclass(frozen=True)

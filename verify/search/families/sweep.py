@@ -16,7 +16,6 @@ from verify.search.cells import Cell, Member, Partition
 from verify.search.families.family import Family, Sample
 from verify.search.families.survey import Survey
 from verify.search.reals.points import Point
-from verify.search.regions import Region
 from verify.search.tactics.elementary import to_term
 from verify.search.workspace import Workspace
 from verify.trusted.expr import Expr, all_of, apply, var
@@ -66,10 +65,10 @@ class Sweep(Generic[_Argument]):
             for literals, cells in partition.cover(left):
                 self.run([*conditions, *literals], cells[0].member, depth + 1)
 
-    def run_within(self, region: Region) -> None:
+    def run_within(self, condition: Expr) -> None:
         partition = self.family.range.partition()
-        partition.divide_by([region.condition])
-        for literals, cells in partition.cover(partition.inside(region.condition)):
+        partition.divide_by([condition])
+        for literals, cells in partition.cover(partition.inside(condition)):
             self.run(literals, cells[0].member)
 
     def run_on(self, member: Member) -> None:

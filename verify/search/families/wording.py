@@ -4,12 +4,13 @@ import math
 import operator
 from fractions import Fraction
 from functools import reduce
+from itertools import permutations
 
 from verify.trusted import expr
 from verify.trusted.expr import Expr
 from verify.trusted.expr_text import is_signed
 from verify.trusted.reals.elementary import Oracle, constant_signs
-from verify.trusted.reals.forms import ONE, Atom, Form, by_power, lift, to_fraction
+from verify.trusted.reals.forms import ONE, Atom, Form, by_power, lift, product, to_fraction
 from verify.trusted.reals.polynomials import ordered
 from verify.trusted.reals.signs import NEGATIVE, POSITIVE
 
@@ -22,7 +23,9 @@ def readable(form: Form, signs: Oracle = constant_signs) -> Expr:
     scale = to_fraction(constant)
     above: list[Expr] = []
     below: list[Expr] = []
-    for base, count in powers:
+    for base, count in _shorter([p for p in powers if p[1] > 0]) + _shorter(
+        [p for p in powers if p[1] < 0]
+    ):
         whole = math.lcm(*(to_fraction(c).denominator for c in base.top.values()))
         base, scale = base * whole, scale / Fraction(whole) ** count
         seen = signs(base)
@@ -42,6 +45,14 @@ def readable(form: Form, signs: Oracle = constant_signs) -> Expr:
         above[0] = expr.num(-above[0].value) if above[0].op == "num" else -above[0]
     top = reduce(operator.mul, above)
     return top / reduce(operator.mul, below) if below else top
+
+
+def _shorter(factors: list[tuple[Form, int]]) -> list[tuple[Form, int]]:
+    """Simple factors are multiplied out, if that leaves few terms."""
+    if len(factors) < 2 or any(abs(count) > 1 for _, count in factors):
+        return factors
+    whole = product(base for base, _ in factors)
+    return [(whole, factors[0][1])] if whole.size < 4 else factors
 
 
 def _is_mixed(form: Form) -> bool:
@@ -80,6 +91,10 @@ def _powers(exponent: Form) -> list[tuple[Expr, Form]]:
 
 def _sum(form: Form, signs: Oracle = constant_signs) -> Expr:
     """Term by term, but with each logarithm once."""
+    if form.size == 2 and [atom.kind for atom in form.atoms] == ["log", "log"]:
+        for first, second in permutations(form.atoms):
+            if form == first**1 - second**1:
+                return expr.log(readable(first.argument / second.argument, signs))
     terms = []
     for atom in form.atoms:
         parts = by_power(form.top, atom)
