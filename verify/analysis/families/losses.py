@@ -65,8 +65,11 @@ class FamilyAnalysis:
             optimum, bound = forms.optimum, forms.optimum.bound
             if forms.condition != TRUE:
                 rows.append(("closed forms", where(forms.condition)))
-            rows += [("α*(η), η > 1/2", str(optimum.score)), ("H(η), η > 1/2", str(optimum.H))]
-            rows += [] if optimum.psi is None else [("ψ(θ)", str(optimum.psi))]
+            H, psi = str(optimum.H), str(optimum.psi)
+            if optimum.by_score is not None:
+                H, psi = f"{optimum.by_score.H}, at {self.variable} = α*(η)", "φ(0) − H((1 + θ)/2)"
+            rows += [("α*(η), η > 1/2", str(optimum.score)), ("H(η), η > 1/2", H)]
+            rows += [] if optimum.psi is None else [("ψ(θ)", psi)]
             if bound is not None:
                 factor = f"{to_text(bound.c, PRODUCT)} · " * (bound.c != num(1))
                 rows.append(

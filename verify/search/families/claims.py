@@ -3,17 +3,16 @@
 import functools
 
 from verify.search.calculus.assumptions import Assumptions
-from verify.search.cells import Member
+from verify.search.cells import Member, find_member
 from verify.search.families.family import Family
 from verify.search.regions import Region, Regions
 from verify.search.tactics import derived
 from verify.search.tactics.elementary import to_term
 from verify.trusted.errors import Rejected
+from verify.trusted.expr import var
 from verify.trusted.kernel import rules
 from verify.trusted.kernel.rules import Theorem
 from verify.trusted.kernel.terms import Term, variable
-
-_MOST_MEMBERS = 4
 
 
 def throughout(family: Family, region: Region) -> list[Theorem]:
@@ -45,7 +44,8 @@ def _at(region: Region, values: list[Term], known: Assumptions) -> Theorem:
 
 def open_members(regions: Regions) -> list[Member]:
     """A few members that are undecided, and are not known to be no loss."""
-    partition = regions.range.partition()
-    partition.divide_by([regions.undecided, regions.no_loss.condition])
-    cells = partition.inside(regions.undecided & ~regions.no_loss.condition)
-    return [cell.member for cell in cells[:_MOST_MEMBERS]] if regions.range.parameters else [{}]
+    left = [*regions.range.conditions, regions.undecided, ~regions.no_loss.condition]
+    if (first := find_member(left)) is None:
+        return []
+    sides = [side for name, v in first.items() for side in (var(name) < v, var(name) > v)]
+    return [first, *filter(None, (find_member([*left, side]) for side in sides))]

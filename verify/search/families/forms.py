@@ -30,7 +30,7 @@ from verify.trusted.reals.elementary import Evaluation, Oracle, power, substitut
 from verify.trusted.reals.forms import ZERO, Form
 from verify.trusted.reals.limits import form_limit
 
-_SHORT, _LONGEST = 150, 300
+_SHORT, _LONGEST = 150, 240
 """Characters in a formula that needs no other form, and in one that is worth proving."""
 
 
@@ -158,7 +158,7 @@ def _optima(survey: Survey, sample: Sample) -> Iterator[Optimum]:
                 optimum = _optimum(survey, sample, trial, _pinned(sample, risk, signs))
                 if len(str(optimum.H)) > _SHORT:
                     optimum = next(_by_score(survey, optimum), optimum)
-                if len(str(optimum.H)) <= _LONGEST:
+                if len(str((optimum.by_score or optimum).H)) <= _LONGEST:
                     yield optimum
             return
 
