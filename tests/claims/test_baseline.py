@@ -4,7 +4,10 @@ import json
 import pytest
 
 from verify.claims import baseline
+from verify.claims.baseline import compare
 from verify.trusted.errors import InputError
+from verify.trusted.kernel.steps import fingerprint
+from verify.trusted.kernel.terms import BOOL, constant, variable
 
 CLAIM = {
     "id": "a",
@@ -89,3 +92,12 @@ def test_a_damaged_file_names_the_cause(tmp_path, content, cause):
     (tmp_path / "claims.json").write_text(text)
     with pytest.raises(InputError, match=cause):
         baseline.read(tmp_path)
+
+
+@pytest.mark.parametrize(("in_words", "kinds"), [(True, []), (False, ["restated"])])
+def test_only_a_result_cited_in_words_may_gain_a_formula(in_words, kinds):
+    statement = constant("It is so.", BOOL) if in_words else variable("x") > 0
+    was = {"statement": str(statement), "fingerprint": fingerprint(statement), "verdict": "cited"}
+    now = {"statement": "true", "fingerprint": "", "verdict": "proved"}
+    old, new = ({"claims": [{"id": "a", "rests_on": [], **fields}]} for fields in (was, now))
+    assert [regression.kind for regression in compare(old, new)] == kinds

@@ -12,7 +12,7 @@ import numpy as np
 from flint import fmpq
 
 from verify.read.symbolic import read_loss
-from verify.report.figures import COLOURS, label, new_figure
+from verify.report.figures import COLOURS, house_style, label, new_figure
 from verify.search.deadline import OutOfTime, time_limit
 from verify.search.losses.session import LossSearch
 from verify.search.workspace import Workspace
@@ -163,6 +163,7 @@ def _paint(axes: Any, kind: str, losses: Mapping[str, object]) -> None:
             axes.set_ylim(-top / 12, 2 * top)
 
 
+@house_style()
 def panel(kind: str, losses: Mapping[str, object]) -> "Figure":
     """One of `PANELS`, for losses given as {legend label: text, SymPy expression or `Expr`}."""
     figure, axes = new_figure()
@@ -171,6 +172,7 @@ def panel(kind: str, losses: Mapping[str, object]) -> "Figure":
     return figure
 
 
+@house_style()
 def overview(losses: Mapping[str, object]) -> "Figure":
     """All four panels, with one legend."""
     figure, axes = new_figure(2, 2)

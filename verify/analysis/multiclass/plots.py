@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from verify.report.figures import COLOURS, new_figure
+from verify.report.figures import COLOURS, house_style, new_figure
 from verify.search.multiclass.numeric import Floats, feasible, loss_vectors
 from verify.trusted.errors import InputError
 from verify.trusted.multiclass.surrogate import Surrogate
@@ -69,6 +69,7 @@ def _mesh(cells: int) -> tuple[Floats, Floats]:
     return triangles[kept] / cells, (centres[kept] + (1 / 6, 0, -1 / 6)) / cells
 
 
+@house_style()
 def geometry(surrogate: Surrogate) -> "Figure":
     """The boundary of S, S^(2), and the simplex with the region where a wrong class is picked."""
     if surrogate.classes != 3:
