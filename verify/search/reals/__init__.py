@@ -1,14 +1,15 @@
 """The search for proofs and counterexamples. Nothing here is trusted: the checker decides."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Literal
 
 from verify.search.reals.context import Context
-from verify.search.reals.points import Point
+from verify.search.reals.points import Point, rational_point
 from verify.search.reals.proofs import ProofTree, encode
-from verify.search.reals.prover import search
+from verify.search.reals.prover import rounds
+from verify.search.reals.valleys import far_out, in_a_valley
 from verify.search.reals.witnesses import on_grid, simplified
 from verify.search.reals.work import OutOfWork, Work
 from verify.trusted.errors import Rejected
@@ -30,17 +31,16 @@ class SearchOutcome:
     witness: dict[str, Expr] | None = None
 
 
-def _search(formula: Expr, effort: float) -> ProofTree | Point | None:
-    try:
-        return search(Context(Work(effort)), Statement(Region(), formula))
-    except (OutOfWork, RecursionError, OverflowError, ValueError):
-        # The last two mean that a number outgrew what Python or a formula may hold.
-        return None
+def _rounds(formula: Expr, effort: float) -> Iterator[ProofTree | Point | None]:
+    # The last two mean that a number outgrew what Python or a formula may hold.
+    with suppress(OutOfWork, RecursionError, OverflowError, ValueError):
+        yield from rounds(Context(Work(effort)), Statement(Region(), formula))
 
 
 def find_proof(statement: Expr, conditions: Sequence[Expr] = (), effort: float = EFFORT) -> Any:
     """A proof for `check_proof`, or None. The answer does not depend on the clock."""
-    found = _search(implication(statement, conditions), effort)
+    outcomes = _rounds(implication(statement, conditions), effort)
+    found = next((outcome for outcome in outcomes if outcome is not None), None)
     return encode(found) if isinstance(found, ProofTree) else None
 
 
@@ -49,8 +49,13 @@ def decide(
 ) -> SearchOutcome:
     """Prove the statement, or find a point of its domain where it is false or undefined."""
     formula = implication(statement, conditions)
-    found = _search(formula, effort)
+    outcomes = _rounds(formula, effort)
     with suppress(Rejected, ValueError):
+        found = next(outcomes, None)
+        if found is None and (outcome := _by_numbers(statement, conditions, effort)):
+            return outcome
+        if found is None:
+            found = next((later for later in outcomes if later is not None), None)
         if isinstance(found, ProofTree):
             proof = encode(found)
             check_proof(statement, conditions, proof)
@@ -59,3 +64,16 @@ def decide(
         if witness is not None and not (truth := truth_at(formula, witness)):
             return SearchOutcome("undefined" if truth is None else "refuted", witness=witness)
     return SearchOutcome("unknown")
+
+
+def _by_numbers(statement: Expr, conditions: Sequence[Expr], effort: float) -> SearchOutcome | None:
+    """Worth a look once a short search has found no proof."""
+    formula, witness = implication(statement, conditions), None
+    with suppress(OutOfWork, Rejected, ValueError):
+        if point := in_a_valley(statement, conditions, Work(effort / 4)):
+            witness = simplified(formula, rational_point(point))
+    with suppress(Rejected, ValueError):
+        witness = witness or far_out(formula)
+        if witness and truth_at(formula, witness) is False:
+            return SearchOutcome("refuted", witness=witness)
+    return None

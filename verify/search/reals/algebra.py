@@ -37,7 +37,7 @@ def is_algebraic(goal: Sign) -> bool:
 def by_solver(context: Context, goal: Sign, effort: int = SMALL_EFFORT) -> Iterator[Plan]:
     """Ask z3. A model is a counterexample if the atoms' real values bear it out."""
     try:
-        factor = _to_core(goal)
+        factor = to_core(goal)
         problem = counterexample_problem(replace(goal, form=goal.form * factor))
     except Rejected:
         return
@@ -64,7 +64,7 @@ def by_solver(context: Context, goal: Sign, effort: int = SMALL_EFFORT) -> Itera
                 raise Counterexample(point)
 
 
-def _to_core(goal: Sign) -> Form:
+def to_core(goal: Sign) -> Form:
     """The positive multiplier that rids the form of the factors whose sign is known."""
     if goal.form.is_zero:
         return ONE

@@ -15,7 +15,7 @@ from verify.trusted.reals.signs import NONNEGATIVE, NONPOSITIVE
 
 _HALF = Fraction(1, 2)
 _DEEPEST = 5
-_LARGEST = 60
+_SMALL, _LARGEST = 25, 60
 
 
 def solutions(form: Form, name: str, oracle: Oracle, depth: int = 0) -> list[Form]:
@@ -46,7 +46,17 @@ def guessed_zeros(form: Form, name: str, oracle: Oracle, trial: Point) -> list[F
     for atom in form.all_atoms:
         if atom.kind != "var":
             guesses += solutions(atom.argument - int(atom.kind in ("log", "root")), name, oracle)
-    return [g for g in dict.fromkeys(guesses) if _vanishes(form, name, g, oracle, trial)]
+    found = [g for g in dict.fromkeys(guesses) if _vanishes(form, name, g, oracle, trial)]
+    if len(found) == 1 and form.size <= _SMALL:
+        # A form that is odd about its point of inflection has a zero there, and mirrored zeros.
+        with suppress(Rejected):
+            for centre in solutions(form.derivative(name).derivative(name), name, oracle):
+                if centre not in found and _vanishes(form, name, centre, oracle, trial):
+                    mirrored = 2 * centre - found[0]
+                    found += [centre, mirrored][
+                        : 1 + _vanishes(form, name, mirrored, oracle, trial)
+                    ]
+    return found
 
 
 def _vanishes(form: Form, name: str, value: Form, oracle: Oracle, trial: Point) -> bool:
@@ -131,6 +141,8 @@ def _undone(atom: Atom, step: Exponent, value: Form, oracle: Oracle) -> Iterator
             yield atom**1 - level
         elif atom.kind == "log":
             yield atom.argument - exponential(level)
+        elif atom.kind in ("sin", "cos"):
+            return
         elif level.is_zero:
             yield atom.argument
         else:

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from verify.search.reals.algebra import by_solver, multiples_of_facts
+from verify.search.reals.algebra import by_solver, multiples_of_facts, to_core
 from verify.search.reals.boxes import by_bisection
+from verify.search.reals.contacts import by_contacts
 from verify.search.reals.context import Context
 from verify.search.reals.plans import (
     ABOVE,
@@ -20,7 +21,7 @@ from verify.search.reals.plans import (
 from verify.search.reals.points import has_sign, lies_in, sign_of, simplest, value_at
 from verify.search.reals.spans import Span, Zero, merged, span_of
 from verify.search.reals.tails import by_tails
-from verify.search.reals.zeros import divisors
+from verify.search.reals.zeros import defies_rolle, divisors
 from verify.trusted.reals import signs
 from verify.trusted.reals.forms import ONE, Form, lift, variable
 from verify.trusted.reals.intervals import enclose, interval
@@ -47,6 +48,8 @@ def plans(context: Context, goal: Sign) -> Iterator[Plan]:
     if has_slack and len(goal.form.all_atoms) > 3:
         # Rolle's theorem grows costly with many atoms.
         yield from by_bisection(context, goal, _SOME_BOXES)
+    if defies_rolle(goal.form):
+        yield from _without_rolle(context, goal, span, has_slack)
     yield from by_tails(context, goal, span)
     if goal.form.size <= _LARGEST:
         yield from _on_open_span(context, goal, span)
@@ -54,6 +57,19 @@ def plans(context: Context, goal: Sign) -> Iterator[Plan]:
     yield from by_solver(context, goal)
     if has_slack:
         yield from by_bisection(context, goal, _MANY_BOXES)
+
+
+def _without_rolle(context: Context, goal: Sign, span: Span, has_slack: bool) -> Iterator[Plan]:
+    divided = goal.form.denominator != ONE or any(
+        q < 0 and atom.kind != "exp" for key in goal.form.top for atom, q in key
+    )
+    if divided and (factor := to_core(goal)) != ONE:
+        yield tentative(Plan("scale", {"factor": factor}))
+    yield from by_contacts(context, goal, span)
+    if has_slack:
+        yield from by_bisection(context, goal, _MANY_BOXES)
+    _refute(goal, span, context.zeros.of(goal.form, span))
+    yield from by_solver(context, goal)
 
 
 def _has_slack_at_ends(goal: Sign, span: Span) -> bool:

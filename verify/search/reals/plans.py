@@ -12,6 +12,8 @@ from verify.trusted.reals.signs import Signs
 
 AT, BELOW, ABOVE = range(3)
 """The subgoals of `split`."""
+LAST = -1
+"""The last subgoal of any rule."""
 
 
 class Stuck(Exception):

@@ -123,7 +123,8 @@ class InequalitySearch:
             for place, subgoal in enumerate(subgoals):  # noqa: B007
                 self._probe(subgoal)
             for place, subgoal in enumerate(subgoals):
-                steps.append(self._run(subgoal, plan.then.get(place), limit))
+                then = plan.then.get(place, plan.then.get(place - len(subgoals)))
+                steps.append(self._run(subgoal, then, limit))
         except Counterexample as found:
             for point in self._lifted(goal, plan, place, found.point):
                 if _refutes(goal, point):
@@ -180,16 +181,19 @@ def _refutes(goal: Goal, point: Point) -> bool:
         return False
 
 
-def search(context: Context, statement: Statement) -> ProofTree | Point | None:
-    """A proof or a counterexample. Each round allows more work, and keeps what was settled."""
+def rounds(context: Context, statement: Statement) -> Iterator[ProofTree | Point | None]:
+    """A proof or a counterexample, or None after a round without one.
+
+    Each round allows more work, and keeps what was settled.
+    """
     prover = InequalitySearch(context)
     for allowance in (600, 3_000, 15_000, math.inf):
         prover.was_cut_short = False
         try:
-            return prover.prove(statement, min(context.work.done + allowance, context.work.limit))
+            yield prover.prove(statement, min(context.work.done + allowance, context.work.limit))
         except Counterexample as found:
-            return found.point
+            yield found.point
         except (Stuck, Rejected):
+            yield None
             if not prover.was_cut_short:
-                break
-    return None
+                return

@@ -58,6 +58,19 @@ def divisors(base: Form, name: str) -> list[Form]:
     return [divisor if name in divisor.variables else ONE for divisor in found]
 
 
+def defies_rolle(form: Form) -> bool:
+    """Whether no derivative is simpler: it has a wave, or several powers with variable exponents."""
+    moving = [atom for atom in form.all_atoms if atom.variables]
+    bases = {
+        inner
+        for atom in moving
+        if atom.kind == "exp"
+        for inner in atom.argument.atoms
+        if inner.kind == "log" and inner.variables
+    }
+    return any(atom.kind in ("sin", "cos") for atom in moving) or (len(bases) > 1 and form.size > 2)
+
+
 def _weight(form: Form) -> tuple[int, int]:
     return (form.size > 1) * len(form.all_atoms), form.size
 
@@ -113,7 +126,8 @@ class Zeros:
     def _cuts(self, base: Form, span: Span) -> list[Zero]:
         """Points between which the form has at most one zero, if it is small enough to tell."""
         cuts = [zero for needed, _ in base.requirements for zero in self.of(needed, span)]
-        if base.size <= _LARGEST and self._depth <= _DEEPEST and self._work.done < self._patience:
+        within_reach = base.size <= _LARGEST and self._depth <= _DEEPEST
+        if within_reach and self._work.done < self._patience and not defies_rolle(base):
             with suppress(Rejected):
                 divisor = divisors(base, span.name)[0]
                 slope = (base / divisor).derivative(span.name).numerator
