@@ -1,8 +1,9 @@
 """What an analysis returns. None always means undecided, unless a field says otherwise."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
+from importlib import import_module
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from verify.analysis.losses.summary import as_json, as_markdown, as_text
@@ -31,26 +32,22 @@ class Enclosure(NamedTuple):
     high: float
 
 
-class Values(Mapping[Point, Enclosure | None]):
+class Values(dict[Point, Enclosure | None]):
     """A function's enclosures, by the points asked for. To SymPy it is its closed form."""
 
-    def __init__(self, enclosures: Mapping[Point, Enclosure | None], formula: Expr | None) -> None:
-        self._enclosures, self._formula = dict(enclosures), formula
+    def __init__(
+        self, enclosures: Mapping[Point, Enclosure | None], formula: Expr | None = None
+    ) -> None:
+        super().__init__(enclosures)
+        self._formula = formula
 
-    def __getitem__(self, point: Point) -> Enclosure | None:
-        return self._enclosures[point]
-
-    def __iter__(self) -> Iterator[Point]:
-        return iter(self._enclosures)
-
-    def __len__(self) -> int:
-        return len(self._enclosures)
-
-    def __repr__(self) -> str:
-        return repr(self._enclosures)
+    @property
+    def __sympy__(self) -> None:
+        """`sympify` asks this first. Without a converter of its own, this would be any dict."""
+        import_module("sympy.core.sympify").converter[Values] = Values._sympy_
 
     def _repr_latex_(self) -> str | None:
-        return None if self._enclosures or not self._formula else f"${to_latex(self._formula)}$"
+        return None if self or not self._formula else f"${to_latex(self._formula)}$"
 
     def _sympy_(self) -> Any:
         if self._formula is None:

@@ -87,10 +87,12 @@ def _by_parts(context: Context, goal: Sign, span: Span, end: Form, side: int) ->
             raise Rejected("it has no Taylor polynomial")
         return found
 
-    orders = range(_HIGHEST_ORDER // 2) if len(groups) > 1 else ()
-    order = next((k for k in orders if not coefficient_of(form, k).is_zero), None)
-    if order is None:
+    if len(groups) < 2:
         return
+    try:
+        order = next(k for k in range(_HIGHEST_ORDER // 2) if not coefficient_of(form, k).is_zero)
+    except (Rejected, StopIteration):
+        order = 0  # Each part may still move away from its limit in the right direction.
     slack, parts = coefficient_of(form, order) / (len(groups) + 1) * distance**order, []
     for terms in groups.values():
         polynomial, own = ZERO, total(terms)
@@ -101,7 +103,7 @@ def _by_parts(context: Context, goal: Sign, span: Span, end: Form, side: int) ->
     for part in parts:
         plan = Plan("addend", {"part": part, "known": POSITIVE}, {LAST: plan})
     cuts = list(_reaches(span, end, side))
-    rest = form - total(parts)
-    failing = [x for x in cuts if any(context.zeros.sign(p, name, x) != 1 for p in (*parts, rest))]
+    parts += [] if (rest := form - total(parts)).is_zero else [rest]
+    failing = [x for x in cuts if any(context.zeros.sign(part, name, x) != 1 for part in parts)]
     if good := cuts[cuts.index(failing[-1]) + 1 :] if failing else cuts:
         yield split(name, lift(good[0]), {BELOW if side == 1 else ABOVE: plan})

@@ -1,11 +1,14 @@
 """Plans in several variables that give a little away, to be left with something simpler."""
 
 from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
 from itertools import combinations
 
+from verify.search.reals.algebra import by_solver
 from verify.search.reals.context import Context
 from verify.search.reals.equations import solutions
-from verify.search.reals.plans import LAST, Plan, have, split, tentative
+from verify.search.reals.plans import LAST, Counterexample, Plan, have, split, tentative
 from verify.search.reals.points import has_sign
 from verify.trusted.reals.elementary import logarithm
 from verify.trusted.reals.forms import ONE, ZERO, Form, by_power, total, variable
@@ -74,7 +77,7 @@ def by_rational_bounds(context: Context, goal: Sign) -> Iterator[Plan]:
         ]
         left = form - total(given_away)
         context.work.spend(left.size * (1 + len(points) / 100))
-        if not any(has_sign(left, point, NEGATIVE) for point in points):
+        if not any(has_sign(left, p, NEGATIVE) for p in points) and _holds(context, goal, left):
             plan = None
             for part in given_away:
                 plan = Plan("addend", {"part": part, "known": NONNEGATIVE}, {LAST: plan})
@@ -83,6 +86,12 @@ def by_rational_bounds(context: Context, goal: Sign) -> Iterator[Plan]:
                     plan = have(bottom, seen, plan)
             if plan is not None:
                 yield tentative(plan)
+
+
+def _holds(context: Context, goal: Sign, form: Form) -> bool:
+    with suppress(Counterexample):
+        return any(by_solver(context, replace(goal, form=form)))
+    return False
 
 
 def _above_log(x: Form, order: int) -> Form:

@@ -1,6 +1,7 @@
 """Which plans to try on a goal, in order."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 from verify.search.reals import line, several
 from verify.search.reals.algebra import by_solver
@@ -9,12 +10,16 @@ from verify.search.reals.equations import solutions
 from verify.search.reals.plans import Counterexample, Plan, cases, forget, have, split, tentative
 from verify.search.reals.rewriting import by_exponentials
 from verify.search.reals.sampling import sample
-from verify.trusted.reals.elementary import Open
-from verify.trusted.reals.forms import ONE, variable
+from verify.trusted.errors import Rejected
+from verify.trusted.reals.elementary import Evaluation, Open
+from verify.trusted.reals.forms import ONE, Form, variable
 from verify.trusted.reals.region import Region
 from verify.trusted.reals.rules import Goal, Sign, Statement
 from verify.trusted.reals.rules import cases as by_cases
-from verify.trusted.reals.signs import ANY, NULL
+from verify.trusted.reals.signs import ANY, NULL, POSITIVE
+
+_LONG = 120
+_GREATER = {"gt": 0, "ge": 0, "lt": 1, "le": 1}
 
 
 def is_on_line(goal: Goal) -> bool:
@@ -86,6 +91,7 @@ def _evaluate_further(context: Context, goal: Statement) -> Iterator[Plan]:
     ]
     for branch, other in zip(branches, reversed(sides), strict=True):
         if branch.outcome is not True and not isinstance(branch.outcome, Open):
+            yield from (tentative(have(form, other, by=p)) for p in _by_typed_sides(goal, form))
             yield have(form, other)
             return
     if not any(branch.is_evident for branch in branches):
@@ -94,3 +100,14 @@ def _evaluate_further(context: Context, goal: Statement) -> Iterator[Plan]:
             if seen and seen <= side and not any(map(form.affine, form.variables)):
                 yield tentative(have(form, side))
     yield cases(form, sides[0])
+
+
+def _by_typed_sides(goal: Statement, form: Form) -> Iterator[Plan]:
+    """Products of high powers are long once multiplied out, and short under a logarithm."""
+    evaluation = Evaluation(goal.region.signs, goal.values)
+    for node in goal.formula.walk() if form.size > _LONG else ():
+        with suppress(Rejected):
+            sides = list(map(evaluation.form, node.args)) if node.op in _GREATER else []
+            positive = all(goal.region.signs(side) == POSITIVE for side in sides)
+            if sides and positive and sides[0] - sides[1] == form:
+                yield Plan("logarithms", {"part": sides[_GREATER[node.op]]})

@@ -11,7 +11,7 @@ from flint import fmpq_poly
 from verify.trusted.errors import Rejected
 from verify.trusted.reals import signs
 from verify.trusted.reals.elementary import constant_signs, substitute
-from verify.trusted.reals.forms import Form, lift, product
+from verify.trusted.reals.forms import PI, Form, lift, product
 from verify.trusted.reals.intervals import WHOLE_LINE, Ball, Interval, enclose, precision
 from verify.trusted.reals.polynomials import Monomial, Polynomial
 from verify.trusted.reals.signs import ANY, NONNEGATIVE, NONPOSITIVE, NONZERO, Signs, is_strict
@@ -177,6 +177,10 @@ class Region:
             yield self._termwise(base.top)
         elif (atom := base.atoms[0]).kind in ("log", "atan", "erf"):
             yield self.signs(atom.argument - 1 if atom.kind == "log" else atom.argument)
+        elif atom.kind in ("sin", "cos"):
+            angle = atom.argument + (PI / 2 if atom.kind == "cos" else 0)
+            if (within := self.signs(angle) | self.signs(PI - angle)) <= NONNEGATIVE:
+                yield within | signs.POSITIVE
         for name in sorted(base.variables):
             if line := base.affine(name):
                 yield from self._affine_estimates(name, *line)
