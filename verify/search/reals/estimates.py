@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import combinations
 
+from verify.search.deadline import OutOfTime, time_limit
 from verify.search.reals.algebra import by_solver
 from verify.search.reals.context import Context
 from verify.search.reals.equations import solutions
@@ -17,6 +18,7 @@ from verify.trusted.reals.signs import NEGATIVE, NONNEGATIVE, NONZERO, POSITIVE,
 
 _MOST_TERMS = 5
 _HIGHEST_ORDER = 4
+_STUCK_SECONDS = 5
 
 
 def by_one_term(context: Context, goal: Sign) -> Iterator[Plan]:
@@ -89,7 +91,8 @@ def by_rational_bounds(context: Context, goal: Sign) -> Iterator[Plan]:
 
 
 def _holds(context: Context, goal: Sign, form: Form) -> bool:
-    with suppress(Counterexample):
+    # On some polynomials z3 stops counting its work, and only the clock ends the call.
+    with suppress(Counterexample, OutOfTime), time_limit(_STUCK_SECONDS):
         return any(by_solver(context, replace(goal, form=form)))
     return False
 
