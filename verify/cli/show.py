@@ -1,7 +1,8 @@
-"""`show ID`: one claim, with its proof outline and what it rests on."""
+"""`show ID`: one claim, with its proof outline and what it rests on; or one definition."""
 
 import argparse
 import os
+import textwrap
 from dataclasses import asdict
 
 from verify.cache import Cache, key_of, release_key
@@ -14,11 +15,12 @@ from verify.cli.common import (
     add_worker_options,
     print_json,
 )
+from verify.cli.entries import Entry, entries, public
 from verify.trusted.errors import InputError
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("id", metavar="ID")
+    parser.add_argument("id", metavar="ID", help="a claim's id, or a definition's name")
     add_source_option(parser)
     add_seed_option(parser)
     add_worker_options(parser, "claim", CLAIM_SECONDS)
@@ -27,7 +29,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def pages_key(seed: int) -> str:
-    """Under this key `all` leaves what `show` prints of each claim, with paths as seen from here."""
+    """Under this key `all` leaves what `show` prints of each claim. Its paths start from here."""
     return key_of(release_key(), seed, os.getcwd())
 
 
@@ -37,7 +39,26 @@ def run(options: argparse.Namespace) -> int:
         if options.id in pages:
             print(pages[options.id])
             return HOLDS
+    if (name := options.id.strip()).isidentifier():
+        named = [entry for entry in entries(options) if entry["id"] == name]
+        if named and all(entry["role"] == "definition" for entry in named):
+            # A user's own definition comes after a built-in one of the same name.
+            print_json(public(named[-1])) if options.json else print(_defined(named[-1]))
+            return HOLDS
     return _checked(options)
+
+
+def _defined(entry: Entry) -> str:
+    kind = "primitive" if entry["primitive"] else "definition"
+    unfolding = "Every step unfolds it." if entry["transparent"] else "A hint in `by` unfolds it."
+    sections = [
+        entry["description"],
+        entry["statement"],
+        "\n".join(f"{name}: {sort}" for name, sort in entry["parameters"].items()),
+        "" if entry["primitive"] else unfolding,
+    ]
+    indented = (textwrap.indent(text, "  ") for text in sections if text)
+    return "\n\n".join([f"{entry['id']}: {kind}", *indented])
 
 
 def _checked(options: argparse.Namespace) -> int:

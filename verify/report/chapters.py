@@ -1,6 +1,6 @@
 """A topic of the built-in theory, as a numbered chapter of the reports."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from verify.claims.notes import Topic
@@ -16,3 +16,9 @@ class Chapter(Topic):
     sequels: Mapping[str, str] = field(default_factory=dict)
     # The title and opening paragraph of a page for any other results.
     appendix: tuple[str, str] = ("Further results", "")
+
+
+def headings(topics: Iterable[Topic]) -> dict[str, str]:
+    """Those of all the chapters, by whole id."""
+    chapters = (topic for topic in topics if isinstance(topic, Chapter))
+    return {f"{c.name}.{rest}": heading for c in chapters for rest, heading in c.headings.items()}

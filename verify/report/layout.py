@@ -11,7 +11,7 @@ from verify.claims.notes import Topic
 from verify.claims.results import Result, Results
 from verify.files import file_stem
 from verify.report import book
-from verify.report.chapters import Chapter
+from verify.report.chapters import Chapter, headings
 from verify.report.markdown import code, escape
 
 FOUNDATIONS = "foundations.md"
@@ -69,11 +69,7 @@ class Layout:
         self.in_chapters = library.source is None
         known = [t for t in library.topics.values() if self.in_chapters or type(t) is Topic]
         self.chapters = {t.name: t for t in library.topics.values() if isinstance(t, Chapter)}
-        self.headings = {
-            f"{chapter.name}.{rest}": heading
-            for chapter in self.chapters.values()
-            for rest, heading in chapter.headings.items()
-        }
+        self.headings = headings(self.chapters.values())
         listed = [*self.headings, *(f"{t.name}.{rest}" for t in known for rest in t.order.split())]
         rank = {name: number for number, name in enumerate(listed)}
         self.ordered = sorted(

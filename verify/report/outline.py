@@ -28,6 +28,8 @@ def value(name: str, term: Term) -> Value:
 
 def step(line: ProofLine) -> OutlineStep:
     """A line's LaTeX comes in pieces, one a row, between which a page may wrap."""
+    if line.verb == "idea":
+        return OutlineStep(line.depth, line.verb, line.words, "", ())
     terms = () if line.verb == "counterexample" else line.terms
     printer = latex.Printer(terms if line.formula is None else [*terms, line.formula])
     texts = [", ".join(map(str, terms))] if terms else []

@@ -94,6 +94,13 @@ class StepProver:
             proved, answer = self._attempt(goal, premises)
             if proved is not None:
                 return proved
+        if answer == "sat" and (values := _evident(goal, premises)):
+            for theorem in values:
+                instances.add(theorem, hinted=True)
+            premises = list(instances.premises.values())
+            proved, answer = self._attempt(goal, premises)
+            if proved is not None:
+                return proved
         if answer == "sat":
             raise NoProof(f"The solver's countermodel:\n{self._countermodel(goal, premises)}")
         raise NoProof(
@@ -160,6 +167,12 @@ class StepProver:
             solver.model().eval(z3.Real(f"w{n}", self._context), True) for n in range(len(watch))
         ]
         return "\n".join(f"  {term} = {value}" for term, value in zip(watch, values, strict=True))
+
+
+def _evident(goal: Term, premises: Sequence[Premise]) -> list[Theorem]:
+    from verify.search.tactics.values import evident
+
+    return evident([goal, *(premise.formula for premise in premises)])
 
 
 def _decide(goal: Term, premises: Sequence[Premise]) -> Theorem | None:

@@ -9,7 +9,7 @@ from functools import partial
 from typing import TypeAlias
 
 from verify.search.tactics import derived
-from verify.search.tactics.auto import StepProver
+from verify.search.tactics.auto import NoProof, StepProver
 from verify.search.tactics.hints import Citable, Fact, Hint, Instance, Source
 from verify.search.tactics.language import FALSE, eq, exists, implies, lam, listed
 from verify.search.tactics.scope import Block, Scope, caller
@@ -33,10 +33,11 @@ class ProofLine:
     """One line of a proof's outline."""
 
     depth: int
-    verb: str  # fix, assume, have, show, obtain, take, let, claim, case or counterexample
+    verb: str  # fix, assume, have, show, obtain, take, let, claim, case, counterexample or idea
     formula: Term | None = None
     terms: tuple[Term, ...] = ()
     cites: tuple[str, ...] = ()
+    words: str = ""  # of an idea
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,12 @@ def _hints(by: Hints) -> list[Hint]:
 
 def _origin(hint: Hint) -> Hint:
     return _origin(hint.source) if isinstance(hint, Instance) else hint
+
+
+def _conjuncts(formula: Term) -> list[Term]:
+    if formula.op != "and":
+        return [formula]
+    return [conjunct for part in formula.args for conjunct in _conjuncts(part)]
 
 
 class Proof:
@@ -271,8 +278,13 @@ class Proof:
             self._note("counterexample", theorem.formula, list(self._counterexample.values()))
             self._scope.learn(theorem)
 
+    def idea(self, words: str) -> None:
+        """Say what the next steps are for. It is the proof's prose in a report, and not checked."""
+        depth = len(self._scope.blocks) - 1
+        self._outline.append(ProofLine(depth, "idea", words=" ".join(words.split())))
+
     def note(self, sentence: str) -> None:
-        """Add a remark to the report's account of this proof. It is not checked."""
+        """Add a remark on the result, which a report sets beside it. It is not checked."""
         self._notes.append(sentence)
 
     def gather(self, parts: Sequence[Citable]) -> None:
@@ -309,7 +321,19 @@ class Proof:
     def _detach(self, implication: Theorem, by: Hints) -> Theorem:
         premise = implication.formula.args[0]
         with self._step(premise):
-            return rules.modus_ponens(implication, self._prove(premise, by))
+            try:
+                return rules.modus_ponens(implication, self._prove(premise, by))
+            except NoProof:
+                # One at a time, the parts either all go through or show which is missing.
+                parts = [self._premise(part, by) for part in _conjuncts(premise)]
+                return rules.modus_ponens(implication, rules.decide(premise, *parts))
+
+    def _premise(self, formula: Term, by: Hints) -> Theorem:
+        with self._step(formula):
+            try:
+                return self._prove(formula, by)
+            except NoProof as error:
+                raise NoProof(f"This premise is missing: {formula}\n{error}") from None
 
     def _existence(self, theorem: Theorem, by: Hints) -> Theorem:
         while theorem.formula.op != "exists":
