@@ -23,6 +23,7 @@ from theorems.sources import ZHANG, dhillon, several
 from theorems.symbols import HALF, P, c, delta, epsilon, eta, eta_X, f, n, phi, s, t, x
 from verify.logic import Fact, Proof, Term, eq, exists, forall, functions, lam, lemma, power, sqrt
 from verify.logic import together
+from verify.search.tactics.hints import Hint
 
 (weight,) = functions("w")
 _surrogate, _error = excess_phi_risk(phi, P, eta_X), excess_risk(P, eta_X)
@@ -119,7 +120,7 @@ def penalty_confines(p: Proof) -> None:
     with p.proving(at_each_observation(constant)):
         p.show(by=[p.at(is_zero(f0).args[2], x), binary(y)], only=True)
     flat = p.use(average_linear(cost=incurred, c1=incurred, c2=incurred, a=0, b=0, c=phi(0)))
-    hints = [p.use(p.at(is_zero(f0).args[1], f0)), square_root(t=inner(f0, f0))]
+    hints: list[Hint] = [p.use(p.at(is_zero(f0).args[1], f0)), square_root(t=inner(f0, f0))]
     p.have(eq(sqrt(inner(f0, f0)), 0), by=hints, only=True)
     free = p.have(eq(_size(f0), 0), by=p.use(power_of_zero()))
     hints = [
@@ -161,7 +162,7 @@ def by_penalty(p: Proof) -> None:
         p.have(t > 0, by=[room, size, epsilon > 0, p.times(t, _size(f0) + 1)], only=True)
         (light,) = for_large_n(p, p.at(tends_to(weight, 0), t))
         p.fix(X, Y, f)
-        hints = [_penalises(n, X, Y, f), G(f0)]
+        hints: list[Hint] = [_penalises(n, X, Y, f), G(f0)]
         best = p.have(G(f) & (_penalised(f) <= _penalised(f0)), by=hints, only=True)
         signs = [size, nonnegative(f), p.use(p.at(_heavy, n)), t > 0]
         products = [p.times(weight(n), _size(f)), p.times(t - weight(n), _size(f0))]

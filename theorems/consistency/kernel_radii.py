@@ -22,6 +22,7 @@ from theorems.sample.signs import rademacher
 from theorems.sample.uniform import uniform_deviation
 from theorems.symbols import HALF, P, a, b, d, delta, epsilon, eta_X, f, g, k, n, phi, r, s, t
 from verify.logic import Proof, eq, exists, forall, functions, lam, lemma, log, minimum, sqrt
+from verify.search.tactics.hints import Hint
 
 radii, slopes = functions("rho L")
 _measurable = forall(f, measurable(f), where=G(f))
@@ -90,7 +91,12 @@ def converges(p: Proof) -> None:
     level = log(2 / d)
     p.inequality(level > 0, where=[d > 0, d < 1])
     factor = lam(t, _factor)(level)
-    hints = [square_root(t=level / 2), level > 0, kappa >= 0, p.times(kappa, sqrt(level / 2))]
+    hints: list[Hint] = [
+        square_root(t=level / 2),
+        level > 0,
+        kappa >= 0,
+        p.times(kappa, sqrt(level / 2)),
+    ]
     sign = p.have(factor >= 0, by=hints, only=True)
     room = p.obtain(t, eq(t * (factor + 1), epsilon), witness=[epsilon / (factor + 1)])
     p.have(t > 0, by=[room, sign, epsilon > 0, p.times(t, factor + 1)], only=True)

@@ -28,6 +28,7 @@ from theorems.separable.bounds import ell, mirrored
 from theorems.symbols import P, b, c, d, delta, epsilon, eta_X, f, g, h, j, m, n, r, s, t, u
 from verify.logic import Proof, claim, define, eq, exists, forall, functions, lam, lemma, log
 from verify.logic import maximum, sqrt
+from verify.search.tactics.hints import Hint
 
 (radii,) = functions("rho")
 _slopes = forall(t, has_derivative(ell, t, h(t)))
@@ -94,7 +95,7 @@ def cost_lipschitz(p: Proof) -> None:
     sign = p.have(h(r) >= 0, by=[tangent(r, r - 1), rises(r - 1, r)], only=True)
     step = (ell(s) <= ell(t)) & (ell(t) - ell(s) <= h(r) * (t - s))
     with p.proving(forall([s, t], step, where=[s <= t, t <= r])) as one_way:
-        hints = [tangent(t, r), tangent(r, t), t <= r, p.times(h(r) - h(t), r - t)]
+        hints: list[Hint] = [tangent(t, r), tangent(r, t), t <= r, p.times(h(r) - h(t), r - t)]
         order = p.have(h(t) <= h(r), by=hints, only=True)
         hints = [tangent(t, s), rises(s, t), order, s <= t, p.times(order, t - s)]
         p.show(by=hints, only=True)
@@ -203,7 +204,13 @@ def lugosi_vayatis(p: Proof) -> None:
         found = p.use(vc_hull(phi=mirrored, delta=_chance(n), **at_size, **interval))
         rate = p.use(hull_rate(**at_size))
         bound = rate.formula.args[0]
-        hints = [rate, slow, room, dimension, p.times(2 * d + 6, t - size * steep * noise)]
+        hints: list[Hint] = [
+            rate,
+            slow,
+            room,
+            dimension,
+            p.times(2 * d + 6, t - size * steep * noise),
+        ]
         enough = p.have(bound <= r / 4, by=hints, only=True)
         p.obtain(f0, good(size))
         with following(p, found, p.goal):

@@ -79,12 +79,13 @@ def next_coordinate(p: Proof) -> None:
     ):
         p.use(p.at(_gaps, m, u, v))
     offsets = [[lam(u, h(u) + one(u)), lam(u, h(u) - one(u))] for one in (last, plain)]
+    with p.proving(forall(u, abs(last(u) - last(u0)) <= 2 * (L * b), where=A(u))) as near:
+        hints = [p.use(p.at(_gaps, m, *pair)) for pair in ((u, u0), (u0, u))]
+        p.show(by=[*hints, *(p.use(p.at(_small, m, one)) for one in (u, u0))], only=True)
     cap = c + abs(last(u0)) + 2 * (L * b)
     for offset in offsets[0]:
         with p.proving(_at_most(offset, cap)):
-            hints = [p.use(p.at(_gaps, m, *pair)) for pair in ((u, u0), (u0, u))]
-            hints += [p.use(p.at(_small, m, one)) for one in (u, u0)]
-            p.show(by=[*hints, p.use(p.at(_at_most(h, c), u))], only=True)
+            p.show(by=[p.use(near(u)), p.use(p.at(_at_most(h, c), u))], only=True)
         facts.append(p.use(p.at(_holds(m), offset, cap)))
     before, after = ([by_vector.mean(m, A, one, _scaled) for one in pair] for pair in offsets)
     with over_signs(p, before[0] + before[1] <= after[0] + after[1]) as contracted:
@@ -121,7 +122,7 @@ def lipschitz_contraction(p: Proof) -> None:
     stretched = by_vector.plain(n, A, _scaled)
     with over_signs(p, stretched <= L * sign_mean(n, correlation(A))) as scaled:
         best = p.use(below_best())
-        with bounding(p, *p.goal.args, u, u0):
+        with bounding(p, p.goal.args[0], p.goal.args[1], u, u0):
             pulled = termwise(p, dot(n, sigma, _scaled(u)) <= L * dot(n, sigma, u))
             member = p.use(best(u))
             p.show(by=[pulled, member, L >= 0, p.times(member, L)], only=True)

@@ -20,6 +20,7 @@ from theorems.sample.symmetrisation import gaps, largest_gap, rademacher_complex
 from theorems.sample.tails import confidence_positive, constant_cost
 from theorems.symbols import a, b, c, delta, i, j, k, n, r, t, x
 from verify.logic import Proof, between, eq, lemma, log, sqrt
+from verify.search.tactics.hints import Hint
 
 confined = for_each_member(at_each_observation(between(a, costs(j, x, y), a + B)))
 _below = for_each_member(gap(costs(j)) <= highest(gaps, X, Y))
@@ -47,7 +48,7 @@ def gap_differences(p: Proof) -> None:
         one, other = seen(X, Y, j), seen(X1, Y1, j)
         with p.proving(each(eq(k, i) | eq(one(k), other(k)), n)):
             p.show(by=p.at(neighbours(i, X, Y, X1, Y1), k), only=True)
-        hints = [p.use(sum_change_one(K=n, a=i, g=one, h=other)), eq(n * c, B), n >= 1]
+        hints: list[Hint] = [p.use(sum_change_one(K=n, a=i, g=one, h=other)), eq(n * c, B), n >= 1]
         inside = p.use(p.at(confined, j))
         for points, labels in ((X, Y), (X1, Y1)):
             hints.append(inside(points(i), sign(labels(i))))
@@ -82,7 +83,7 @@ def gaps_likely(p: Proof) -> None:
             p.use(p.at(bounded_costs, j))
             inside = p.use(p.at(confined, j))
             p.have(at_each_observation(eq(costs(j, x, y), a)), by=[inside, eq(B, 0)], only=True)
-            hints = [p.use(constant_cost(cost=costs(j), c=a)), p.times(B, noise)]
+            hints: list[Hint] = [p.use(constant_cost(cost=costs(j), c=a)), p.times(B, noise)]
             p.show(by=[*hints, r >= 0, eq(B, 0)], only=True)
         p.use(likely_sure(A=p.goal.args[-1]))
     with p.case(B > 0):

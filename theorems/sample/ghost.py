@@ -150,7 +150,10 @@ def last_observation(p: Proof) -> None:
         one, other = section(whole, n, X, Y), section(_mixed, n, X, Y)
         for part in (whole, _mixed):
             p.use(section_observable(S=part, i=n))
-        with p.proving(lam([h, c1], _is_centred)(offset, one)), alike(p, *p.goal.args, j):
+        with (
+            p.proving(lam([h, c1], _is_centred)(offset, one)),
+            alike(p, one(x, y), p.goal.args[1], j),
+        ):
             p.show(by=p.use(sum_last(cost=costs(j))), only=True)
         with p.proving(lam([h, c2], _is_signed)(offset, other)):
             facts = [p.use(mixed_held())]

@@ -13,6 +13,7 @@ from theorems.sample.signs import rademacher_below, sigma, sign_empty, sign_inne
 from theorems.symbols import a, b, c, i, j, k, m, n, r, s, t
 from verify.logic import REAL, Proof, Term, claim, define, eq, exists, exp, forall, function, lam
 from verify.logic import lemma, log, sqrt, variables
+from verify.search.tactics.hints import Hint
 
 (N,), (W,) = variables("N"), variables("W", function(REAL, VECTOR))
 
@@ -74,15 +75,20 @@ def sign_moment(p: Proof) -> None:
         with p.proving(forall(t, exp(t) + exp(-t) <= 2 * exp(t**2 / 2))) as coin:
             p.inequality(log(exp(t) + exp(-t)) <= log(2) + t**2 / 2)
             p.use(exp_monotone(s=log(exp(t) + exp(-t)), t=log(2) + t**2 / 2))
-            hints = [exp_log(t=exp(t) + exp(-t)), exp_log(t=2), exp_positive(), exp_positive(t=-t)]
+            hints: list[Hint] = [
+                exp_log(t=exp(t) + exp(-t)),
+                exp_log(t=2),
+                exp_positive(),
+                exp_positive(t=-t),
+            ]
             p.show(by=[*hints, exp_sum(s=log(2), t=t**2 / 2)])
         pair = p.have(exp(s * u(m)) + exp(-(s * u(m))) <= 2 * factor, by=coin(s * u(m)), only=True)
         inner = p.use(sign_inner(n=m, F=_grown(m + 1, u)))
         with over_signs(p, inner.formula.args[1] <= factor * sign_mean(m, _grown(m, u))) as step:
             before = s * dot(m, sigma, u)
             hints = [pair, exp_positive(t=before), p.times(pair, exp(before))]
-            for value, term in ((1, s * u(m)), (-1, -(s * u(m)))):
-                added = p.use(dot_last(n=m, c=value))
+            for side, term in ((1, s * u(m)), (-1, -(s * u(m)))):
+                added = p.use(dot_last(n=m, c=side))
                 hints.append(p.rewrite(exp(s * added.formula.args[0]), added))
                 hints.append(exp_sum(s=before, t=term))
             p.show(by=hints, only=True)
@@ -120,7 +126,7 @@ def soft_maximum(p: Proof) -> None:
             with over_signs(p, sign_mean(n, longer) <= sign_mean(n, F) + sign_mean(n, term)):
                 p.show(only=True)
             moment = p.use(sign_moment(u=W(i))).formula.args[1].args[1]
-            hints = [_short(W(i)), p.times(s, s), p.times(_short(W(i)), s**2)]
+            hints: list[Hint] = [_short(W(i)), p.times(s, s), p.times(_short(W(i)), s**2)]
             p.have(moment <= s**2 * r**2 / 2, by=hints, only=True)
             p.use(exp_monotone(s=moment, t=s**2 * r**2 / 2))
             p.show(witness=[longer], by=[exp_positive, last_label(n=i, k=...)])
@@ -150,7 +156,7 @@ def at_one_scale(p: Proof) -> None:
         below = p.rewrite(p.use(p.at(_above(m, F).args[1], sigma, j)), same)
         value = s * dot(n, sigma, u)
         split = p.have(eq(exp(value + -level), exp(value) * a), by=[weight, exp_sum], only=True)
-        hints = [below, split, a > 0, p.times(below, a), exp_tangent(t=value + -level)]
+        hints: list[Hint] = [below, split, a > 0, p.times(below, a), exp_tangent(t=value + -level)]
         p.show(by=hints, only=True)
     found = p.use(rademacher_below(c=level - 1))
     one = p.inequality(eq(exp(-level) * N * _normal(r**2), 1), where=N > 0)

@@ -61,7 +61,8 @@ def _offsets(top: Term, indices: str) -> Offsets:
     @lemma(f"signs.offset-none-{indices}", then=eq(mean(n, D, lam(z, 0), W), plain(n, D, W)))
     def none(p: Proof) -> None:
         """An offset of 0 changes nothing."""
-        with alike(p, *p.goal.args, sigma), alike(p, *p.goal.args, z):
+        shifted, unshifted = (side.args[-1](sigma) for side in p.goal.args)
+        with alike(p, p.goal.args[0], p.goal.args[1], sigma), alike(p, shifted, unshifted, z):
             p.show()
 
     return Offsets(score, mean, plain, empty, step, none)

@@ -17,6 +17,7 @@ from theorems.sample.signs import A
 from theorems.symbols import a, b, d, f, i, j, k, m, n, x
 from verify.logic import Fact, Proof, Q, Term, claim, define, eq, exists, forall, if_else, lam
 from verify.logic import lemma, power, variables
+from verify.search.tactics.hints import Hint
 
 (index,), (G1,) = variables("iota", VECTOR), variables("G1", G.sort)
 W1, W2 = variables("W1 W2", W.sort)
@@ -104,7 +105,13 @@ def forks_shatter_less(p: Proof) -> None:
     within = each(label(n, index(k)), m)
     longer = lam(k, if_else(eq(k, m), n, index(k)))
     with p.proving(each(label(n + 1, longer(k)), m + 1)):
-        hints = [p.at(within, k), last_label(n=m), natural(m), natural(n), label(m + 1, k)]
+        hints: list[Hint] = [
+            p.at(within, k),
+            last_label(n=m),
+            natural(m),
+            natural(n),
+            label(m + 1, k),
+        ]
         p.show(by=hints, only=True)
     ruled_out = p.use(p.at(_limited(G, n + 1, m + 1), longer))
     with p.proving(ruled_out.formula.args[0], fix=[Y]):
@@ -147,11 +154,13 @@ def patterns_step(p: Proof) -> None:
     p.use(p.at(_two_valued(G), f, X(n)))
     old = p.obtain(i, p.at(_lists(G, n, a, W1), f)).formula.args[-1]
 
+    longer = p.use(naturals.nonnegative(n=b))
+
     def is_entry(place: Term, pattern: Term, *known: Fact) -> None:
         with p.proving(each(eq(f(X(k)), _joined(place, k)), n + 1)) as found:
-            hints = [p.at(pattern, k), last_label(), natural(n), label(n + 1, k)]
+            hints: list[Hint] = [p.at(pattern, k), last_label(), natural(n), label(n + 1, k)]
             p.show(by=[*hints, *known], only=True)
-        inside = p.have(label(a + b, place), by=naturals.nonnegative(n=b))
+        inside = p.have(label(a + b, place), by=[*known, natural(place), longer], only=True)
         p.show(witness=[place], by=[found, inside], only=True)
 
     with p.case(eq(f(X(n)), -1)):
@@ -165,7 +174,7 @@ def patterns_step(p: Proof) -> None:
         p.have(_forks(f).args[-1], witness=[f1])
         new = p.obtain(m, p.at(_lists(_forks, n, b, W2), f)).formula.args[-1]
         p.use(naturals.addition(m=a, n=m))
-        is_entry(a + m, new, p.use(naturals.nonnegative(n=m)), p.have(eq(f(X(n)), 1)))
+        is_entry(a + m, new, p.use(naturals.nonnegative(n=m)), p.have((m < b) & eq(f(X(n)), 1)))
 
 
 _most = lam([n, m], if_else(eq(m, 0), 0, power(n + 1, m - 1)))
@@ -248,9 +257,13 @@ def patterns(p: Proof) -> None:
             counts.append(p.obtain([b, W2], p.at(holds(i), forks, d - 1)))
             found = p.obtain(W, patterns_step(G=G1, n=i))
             p.use(naturals.nonnegative(n=i))
-            hints = [p.use(sauer_recursion(n=i, m=d - 1)), *(c.formula.args[1] for c in counts)]
+            hints: list[Hint] = [
+                p.use(sauer_recursion(n=i, m=d - 1)),
+                *(c.formula.args[1] for c in counts),
+            ]
             size = p.have(a + b <= _most(i + 1, d), by=hints, only=True)
-            p.show(witness=[a + b, W], by=[found, size, p.use(naturals.addition(m=a, n=b))])
+            hints = [found, size, p.use(naturals.addition(m=a, n=b))]
+            p.show(witness=[a + b, W], by=hints, only=True)
     p.use(p.use(naturals.induction(A=holds))(G, m))
 
 

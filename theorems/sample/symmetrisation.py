@@ -17,6 +17,7 @@ from theorems.sample.signs import bounding, capped
 from theorems.sample.statistics import agreeing, cost_within, regular, within
 from theorems.symbols import P, b, eta_X, j, k, n, t, x
 from verify.logic import Proof, all_of, claim, define, eq, forall, lam, lemma
+from verify.search.tactics.hints import Hint
 
 signed_sum = lam([n, costs, X, Y], by_number.plain(n, natural, seen(X, Y)))
 rademacher_complexity = define(
@@ -55,7 +56,11 @@ def largest_gap(p: Proof) -> None:
         with agreeing(p, regular(p, statistic(of_sample(gap(costs(j))))).formula, statistic(Ss(j))):
             p.show(by=p.use(p.at(_are_gaps, j))(X, Y), only=True)
         with p.proving(within(Ss(j), 2 * b)):
-            hints = [p.times(n, 2 * b - Ss(j, X, Y)), p.times(n, 2 * b + Ss(j, X, Y)), n >= 1]
+            hints: list[Hint] = [
+                p.times(n, 2 * b - Ss(j, X, Y)),
+                p.times(n, 2 * b + Ss(j, X, Y)),
+                n >= 1,
+            ]
             p.show(by=[p.use(scaled(j))(X, Y), p.at(size, X, Y), *hints], only=True)
     p.use(highest_statistic(a=2 * b))
     p.have(bounded_offset(zero, 0), only=True)
@@ -108,11 +113,12 @@ def symmetrisation(p: Proof) -> None:
             p.use(p.at(lam(costs, bounded_costs)(family), j))
         linear = gap_linear(cost=opposite(j), c1=costs(j), c2=costs(j), a=-1, b=0, c=0)
         p.show(by=p.use(linear), only=True)
-    p.use(largest_gap(costs=opposite, Ss=_surpluses))
+    found = p.use(largest_gap(costs=opposite, Ss=_surpluses))
     with agreeing(p, mean(n, signed_sum(n, opposite)), mean(n, signed_sum(n, costs))):
         one, other = lam(costs, seen(X, Y))(opposite), seen(X, Y)
         p.have(each(mirrored(one, other, k), n), only=True)
         p.have(forall(j, eq(zero(j), zero(j))), only=True)
         hints = [by_number.none(D=natural, W=vectors) for vectors in (one, other)]
         p.show(by=[p.use(same_up_to_sign(W1=one, W2=other, g=zero, h=zero)), *hints], only=True)
-    p.have(p.goal.args[-1], by=rademacher_complexity)
+    same = eq(mean(n, signed_sum(n, opposite)), mean(n, signed_sum(n, costs)))
+    p.have(p.goal.args[-1], by=[found.formula.args[-1], same, rademacher_complexity], only=True)

@@ -24,6 +24,7 @@ from theorems.sources import LUGOSI_VAYATIS, dhillon, several
 from theorems.symbols import P, U, V, d, delta, eta_X, f, k, n, phi, r, w, x
 from verify.logic import FALSE, Proof, claim, define, eq, exists, forall, lam, lemma, log, power
 from verify.logic import sqrt, variables
+from verify.search.tactics.hints import Hint
 
 (radius,), (T,) = variables("lambda"), variables("T", G.sort)
 _scaled = lam(x, radius * f0(x))
@@ -57,7 +58,7 @@ def hull_bounded(p: Proof) -> None:
     with p.proving(convex_class(small), fix=[U, V, w]):
         measurability(p, p.goal.args[0].args[1])
         with p.proving(p.goal.args[1]):
-            hints = [p.at(small(one).args[1], x) for one in (U, V)]
+            hints: list[Hint] = [p.at(small(one).args[1], x) for one in (U, V)]
             for share, one in ((w, U), (1 - w, V)):
                 hints += [p.times(share, radius - one(x)), p.times(share, radius + one(x))]
             p.show(by=[*hints, unit(w)], only=True)
@@ -111,7 +112,7 @@ def vc_average(p: Proof) -> None:
     size = p.let(r, d * log(n + 1))
     signs = [p.use(naturals.nonnegative(n=d)), p.inequality(log(n + 1) >= 0, where=n >= 1)]
     p.have(r >= 0, by=[size, *signs, p.times(d, log(n + 1))], only=True)
-    hints = [root, square_root(t=2 * r), square_root(t=2 * r / n), r >= 0, n >= 1]
+    hints: list[Hint] = [root, square_root(t=2 * r), square_root(t=2 * r / n), r >= 0, n >= 1]
     same = p.have(
         eq(sqrt(n) * sqrt(2 * r), n * sqrt(2 * r / n)) & (sqrt(2 * r / n) >= 0), by=hints, only=True
     )
