@@ -164,7 +164,7 @@ def by_penalty(p: Proof) -> None:
         p.fix(X, Y, f)
         hints: list[Hint] = [_penalises(n, X, Y, f), G(f0)]
         best = p.have(G(f) & (_penalised(f) <= _penalised(f0)), by=hints, only=True)
-        signs = [size, nonnegative(f), p.use(p.at(_heavy, n)), t > 0]
+        signs: list[Hint] = [size, nonnegative(f), p.use(p.at(_heavy, n)), t > 0]
         products = [p.times(weight(n), _size(f)), p.times(t - weight(n), _size(f0))]
         p.show(by=[best, light, room, *signs, *products], only=True)
     p.use(kernel_method(method=_penalises))

@@ -14,6 +14,7 @@ from theorems.sample.signs import sign_empty, sign_mean, sign_step, with_sign
 from theorems.symbols import g, h, j, k, m, n
 from verify.logic import REAL, Claim, Proof, Term, eq, forall, function, implies, lam, lemma
 from verify.logic import variables
+from verify.search.tactics.hints import Hint
 
 
 @dataclass(frozen=True)
@@ -88,7 +89,9 @@ def same_up_to_sign(p: Proof) -> None:
     holds = lam(m, forall([g1, h1], _same_mean(m, g1, h1), where=_same_offset(g1, h1)))
     sides = ((g1, W1), (h1, W2))
     with p.proving(holds(0)):
-        hints = [by_number.empty(D=natural, h=offset, W=vectors) for offset, vectors in sides]
+        hints: list[Hint] = [
+            by_number.empty(D=natural, h=offset, W=vectors) for offset, vectors in sides
+        ]
         p.show(by=[p.same(sup(natural, g1), sup(natural, h1)), *hints], only=True)
     with p.proving(each(implies(holds(k), holds(k + 1)), n), fix=[m, g1, h1]):
         p.have(natural(m))
