@@ -189,7 +189,8 @@ kernel = together(
     """Take a convex loss that meets the conditions of Zhang's power bound, and a bounded kernel
     whose space comes as close to the optimal φ-risk as one likes. Minimise the empirical φ-risk
     over a ball whose radius grows slowly with n, or with a penalty on the norm whose weight falls
-    slowly to 0. Then the risk tends to the Bayes risk in probability (Zhang).""",
+    slowly to 0. Then the risk tends to the Bayes risk in probability (Zhang). Each ball must have a
+    countable dense part.""",
     [by_balls, by_penalty, slow_radii, zhang_calibrated],
     source=several(dhillon("§2, §3"), ZHANG),
 )

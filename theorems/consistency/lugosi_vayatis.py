@@ -179,7 +179,8 @@ def lugosi_vayatis(p: Proof) -> None:
     functions with finite VC dimension, such that the infimum of A over λ times its convex hull
     tends to the optimal A as λ grows. Take radii ρ(n) that tend to ∞ while ρ·ℓ′(ρ)·√(log n / n)
     tends to 0. Then the risk of the empirical minimiser over ρ(n) times the hull tends to the Bayes
-    risk almost surely (Lugosi and Vayatis). Here h is the derivative ℓ′."""
+    risk almost surely (Lugosi and Vayatis). Here h is the derivative ℓ′. Each hull must have a
+    countable dense part."""
     p.use(cost_calibrated())
     p.use(vc_values())
     dimension = p.use(naturals.nonnegative(n=d))

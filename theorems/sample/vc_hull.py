@@ -171,7 +171,7 @@ def vc_hull(p: Proof) -> None:
     """Take a class of ±1-valued functions of VC dimension at most d. Let φ be L-Lipschitz on [−λ,
     λ], with values in an interval of length B there. With probability 1 − δ, throughout λ times the
     convex hull, the empirical φ-risk is within 2Lλ·√(2d·log(n + 1)/n) + B·√(log(2/δ)/2n) of the
-    true one."""
+    true one. The hull must have a countable dense part, so that the supremum is measurable."""
     inside = p.obtain(members, p.at(separable(P, hull))).formula.args[0]
     p.use(p.at(inside, 0), by=p.use(naturals.zero))
     p.obtain(f0, hull_nonempty(f=members(0)))
