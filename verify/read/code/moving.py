@@ -49,19 +49,13 @@ class Tokens:
                         tokens = np.array(move(plain))
                         new = self._redeem(tokens)
                         changed = (tokens != start) & (new != np.array(NAN))
-                        chosen = each(scalars.where, _equals(array[at], value), new, result)
+                        equal = scalars.compare("eq", array[at], num(value))
+                        chosen = each(scalars.where, equal, new, result)
                         result, reached = np.where(changed, chosen, result), reached | changed
                 if (reached & taken).any():
                     raise Refusal(UNKNOWN_INDEX)
                 known[at], taken = 0, taken | reached
         return result
-
-
-def _equals(index: Expr, value: int) -> Expr:
-    if index.op != "piecewise":
-        return scalars.compare("eq", index, num(value))
-    then, test, otherwise, _ = index.args
-    return scalars.where(test, _equals(then, value), _equals(otherwise, value))
 
 
 def _known_or_zero(index: Expr) -> Expr:

@@ -22,8 +22,6 @@ def number(x: Expr) -> Expr:
 
 
 def truth(x: Expr) -> Expr:
-    if x.op == "piecewise" and x.args[0::2] == (ONE, ZERO):
-        return x.args[1]
     return x if x.is_condition else compare("ne", x, ZERO)
 
 
@@ -62,6 +60,8 @@ def compare(op: str, a: Expr, b: Expr) -> Expr:
         return constant(relation(_as_float(a), _as_float(b)))
     if a == b or a.op == b.op == "num":
         return constant(relation(a.value, b.value))
+    if a.op == "piecewise" and a.args[0].op == b.op == "num":
+        return where(a.args[1], compare(op, a.args[0], b), compare(op, a.args[2], b))
     if a.variables or b.variables:
         return apply(op, a, b)
     return constant(relation(evaluate(a, {}), evaluate(b, {})))
