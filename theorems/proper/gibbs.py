@@ -138,8 +138,8 @@ def binary(p: Proof) -> None:
             for own in (f, best):
                 terms = lam(k, q(k) * Psi(own, k))
                 plain = q(0) * (exp(log_odds) * g(own(0)) + h(own(0)))
-                by = [inner, small_sums(g=terms), p.at(_two_sided, own), odds]
-                scaled.append(p.have(eq(risk(own, 2), plain), by=by, only=True))
+                by = [small_sums(g=terms), p.at(_two_sided, own), odds]
+                scaled.append(p.have(eq(risk(own, 2), plain), by=[inner, *by], only=True))
             gap = p.let(r, exp(log_odds) * (g(f(0)) - g(log_odds)) + h(f(0)) - h(log_odds))
             gain = p.have(eq(risk(f, 2) - risk(best, 2), q(0) * r), by=[*scaled, gap], only=True)
             own_best = p.at(elicits(reals, exp, g, h), f(0), log_odds)

@@ -130,10 +130,10 @@ def sigmoid_scores(p: Proof) -> None:
     """The sigmoid is q at just one score, the log-odds."""
     known = p.use(two_labels())
     odds = p.inequality(eq(exp(log_odds) * q(0), q(1)), [q(0) > 0, q(1) > 0])
-    p.let(s, 1 / (1 + exp(f(0))))
+    share = p.let(s, 1 / (1 + exp(f(0))))
     other = p.inequality(eq(1 / (1 + exp(-f(0))), 1 - 1 / (1 + exp(f(0)))))
     p.have(eq(sigmoid_link(f, 0), s) & eq(sigmoid_link(f, 1), 1 - s), by=[sigmoid_link, other])
-    facts = [known, odds, exp_positive(t=f(0)), eq(s, 1 / (1 + exp(f(0))))]
+    facts = [known, odds, p.use(exp_positive(t=f(0))), share]
     p.have(iff(eq(s, q(0)), eq(exp(f(0)), exp(log_odds))), by=facts, only=True)
     inverse = [log_of(s=x, t=exp(x)) for x in (f(0), log_odds)]
     p.have(iff(eq(s, q(0)), eq(f(0), log_odds)), by=inverse)

@@ -100,7 +100,8 @@ def _as_multiclass_loss(loss: Expr, classes: int, workspace: Workspace) -> RuleV
     if findings is None or (argmax := findings.argmax) is None:
         return None
     shown = argmax if argmax.witness or findings.calibrated is None else findings.calibrated
-    failure = shown.witness and _wrong_leader(shown.witness.distributions, shown.witness.scores)
+    witness = shown.witness
+    failure = _wrong_leader(witness.distributions, witness.scores) if witness else None
     if not (argmax.holds or failure):
         return None
     reason = argmax.reason if argmax.holds else shown.reason

@@ -15,7 +15,7 @@ from verify.read.code.numbers import MINUS_INFINITY
 from verify.read.code.source import Line, Refusal
 from verify.trusted.expr import FALSE, ONE, TRUE, ZERO, Expr, num
 
-Formulas: TypeAlias = NDArray[np.object_]
+Formulas: TypeAlias = NDArray[Any]
 Axes: TypeAlias = int | Sequence[int] | None
 UNKNOWN_INDEX = "a mask or an index depends on the scores: use `where` or `maximum`"
 

@@ -5,6 +5,7 @@ batch holds them in other numbers and another order. Both must give the same los
 factor, or else no example has a loss of its own.
 """
 
+import pickle
 import random
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -69,7 +70,7 @@ def traced_batch(loss: Loss, tracer: Tracer, kind: str, classes: int, labels: li
 
 
 def _generators() -> object:
-    return random.getstate(), repr(np.random.get_bit_generator().state)
+    return random.getstate(), pickle.dumps(np.random.get_state(legacy=False))
 
 
 def _examples(formula: Expr) -> set[int]:

@@ -68,7 +68,8 @@ class _Comparer:
         ]
 
     def returned(self, value: Floats) -> Floats:
-        return value.reshape(1 if self.batch.is_reduced else len(self.formulas), -1).sum(axis=1)
+        rows = 1 if self.batch.is_reduced else len(self.formulas)
+        return np.asarray(value.reshape(rows, -1).sum(axis=1))
 
     def expected(self, values: list[Any]) -> Floats:
         return np.array([sum(values)] if self.batch.is_reduced else values, dtype=float)
@@ -91,7 +92,7 @@ class _Comparer:
         theirs = (gradient * move).reshape(len(scores), -1).sum(axis=1)
         size = max(float(np.abs(gradient).max()), float(np.abs(ours).max()), 1e-2)
         if np.isfinite(theirs).all() and not _close(ours, theirs, size):
-            lines = [line for line in self.batch.trace.cuts if line] or [self.loss.line]
+            lines = [self.loss.line, *filter(None, self.batch.trace.cuts)]
             raise Refusal(
                 "the gradient is not that of the value, so training does not minimise this loss:"
                 " a factor that depends on the scores is detached",

@@ -41,15 +41,15 @@ class Tokens:
         start = np.array(move(plain))
         result, taken = self._redeem(start), np.zeros(start.shape, dtype=bool)
         for array, known in zip(places, plain, strict=True):
-            for at in (at for at in np.ndindex(array.shape) if array[at].variables):
+            for at, index in ((at, x) for at, x in np.ndenumerate(array) if x.variables):
                 reached = np.zeros(start.shape, dtype=bool)
-                for value in sorted(_values(array[at]) - {0}):
+                for value in sorted(_values(index) - {0}):
                     known[at] = value
                     with suppress(IndexError, RuntimeError):  # It is out of range.
                         tokens = np.array(move(plain))
                         new = self._redeem(tokens)
                         changed = (tokens != start) & (new != np.array(NAN))
-                        equal = scalars.compare("eq", array[at], num(value))
+                        equal = scalars.compare("eq", index, num(value))
                         chosen = each(scalars.where, equal, new, result)
                         result, reached = np.where(changed, chosen, result), reached | changed
                 if (reached & taken).any():

@@ -119,7 +119,7 @@ def product(coefficient: Fraction, powers: Mapping[Atom, Fraction]) -> Sum:
             coefficient *= atom.formula.value ** int(exponent)
         elif exponent:
             kept[atom] = exponent
-    if [(atom.kind, exponent) for atom, exponent in kept.items()] == [("base", 1)]:
+    if [(atom.kind, exponent) for atom, exponent in kept.items()] == [("base", Fraction(1))]:
         return next(iter(kept)).parts[0].scaled(coefficient)
     return Sum([(frozenset(kept.items()), coefficient)])
 

@@ -212,7 +212,7 @@ class _Interpreter(torch.fx.Interpreter):
             return result
         exact = varies or all(x.is_floating_point() for x in outputs)
         if moved is not None:
-            values = moved
+            values: Any = moved
         elif exact and name in _OPERATIONS and not kwargs.get("rounding_mode"):
             if (
                 name == "_to_copy"

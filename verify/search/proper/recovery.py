@@ -15,7 +15,7 @@ from verify.search.proper.question import Question, by_substitution, substituted
 from verify.search.proper.shapes import X
 from verify.search.tactics import derived
 from verify.search.tactics.elementary import to_term
-from verify.search.tactics.language import all_of, between, eq, implies, lam
+from verify.search.tactics.language import all_of, between, eq, implies, lam, strictly_between
 from verify.search.targets import steps
 from verify.search.targets.bridge import WEIGHTS
 from verify.search.targets.statements import SCORES
@@ -135,8 +135,9 @@ class Recovery:
         risk, at = lam(_MOVED, question.risk(None, entries)), SCORES(k)
         nearby = steps.for_all([_MOVED], moved, [between(at - 1, _MOVED, at + 1)])
         found = derivative(self._known, risk, at, rate)
-        values = {"g": risk, "t": at, "d": rate, "a": at - 1, "b": at + 1}
-        return self._known.apply("calculus.fermat", found, nearby, **values)
+        ends = {"a": at - 1, "b": at + 1}
+        inside = rules.decide(strictly_between(at - 1, at, at + 1))
+        return steps.cited("calculus.fermat", found, inside, nearby, g=risk, t=at, d=rate, **ends)
 
     def _throughout(self, k: int, *formulas: Term) -> list[Theorem]:
         """Formulas in `X`, proved at all its values, and then taken at coordinate k."""

@@ -93,7 +93,7 @@ class _Search:
         self._logs = [evaluate(score, {}) for score in _truthful(p, problem, expr.ZERO)]
 
     def _risk(self, shift: Any, move: Sequence[Fraction] | None = None) -> Any:
-        moves = [float(step) for step in move or [0] * len(self._logs)]
+        moves = [float(step) for step in move or [Fraction(0)] * len(self._logs)]
         scores = [own + shift + step for own, step in zip(self._logs, moves, strict=True)]
         values, known = dict(zip(self._problem.scores, scores, strict=True)), dict[Expr, Any]()
         losses = [evaluate(loss, values, known) for loss in self._problem.surrogate]
@@ -109,7 +109,7 @@ class _Search:
                 yield move
 
     def _least_shift(self) -> Any:
-        middle = min(_SHIFTS, key=self._risk)
+        middle: float = min(_SHIFTS, key=self._risk)
         for halving in range(14):
             step = max(1, abs(middle) / 2) / 2**halving if halving < 4 else 2.0 ** (3 - halving)
             middle = min((middle, middle - step, middle + step), key=self._risk)
