@@ -38,6 +38,7 @@ from theorems.proper.notions import (
 )
 from theorems.symbols import a, b, c, g, h, j, k, r, s, t
 from verify.logic import (
+    if_else,
     TRUE,
     Proof,
     Term,
@@ -212,3 +213,12 @@ def separable(p: Proof) -> None:
                 p.show(by=[p.use(sum_term(g=gap, a=k), by=positive), termwise(k), above])
         p.show(witness=[best])
     p.use(divergence(link=softmax(K)))
+
+
+_brier = {"g": lam(s, -2 * s), "h": lam(s, s**2)}
+_brier_loss = -2 * softmax(2, f, k) + total(2, lam(j, softmax(2, f, j) ** 2))
+separable.examples.append(
+    {"K": 2, "C": _all_scores, "Psi": lam([f, k], _brier_loss), "R": lam(s, 0), **_brier}
+)
+_sides = {"g": lam(s, exp(-s)), "h": lam(s, s)}
+binary.examples.append({"Psi": lam([f, k], if_else(eq(k, 0), f(0), exp(-f(0)))), **_sides})

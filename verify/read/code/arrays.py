@@ -85,7 +85,12 @@ def _balanced(combine: Callable[[Expr, Expr], Expr], empty: Expr, parts: Sequenc
     return combine(*(_balanced(combine, empty, half) for half in halves))
 
 
-total = partial(_balanced, scalars.add, ZERO)
+def total(parts: Sequence[Expr]) -> Expr:
+    """The constants are added last, so that one example's does not pass for another's."""
+    groups = ([x for x in parts if bool(x.variables) == varying] for varying in (True, False))
+    return scalars.add(*(_balanced(scalars.add, ZERO, group) for group in groups))
+
+
 _greatest = partial(_balanced, scalars.maximum, MINUS_INFINITY)
 _least = partial(_balanced, scalars.minimum, MINUS_INFINITY.args[0])
 

@@ -168,5 +168,8 @@ def losses_by_label(
     else:
         # A weighted mean: only the ratios of the weights matter.
         factor = common_measure([max(map(abs, a.terms.values())) for a, _ in pairs if a.terms])
-    shared = first.offset.scaled(Fraction(1, size))
-    return [(loss + shared).scaled(1 / factor) for loss in ours], factor
+    # A constant that no example claims belongs to those whose loss is constant, or else to all.
+    takers = [k for k in first.labels if not ours[k].terms] or first.labels
+    share = first.offset.scaled(Fraction(1, len(takers)))
+    whole = (loss + share if k in takers else loss for k, loss in enumerate(ours))
+    return [loss.scaled(1 / factor) for loss in whole], factor

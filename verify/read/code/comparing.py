@@ -121,7 +121,8 @@ def compare(
             continue
         with np.errstate(all="ignore"):
             worst = int(np.argmax(np.nan_to_num(np.abs(ours - theirs), nan=np.inf)))
-        gap = f"the code gives {theirs[worst]:.6g} where the formula gives {ours[worst]:.6g}"
+        exact = precise.nstr(sum(values) if batch.is_reduced else values[worst], 6)
+        gap = f"the code gives {theirs[worst]:.6g} where the formula gives {exact}"
         if scale in _MODERATE:
             raise Refusal(f"tracing failed: at scores up to ±{scale:g}, {gap}", loss.line)
         difference = difference or f"At scores up to ±{scale:g}, floating point fails: {gap}."

@@ -70,7 +70,7 @@ def read_code(
 
 def _read(loss: Loss, classes: int, kind: str, framework: str) -> TracedLoss:
     own, every = tracer(framework), list(range(classes))
-    first = traced_batch(loss, own, kind, classes, [*every, 0])
+    first = traced_batch(loss, own, kind, classes, [*every, 0, 1])
     second = traced_batch(loss, own, kind, classes, [*every[::-1], *[classes - 1] * 3])
     sums, factor = losses_by_label(first, second, classes, loss.line)
     losses = tuple(part.formula for part in sums)
