@@ -7,9 +7,8 @@ import pytest
 from flint import fmpq
 
 from theorems import foundations
-from theorems.bayes import joint
 from theorems.definitions import cost, posterior, y
-from theorems.sample import concentration, finite_class, ratio, tails
+from theorems.sample import concentration, finite_class, joint, ratio, tails
 from theorems.sample.means import drawn, mean, on_average
 from theorems.sample.notions import S, T, X, Y, observable, of_sample, redrawn, statistic
 from theorems.sample.statistics import regular

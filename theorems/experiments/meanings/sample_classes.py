@@ -7,7 +7,6 @@ from typing import Any
 
 from flint import fmpq, fmpq_mat
 
-from theorems.bayes.joint import J, disintegrates, joint_law
 from theorems.experiments.meanings.classes import multiples
 from theorems.experiments.meanings.distributions import POINTS, Random, phi_risk
 from theorems.experiments.meanings.samples import Cost, observations
@@ -17,6 +16,7 @@ from theorems.oracle import quadratic_span as span
 from theorems.oracle import selection
 from theorems.sample import finite_class, ratio
 from theorems.sample.averages import sample_risk
+from theorems.sample.joint import J, disintegrates, joint_law
 from theorems.sample.notions import S
 from theorems.symbols import P, b, c, d, eta_X, n, phi, r
 from verify.experiments.construction import ValueBuilder
