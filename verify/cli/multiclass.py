@@ -78,7 +78,13 @@ def run(options: argparse.Namespace) -> int:
         surrogate = read_surrogate(analysis.loss, options.classes, options.sum_to_zero)
         body = analysis.certificate
         own = [] if body is None else [Certificate("multiclass", str(surrogate), body)]
-        save(options.certificates, own + analysis.properness.certificates())
+        general = analysis.by_kernel()
+        found = (
+            own
+            + analysis.properness.certificates()
+            + (general.certificates() if general is not None else [])
+        )
+        save(options.certificates, list({each.name: each for each in found}.values()))
     if options.out is not None:
         from verify.analysis.multiclass.report import PAGE, report_files
 

@@ -2,14 +2,18 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
+from functools import cache, partial
 from typing import Any
 
+from verify.analysis.multiclass import kernel
 from verify.analysis.multiclass.results import MulticlassAnalysis
 from verify.analysis.proper import multiclass_properness
+from verify.analysis.targets.results import ProblemAnalysis
 from verify.read.conditions import read_where
 from verify.read.multiclass import is_symmetric, read_multiclass
 from verify.read.targets import multiclass_problem, names_in
-from verify.search.answer import undecided
+from verify.search.answer import Answer, undecided
 from verify.search.multiclass.session import MulticlassSearch
 from verify.search.multiclass.validity import NegativeLoss
 from verify.search.workspace import Workspace
@@ -62,31 +66,73 @@ def analyze_multiclass(
     formula = read_multiclass(formula, classes, constants=constants, probability=probability)
     surrogate = read_surrogate(formula, classes, sum_to_zero)
     try:
-        session = MulticlassSearch(surrogate, workspace)
+        return _as_symmetric(surrogate, workspace)
     except NegativeLoss:
         with suppress(InputError):
             analysis = _as_problem(formula, classes, sum_to_zero, None, (), workspace)
             if analysis.problem is not None and analysis.problem.findings.bounded is not None:
                 return analysis
         raise
+
+
+def _as_symmetric(surrogate: Surrogate, workspace: Workspace) -> MulticlassAnalysis:
+    """By the multiclass checker where it is quick, and by the kernel where that leaves it open."""
+    bounded = cache(partial(kernel.by_kernel, surrogate, workspace, "bound"))
+    session = MulticlassSearch(surrogate, workspace, lambda: bool(bounded().rule_calibrated))
     findings = session.findings
-    some, argmax = (findings.calibrated, findings.argmax) if findings else (None, None)
+    checked = {
+        "calibrated": findings and findings.calibrated,
+        "argmax_calibrated": findings and findings.argmax,
+    }
+    answers = {
+        name: Answer(own.holds, own.reason, tuple(own.theorems), "multiclass checker")
+        if own
+        else undecided(session.obstacle)
+        for name, own in checked.items()
+    }
+    witnesses = {name: own.witness if own else None for name, own in checked.items()}
+    general = None
+    if findings is not None and not all(checked.values()):
+        known = bounded.cache_info().currsize and bounded().rule_calibrated
+        general = bounded() if known else kernel.by_kernel(surrogate, workspace, "all")
+        found = general.findings
+        proved = (found.calibrated, found.witness), (found.rule_calibrated, found.rule_witness)
+        for name, (answer, witness) in zip(checked, proved, strict=True):
+            if not checked[name] and (answer.holds is not None or workspace.ran_out):
+                answers[name], witnesses[name] = (
+                    _for_argmax(answer, general),
+                    kernel.as_witness(surrogate, witness),
+                )
     admissible = findings.admissible if findings else {}
-    answers = {"calibrated": some, "argmax_calibrated": argmax}
+    later = partial(kernel.for_its_bound, surrogate, workspace.remaining)
     return MulticlassAnalysis(
         loss=surrogate.formula,
-        classes=classes,
-        sum_to_zero=sum_to_zero,
-        calibrated=None if some is None else some.holds,
-        argmax_calibrated=None if argmax is None else argmax.holds,
-        admissible={size: admissible.get(size) for size in range(2, classes + 1)},
-        witness=None if some is None else some.witness,
-        argmax_witness=None if argmax is None else argmax.witness,
-        reasons={name: a.reason if a else session.obstacle for name, a in answers.items()},
-        theorems=tuple(dict.fromkeys(id for a in answers.values() if a for id in a.theorems)),
+        classes=surrogate.classes,
+        sum_to_zero=surrogate.sum_to_zero,
+        calibrated=answers["calibrated"].holds,
+        argmax_calibrated=answers["argmax_calibrated"].holds,
+        admissible={size: admissible.get(size) for size in range(2, surrogate.classes + 1)},
+        witness=witnesses["calibrated"],
+        argmax_witness=witnesses["argmax_calibrated"],
+        reasons={name: answer.reason for name, answer in answers.items()},
+        theorems=tuple(dict.fromkeys(id for answer in answers.values() for id in answer.theorems)),
         certificate=findings.certificate() if findings and findings.statements() else None,
         deferred=multiclass_properness(surrogate, workspace),
+        rests_on={name: answer.rests_on for name, answer in answers.items()},
+        by_kernel=cache(later)
+        if general is None and answers["argmax_calibrated"]
+        else lambda: general,
     )
+
+
+def _for_argmax(answer: Answer, general: ProblemAnalysis) -> Answer:
+    """With a reason that names the rule, which the kernel's answer calls the given or found one."""
+    if not answer or answer is not general.findings.calibrated:
+        return answer
+    if general.found_rule is None:
+        return replace(answer, reason="argmax f is")
+    tests = (f"class {k} if {test}" for k, test in enumerate(general.found_rule[:-1], 1))
+    return replace(answer, reason=f"predict {', else '.join(tests)}, else the last")
 
 
 def _as_family(
@@ -147,4 +193,9 @@ def _as_problem(
         theorems=analysis.theorems,
         certificate=None,
         problem=analysis,
+        rests_on={
+            "calibrated": analysis.findings.calibrated.rests_on,
+            "argmax_calibrated": argmax.rests_on,
+        },
+        by_kernel=lambda: analysis,
     )

@@ -2,7 +2,7 @@
 
 import re
 import textwrap
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
@@ -10,7 +10,9 @@ from typing import TYPE_CHECKING, Any
 from verify.analysis.proper import Deferred, Properness
 from verify.read.printing import to_latex
 from verify.report import markdown
-from verify.trusted.expr import Expr
+from verify.search.answer import Basis
+from verify.search.targets.findings import RegretBound
+from verify.trusted.expr import ONE, Expr
 from verify.trusted.multiclass.surrogate import Surrogate, show
 from verify.trusted.multiclass.witness import Witness
 
@@ -21,6 +23,11 @@ if TYPE_CHECKING:
     from verify.analysis.targets.results import ProblemAnalysis
 
 _WORDS = {True: "yes", False: "no", None: "undecided"}
+_SUBJECTS = {
+    "calibrated": "some rule",
+    "argmax_calibrated": "argmax",
+    "regret_bound": "regret bound",
+}
 _WIDTH = 100
 _VECTOR, _GLUE = re.compile(r"(\S+ = )?\([^()]*\)|\S+ = "), "\N{NO-BREAK SPACE}"
 
@@ -51,6 +58,16 @@ class MulticlassAnalysis:
     """The whole answer, with its witness, if the loss was decided as a problem with a target."""
     family: "MulticlassFamilyAnalysis | None" = None
     """With parameters, or for every K: the regions, with their reasons and witnesses."""
+    rests_on: Mapping[str, Basis | None] = field(default_factory=dict)
+    """The checker that accepted each of the two verdicts, by the name of its field."""
+    by_kernel: Callable[[], "ProblemAnalysis | None"] = field(default=lambda: None, compare=False)
+    """What the methods for any target prove. Unless a verdict needs them, they run on first use."""
+
+    @property
+    def regret_bound(self) -> RegretBound | None:
+        """For argmax f, if one was found: target regret ≤ c · (surrogate regret)^(1/s)."""
+        found = self.by_kernel()
+        return None if found is None else found.regret_bound
 
     @property
     def regions(self) -> dict[str, str] | None:
@@ -98,12 +115,32 @@ class MulticlassAnalysis:
             ("Calibrated for argmax f", self.argmax_calibrated, self.reasons["argmax_calibrated"]),
         ]
         for verdict, run in groupby(self.admissible, self.admissible.get):
+            if verdict is None and self.rests_on.get("calibrated") == "kernel":
+                continue
             first, *rest = run
             sizes = f"S^({first})" + (f" to S^({rest[-1]})" if rest else "")
             rows.append((f"{sizes} admissible", verdict, ""))
         rows.append(("Proper for the softmax", self.proper, self.properness.answer.reason))
         answers = [(question, _WORDS[verdict], reason) for question, verdict, reason in rows]
-        return answers + [(heading, words, "") for heading, words in self.properness.rows()]
+        answers += [(heading, words, "") for heading, words in self.properness.rows()]
+        if (bound := self.regret_bound) is not None:
+            regret = "surrogate regret" if bound.s == ONE else f"(surrogate regret)^({1 / bound.s})"
+            answers.append(("Regret bound", f"0-1 regret ≤ {bound.c} · {regret}", ""))
+        return answers + [("Rests on", words, "") for words in [self._bases()] if words]
+
+    def _bases(self) -> str:
+        """Each checker, with the answers that it accepted."""
+        accepted: dict[str, list[str]] = {}
+        for name, basis in self._rests_on().items():
+            if basis is not None:
+                accepted.setdefault(basis, []).append(_SUBJECTS[name])
+        if len(accepted) == 1:
+            return f"the {next(iter(accepted))}"
+        return ", ".join(f"the {basis} ({', '.join(names)})" for basis, names in accepted.items())
+
+    def _rests_on(self) -> dict[str, Basis | None]:
+        bound = self.regret_bound
+        return {**self.rests_on, "regret_bound": None if bound is None else bound.holds.rests_on}
 
     def to_markdown(self, heading: str) -> str:
         """The verdicts and the witness, under a line that displays the loss."""
@@ -120,6 +157,7 @@ class MulticlassAnalysis:
         """The fields that `python -m verify multiclass --json` prints."""
         if self.family is not None:
             return self.family.to_json()
+        general = self.by_kernel()
         fields = {
             "loss": str(self.loss),
             "classes": self.classes,
@@ -130,6 +168,8 @@ class MulticlassAnalysis:
             "witness": self.witness and self.witness.to_json(),
             "argmax_witness": self.argmax_witness and self.argmax_witness.to_json(),
             **self.properness.to_json(),
+            "regret_bound": None if general is None else general.to_json()["regret_bound"],
+            "rests_on": self._rests_on(),
             "reasons": dict(self.reasons),
             "theorems": list(self.theorems),
         }

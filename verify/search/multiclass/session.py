@@ -17,7 +17,11 @@ from verify.trusted.multiclass.surrogate import Surrogate
 class MulticlassSearch:
     """`findings` is None if the loss was not shown to be defined. `obstacle` says what is open."""
 
-    def __init__(self, surrogate: Surrogate, workspace: Workspace) -> None:
+    def __init__(
+        self, surrogate: Surrogate, workspace: Workspace, settled: Callable[[], bool] = bool
+    ) -> None:
+        """If no family fits, `settled` may say that counterexamples need not be looked for."""
+        self._settled = settled
         self.findings: Findings | None = None
         self._fault = "no family's condition was proved, and no counterexample was confirmed"
         self._workspace, self._lemmas = workspace, workspace.lemmas(LEMMA_EFFORT)
@@ -56,7 +60,9 @@ class MulticlassSearch:
         ]
         for search in searches:
             if findings.calibrated is None:
-                self._try(findings, search, 1 if search is searches[-1] else 1 / 2)
+                if search is searches[-1] and self._settled():
+                    return
+                self._try(findings, search, 1 / 2)
         if findings.argmax is None or not (findings.argmax.holds or findings.argmax.witness):
             self._try(findings, lambda: counterexample_steps(surrogate, "argmax", self._lemmas), 1)
 

@@ -1,6 +1,6 @@
 """Decide a `Problem`: try each method in turn, and draw what follows from their answers."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -33,11 +33,13 @@ METHODS: list[Method] = [piecewise_linear, _smooth]
 """Each returns at once from a problem that is not of its kind."""
 
 
-def decide_problem(problem: Problem, workspace: Workspace) -> Findings:
+def decide_problem(
+    problem: Problem, workspace: Workspace, methods: Sequence[Method] = METHODS
+) -> Findings:
     """Raises InputError if the problem is found to be ill posed."""
     bridge, findings = Bridge(problem), Findings()
     workspace.attempt(partial(refuse_ill_posed, problem))
-    for method in METHODS:
+    for method in methods:
         if _is_open(problem, findings):
             workspace.attempt(partial(method, bridge, workspace, findings))
             # These steps are few and small, and are worth taking when the time is up.

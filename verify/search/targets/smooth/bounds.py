@@ -73,14 +73,16 @@ def _floor(charts: Sequence[Chart], y: int) -> tuple[Fraction, Theorem]:
     return floor, elementary(loss >= floor, *map(rules.assume, surrogate.constraints))
 
 
-def prove_regret_bound(bridge: Bridge, bounded: Theorem, charts: Sequence[Chart]) -> Theorem:
-    """⊢ `bridge.regret_bound(c, 2)` for some c, or Rejected."""
+def prove_regret_bound(
+    bridge: Bridge, bounded: Theorem, charts: Sequence[Chart], exchanges: bool = True
+) -> Theorem:
+    """⊢ `bridge.regret_bound(c, 2)` for some c, or Rejected. Exchanges are the slower proofs."""
     regions = [to_term(region) for region in bridge.problem.regions]
     cells = [[Cell(chart, region) for region in regions] for chart in charts]
     methods = [
         (own, Descent(own).gain) for own in sorted(cells, key=lambda own: len(own[0].chart.domain))
     ]
-    methods += [(own, partial(_by_exchange, own)) for own in reversed(cells)]
+    methods += [(own, partial(_by_exchange, own)) for own in reversed(cells) if exchanges]
     for own, method in methods:
         with suppress(Rejected):
             return _Search(own, method).conclude(bridge, bounded)

@@ -8,15 +8,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 
-import numpy as np
-
-from verify.search.calculus.algebra import ONE, ZERO, differentiate, switch
+from verify.search.calculus.algebra import ONE, ZERO
 from verify.search.tactics.elementary import exp
 from verify.search.tactics.language import between, eq
 from verify.search.targets.smooth import numeric, shapes
-from verify.search.targets.smooth.ranges import HIGH, LOW, Ranges, grid, within
-from verify.search.targets.smooth.reasoning import by_slopes, elementary, lemma, linear, polynomial
-from verify.search.targets.smooth.shapes import ARGUMENT, Combination
+from verify.search.targets.smooth.ranges import HIGH, LOW, Ranges, within
+from verify.search.targets.smooth.reasoning import lemma, linear, polynomial
+from verify.search.targets.smooth.shapes import Combination
+from verify.search.targets.smooth.tangents import bend_of, near_tangent
 from verify.search.targets.steps import cited, dot
 from verify.trusted.errors import Rejected
 from verify.trusted.kernel import rules
@@ -125,32 +124,13 @@ class Move:
     def _of_function(self, term: Term, side: int) -> Expansion:
         inner, function = shapes.core(term), shapes.outer(term)
         there, is_affine = self.moved(inner), shapes.is_affine(inner)
-        bend = _bend(side * function, None, None) if is_affine else None
+        bend = bend_of(side * function, None, None) if is_affine else None
         conditions: list[Theorem] = []
-        plain = function
         if bend is None:
             conditions, low, high = self._reach(inner)
-            if (bend := _bend(side * function, low, high)) is None:
+            if (bend := bend_of(side * function, low, high)) is None:
                 raise Rejected(f"{term} has a kink here, or bends without bound")
-            plain = _without_idle_kinks(function, low, high)
-        before, after = (substitute(plain, {ARGUMENT: x}) for x in (inner, there))
-        tangent = substitute(differentiate(plain, ARGUMENT), {ARGUMENT: inner})
-
-        def near_tangent(first: Term, second: Term) -> Term:
-            return side * (second - first - tangent * (there - inner)) <= bend * (there - inner) ** 2
-
-        goal = near_tangent(before, after)
-        if shapes.has_kink(plain) or shapes.is_polynomial(plain):
-            fact = elementary(goal, *conditions, hiding=(inner, there))
-        else:
-            fact = by_slopes(goal, *conditions, moving=there, start=inner)
-        if plain != function:
-            ends = ((term, before, inner), (self.moved(term), after, there))
-            same = [
-                elementary(eq(a, b), *(c for c in conditions if c.formula.args[0] == x), hiding=[x])
-                for a, b, x in ends
-            ]
-            fact = linear(near_tangent(term, self.moved(term)), fact, *same)
+        tangent, fact = near_tangent(function, side, bend, (inner, there), conditions)
         if is_affine:
             slope, error = self.rate(inner) * tangent, bend * self.rate(inner) ** 2
             claim = self._claim(term, side, slope, error)
@@ -240,33 +220,3 @@ class Move:
 
 def square() -> Theorem:
     return polynomial(STEP**2 >= 0, hiding=[STEP])
-
-
-def _without_idle_kinks(function: Term, low: Fraction | None, high: Fraction | None) -> Term:
-    """With each maximum or the like that seems to keep to one branch replaced by that branch."""
-    points = {ARGUMENT: grid(*(None if end is None else float(end) for end in (low, high)), 3)}
-    while (kink := switch(function, ARGUMENT)) is not None:
-        signs = np.unique(np.sign(numeric.values(kink.gap, points)))
-        if len(signs) != 1 or not np.isfinite(signs[0]):
-            break
-        function = kink.piece(function, int(signs[0]))
-    return function
-
-
-def _bend(function: Term, low: Fraction | None, high: Fraction | None) -> Fraction | None:
-    """Half of what the second derivative seems to come up to. None if it seems unbounded."""
-    found = []
-    for reach, size in ((20, 2_001), (40, 24_001)):
-        start = float(low) if low is not None else min(float(high or 0), 0) - reach
-        stop = float(high) if high is not None else max(float(low or 0), 0) + reach
-        points = np.linspace(start, stop, size, dtype=np.longdouble)
-        heights = numeric.values(function, {ARGUMENT: points})
-        if not np.isfinite(heights).all() or start == stop:
-            return None
-        width = (points[1] - points[0]) ** 2
-        noise = 16 * np.finfo(heights.dtype).eps * abs(heights).max()
-        found.append(float(max(np.diff(heights, 2).max() - noise, 0) / width / 2))
-    if found[1] > 1.2 * found[0] + 1e-9:
-        return None
-    exact = numeric.simple(found[0], 1e-7, 64)
-    return numeric.rounded(max(found) * 1.05, HIGH) if exact is None else exact

@@ -4,8 +4,8 @@ import math
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from fractions import Fraction
 from functools import cached_property
+from typing import Literal, TypeAlias
 
 import numpy as np
 
@@ -20,16 +20,20 @@ from verify.search.targets.smooth.reasoning import linear
 from verify.search.targets.smooth.witnesses import Landscape
 from verify.search.workspace import Workspace
 from verify.trusted.errors import InputError, Rejected
-from verify.trusted.expr import num
 from verify.trusted.kernel.elementary import to_expr
 from verify.trusted.kernel.rules import Theorem
 from verify.trusted.kernel.terms import substitute
-from verify.trusted.reals.check import undefined_part
 
 MOST_SCORES, MOST_LABELS, MOST_DECISIONS = 12, 24, 40
 
 
-def decide_smooth(bridge: Bridge, workspace: Workspace, findings: Findings) -> None:
+Depth: TypeAlias = Literal["descent", "bound", "all"]
+"""What to look for: a regret bound by a step alone, any regret bound, or witnesses and rules too."""
+
+
+def decide_smooth(
+    bridge: Bridge, workspace: Workspace, findings: Findings, depth: Depth = "all"
+) -> None:
     """A method for `decide_problem`."""
     problem = bridge.problem
     if problem.parameters or all(shapes.is_piecewise_linear(to_term(x)) for x in problem.surrogate):
@@ -45,7 +49,7 @@ def decide_smooth(bridge: Bridge, workspace: Workspace, findings: Findings) -> N
         )
         return
     try:
-        search = SmoothSearch(bridge, findings)
+        search = SmoothSearch(bridge, findings, depth)
     except Rejected as obstacle:
         findings.obstacles.append(str(obstacle))
         return
@@ -59,21 +63,16 @@ def decide_smooth(bridge: Bridge, workspace: Workspace, findings: Findings) -> N
 class SmoothSearch:
     """Each stage fills in what it finds, and raises Rejected if that is nothing."""
 
-    def __init__(self, bridge: Bridge, findings: Findings) -> None:
-        self._bridge, self._findings = bridge, findings
+    def __init__(self, bridge: Bridge, findings: Findings, depth: Depth) -> None:
+        self._bridge, self._findings, self._depth = bridge, findings, depth
         self._surrogate = Surrogate(bridge.problem)
         if not numeric.count(self._surrogate.points):
             raise Rejected("no scores were found that meet the conditions")
         self._regions = [to_term(region) for region in bridge.problem.regions]
 
     def stages(self) -> Sequence[Callable[[], None]]:
-        return (
-            self.bound_below,
-            self.bound_regret,
-            self._no_rule,
-            self._not_the_rule,
-            self._another_rule,
-        )
+        further = self._no_rule, self._not_the_rule, self._another_rule
+        return self.bound_below, self.bound_regret, *(further if self._depth == "all" else ())
 
     @cached_property
     def _charts(self) -> list[Chart]:
@@ -94,8 +93,7 @@ class SmoothSearch:
         return self._findings.calibrated.holds is None and not self._findings.rule_calibrated
 
     def bound_below(self) -> None:
-        """Raises InputError for a loss that is found to be undefined, or not bounded below."""
-        self._refuse_undefined()
+        """Raises InputError for a loss that is found not to be bounded below."""
         self._refuse_unbounded()
         self._findings.bounded = prove_bounded(self._bridge, self._charts)
 
@@ -107,7 +105,7 @@ class SmoothSearch:
             findings.rule_calibrated = bridge.answer(bridge.rule_calibrated, calibrated, reason)
 
     def _regret_bound(self, bridge: Bridge) -> tuple[RegretBound, Theorem]:
-        proof = prove_regret_bound(bridge, self._bounded, self._charts)
+        proof = prove_regret_bound(bridge, self._bounded, self._charts, self._depth != "descent")
         *_, c, s = proof.formula.args
         bound = RegretBound(to_expr(c), to_expr(s), bridge.answer(bridge.regret_bound(c, s), proof))
         return bound, bridge.bound_calibrates(self._bounded, proof)
@@ -137,19 +135,6 @@ class SmoothSearch:
                 )
                 findings.found_rule, findings.found_bound = rule, bound
                 return
-
-    def _refuse_undefined(self) -> None:
-        problem, surrogate = self._bridge.problem, self._surrogate
-        rough = {name: np.append(0, v[::10]).round(1) for name, v in surrogate.points.items()}
-        points = numeric.satisfying(surrogate.constraints, rough)
-        for y, i in np.argwhere(~np.isfinite(numeric.table(surrogate.losses, points)).T)[:5, ::-1]:
-            point = {x.name: num(round(Fraction(float(v[i])), 1)) for x, v in points.items()}
-            with suppress(Rejected):
-                if (part := undefined_part(problem.surrogate[y] >= 0, point)) is not None:
-                    where = ", ".join(f"{name} = {value}" for name, value in point.items())
-                    raise InputError(
-                        f"the loss on {problem.label(y)} is undefined at {where}, where `{part}` is"
-                    )
 
     def _refuse_unbounded(self) -> None:
         problem, surrogate = self._bridge.problem, self._surrogate

@@ -63,11 +63,6 @@ def is_applied(term: Term, function: Term) -> bool:
     return term.op == "apply" and term.args[0] == function
 
 
-def is_polynomial(term: Term) -> bool:
-    divisors = (node.args[-1] for node in walk(term) if node.op == "/")
-    return not any(x.free for x in (*divisors, *(n for n in walk(term) if n.op == "apply")))
-
-
 def has_kink(term: Term) -> bool:
     return any(node.op in KINKS and node.free for node in walk(term))
 
