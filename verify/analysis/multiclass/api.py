@@ -21,6 +21,9 @@ from verify.trusted.errors import InputError
 from verify.trusted.expr import Expr
 from verify.trusted.multiclass.surrogate import MOST_CLASSES, Surrogate
 
+_ASIDE = 3.0
+"""The seconds that properness may take for a loss that was too hard for the checker."""
+
 
 def read_surrogate(formula: str | Expr, classes: int, sum_to_zero: bool) -> Surrogate:
     return Surrogate(read_multiclass(formula, classes), classes, sum_to_zero)
@@ -92,7 +95,7 @@ def _as_symmetric(surrogate: Surrogate, workspace: Workspace) -> MulticlassAnaly
     }
     witnesses = {name: own.witness if own else None for name, own in checked.items()}
     general = None
-    if findings is not None and not all(checked.values()):
+    if not all(checked.values()):
         known = bounded.cache_info().currsize and bounded().rule_calibrated
         general = bounded() if known else kernel.by_kernel(surrogate, workspace, "all")
         found = general.findings
@@ -104,6 +107,7 @@ def _as_symmetric(surrogate: Surrogate, workspace: Workspace) -> MulticlassAnaly
                     kernel.as_witness(surrogate, witness),
                 )
     admissible = findings.admissible if findings else {}
+    proper = multiclass_properness(surrogate, workspace)
     later = partial(kernel.for_its_bound, surrogate, workspace.remaining)
     return MulticlassAnalysis(
         loss=surrogate.formula,
@@ -117,7 +121,9 @@ def _as_symmetric(surrogate: Surrogate, workspace: Workspace) -> MulticlassAnaly
         reasons={name: answer.reason for name, answer in answers.items()},
         theorems=tuple(dict.fromkeys(id for answer in answers.values() for id in answer.theorems)),
         certificate=findings.certificate() if findings and findings.statements() else None,
-        deferred=multiclass_properness(surrogate, workspace),
+        deferred=proper
+        if general is None
+        else replace(proper, seconds=min(proper.seconds, _ASIDE)),
         rests_on={name: answer.rests_on for name, answer in answers.items()},
         by_kernel=cache(later)
         if general is None and answers["argmax_calibrated"]

@@ -8,7 +8,7 @@ from functools import partial
 
 from verify.search.calculus.assumptions import relieved
 from verify.search.tactics.elementary import sqrt, to_term
-from verify.search.tactics.language import FALSE, all_of
+from verify.search.tactics.language import FALSE, all_of, eq
 from verify.search.targets.bridge import Bridge
 from verify.search.targets.smooth import exchange, numeric
 from verify.search.targets.smooth.cells import Cell
@@ -24,6 +24,7 @@ from verify.search.targets.smooth.reasoning import (
     lemma,
     linear,
 )
+from verify.search.targets.smooth.shapes import walk
 from verify.search.targets.smooth.symmetry import symmetries
 from verify.search.targets.statements import SCORES
 from verify.search.targets.steps import conjoin, for_all, supposing
@@ -57,6 +58,18 @@ def prove_bounded(bridge: Bridge, charts: Sequence[Chart]) -> Theorem:
     return bridge.prove_bounded(
         floor, lambda goal: as_stated(surrogate, proofs[goal.args[1]], goal)
     )
+
+
+def require_defined(charts: Sequence[Chart]) -> None:
+    """Rejected unless each logarithm, root and quotient is shown to be defined, as typed.
+
+    The kernel's functions are total, so its theorems alone would not say so.
+    """
+    surrogate = charts[0].surrogate
+    views = [(chart, Ranges([*map(rules.assume, chart.domain)])) for chart in reversed(charts)]
+    for y, loss in enumerate(surrogate.losses):
+        if not any(all(map(ranges.defines, walk(chart.typed[y]))) for chart, ranges in views):
+            elementary(eq(loss, loss), *map(rules.assume, surrogate.constraints))
 
 
 def _floor(charts: Sequence[Chart], y: int) -> tuple[Fraction, Theorem]:

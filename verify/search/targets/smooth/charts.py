@@ -106,7 +106,8 @@ class Chart:
         self.surrogate = surrogate
         self.link = {score: score for score in surrogate.scores}
         self.domain = surrogate.constraints
-        self.losses = [shapes.normal(loss) for loss in surrogate.losses]
+        self.typed = surrogate.losses
+        self.losses = [shapes.normal(loss) for loss in self.typed]
 
     @property
     def variables(self) -> list[Term]:
@@ -224,8 +225,8 @@ class Softmax(Chart):
         self._known: dict[Term, Term] = {}
         self._trial = numeric.chosen(surrogate.points, slice(0, 4_000, 20))
         self._trial = numeric.mapped(self.link, self._trial)
-        self._typed = [self._recognised(loss) for loss in surrogate.losses]
-        self.losses = [shapes.normal(loss) for loss in self._typed]
+        self.typed = [self._recognised(loss) for loss in surrogate.losses]
+        self.losses = [shapes.normal(loss) for loss in self.typed]
 
     def _recognised(self, term: Term) -> Term:
         """With the largest parts that are affine in the shares, or in their logarithms, as such."""
@@ -262,7 +263,7 @@ class Softmax(Chart):
     def same(self) -> list[Theorem]:
         known = [elementary(eq(a, substitute(b, self.link))) for a, b in self._known.items()]
         found = []
-        for loss, typed in zip(self.surrogate.losses, self._typed, strict=True):
+        for loss, typed in zip(self.surrogate.losses, self.typed, strict=True):
             tidied = instantiated(normalised(typed), self.link, following([]))
             found.append(chained(rewritten(loss, known), tidied))
         return found

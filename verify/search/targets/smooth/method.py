@@ -13,7 +13,7 @@ from verify.search.tactics.elementary import to_term
 from verify.search.targets.bridge import Bridge
 from verify.search.targets.findings import Findings, RegretBound
 from verify.search.targets.smooth import failures, numeric, rays, shapes
-from verify.search.targets.smooth.bounds import prove_bounded, prove_regret_bound
+from verify.search.targets.smooth.bounds import prove_bounded, prove_regret_bound, require_defined
 from verify.search.targets.smooth.charts import Chart, Surrogate, charts
 from verify.search.targets.smooth.guessed_rules import guessed_rules
 from verify.search.targets.smooth.reasoning import linear
@@ -56,7 +56,9 @@ def decide_smooth(
     for stage in search.stages():
         workspace.attempt(stage, share=2 / 3)
     findings.obstacles.append(
-        "no step was proved to gain wherever the rule is wrong, and no witness was confirmed"
+        "the surrogate was not shown to be defined and bounded below"
+        if findings.bounded is None
+        else "no step was proved to gain wherever the rule is wrong, and no witness was confirmed"
     )
 
 
@@ -95,6 +97,7 @@ class SmoothSearch:
     def bound_below(self) -> None:
         """Raises InputError for a loss that is found not to be bounded below."""
         self._refuse_unbounded()
+        require_defined(self._charts)
         self._findings.bounded = prove_bounded(self._bridge, self._charts)
 
     def bound_regret(self) -> None:

@@ -8,6 +8,7 @@ from itertools import product
 import numpy as np
 
 from verify.search.calculus.algebra import ONE
+from verify.search.tactics.elementary import log, power, sqrt
 from verify.search.targets.smooth import numeric, optimise, shapes
 from verify.search.targets.smooth.numeric import Array
 from verify.search.targets.smooth.reasoning import attempt, elementary, linear, polynomial
@@ -160,6 +161,18 @@ class Ranges:
     def _is_signed(self, term: Term) -> bool:
         ends = zip(self.ends(term), (LOW, HIGH), strict=True)
         return any(e and (s * e.value < 0 or (not e.value and e.strict)) for e, s in ends)
+
+    def defines(self, node: Term) -> bool:
+        """Whether its operands stay where its outermost operation is defined."""
+        if node.op == "/":
+            return self._is_signed(node.args[1])
+        if not any(shapes.is_applied(node, partial) for partial in (log, sqrt, power)):
+            return True
+        low = self.bound(node.args[1], LOW)
+        closed = shapes.is_applied(node, sqrt) or (
+            len(node.args) > 2 and (shapes.rational(node.args[2]) or 0) > 0
+        )
+        return low is not None and low.value >= 0 and (closed or self._is_signed(node.args[1]))
 
     def sign(self, term: Term) -> int:
         """Of a term that `known` shows never to be 0. Or Rejected."""
