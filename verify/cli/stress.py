@@ -14,7 +14,7 @@ _MOST_TRIALS = 1_000_000
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("target", choices=("claims", "certificates", "inputs"))
+    parser.add_argument("target", choices=("claims", "certificates", "inputs", "problems"))
     parser.add_argument(
         "--count", type=_number, default=100, metavar="N", help="how many trials (default 100)"
     )

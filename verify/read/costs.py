@@ -17,6 +17,7 @@ _NUMBER = re.compile(
 )
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 _TRUTH_FIRST = re.compile(r"(true|truth|actual|label)", re.IGNORECASE)
+_TOTAL = re.compile(r"(grand )?(total|sum)s?:?", re.IGNORECASE)
 Row = tuple[int, list[str]]
 """A line's number, and its cells."""
 
@@ -32,10 +33,15 @@ def load_costs(file: Path, labels: int) -> tuple[tuple[tuple[Expr, ...], ...], l
     if not any(map(_numbers, rows)):
         raise InputError(f"{file} has no row of costs")
     start = next(n for n, row in enumerate(rows) if _numbers(row))
+    # A row with a gap or a stray word is a faulty row of costs, and no title.
+    while start and any(map(_NUMBER.fullmatch, rows[start - 1][1])) and rows[start - 1][1][1:]:
+        start -= 1
     start += _is_numbered_header(rows[start:], labels)
     header, body = rows[start - 1][1] if start else [], rows[start:]
     named = not all(_NUMBER.fullmatch(cells[0]) for _, cells in body)
-    named = named or len(header) == len(body[0][1]) == labels + 1
+    named = (named or len(header) == labels + 1) and len(body[0][1]) > labels
+    if totals := [line for line, cells in body if _TOTAL.fullmatch(cells[0])]:
+        raise InputError(f"line {totals[0]} of {file} is a total, and no decision: remove it")
     if named and len(header) == len(body[0][1]) and _TRUTH_FIRST.match(header[0]):
         raise InputError(
             f"the rows of {file} are headed {quoted(header[0])}, but each must be a decision, and"

@@ -4,12 +4,16 @@ from collections.abc import Mapping, Sequence
 
 from verify.problem import Problem
 from verify.read.names import quoted
-from verify.search.targets.polyhedral.cells import is_piecewise_linear, where_defined
+from verify.search.targets.polyhedral.cells import (
+    is_piecewise_linear,
+    linear_formula,
+    where_defined,
+)
 from verify.search.targets.polyhedral.minima import Landscape
 from verify.trusted.errors import InputError
-from verify.trusted.expr import FALSE, TRUE, Expr, all_of, apply, num
+from verify.trusted.expr import FALSE, TRUE, Expr, all_of, apply, log, num, var
 
-_EFFORT = 500
+_EFFORT, _FAR = 500, 1000
 
 
 def refuse_ill_posed(problem: Problem) -> None:
@@ -25,6 +29,8 @@ def refuse_ill_posed(problem: Problem) -> None:
     if problem.rule is not None and TRUE not in problem.rule:
         covered = apply("or", FALSE, *problem.rule)
         _require(covered, conditions, "the rule takes no decision", ": end it with `True`")
+    if not problem.parameters and not all(map(is_piecewise_linear, problem.surrogate)):
+        _refuse_unbounded(problem)
 
 
 def refuse_undefined(problem: Problem) -> None:
@@ -35,6 +41,32 @@ def refuse_undefined(problem: Problem) -> None:
         if not is_piecewise_linear(formula):
             same = formula | ~formula if formula.is_condition else apply("eq", formula, formula)
             _require(same, conditions, "", "")
+
+
+def _refuse_unbounded(problem: Problem) -> None:
+    """Look for a ray of scores along which a loss provably falls below any bound."""
+    import numpy as np
+
+    from verify.search.multiclass.numeric import evaluate
+    from verify.search.reals import find_proof
+
+    t, axes = var("t"), np.eye(len(problem.scores), dtype=int)
+    rays = np.array([*axes, *(axes[1:] - axes[0]), *(axes - axes[-1]), axes.sum(axis=0)])
+    rays = np.concatenate([rays, -rays])
+    for y, loss in enumerate(problem.surrogate):
+        near, far = (
+            evaluate(loss, dict(zip(problem.scores, x * rays.T, strict=True)))
+            for x in (30.0, 300.0)
+        )
+        for ray in rays[np.broadcast_to(far < near - 1, len(rays))][:3].tolist():
+            scores = [linear_formula([entry], [t]) for entry in ray]
+            falls = all_of(*problem.constraints, loss <= -log(t) / _FAR)
+            there = falls.substitute(dict(zip(problem.scores, scores, strict=True)))
+            if find_proof(there, [t >= _FAR], _EFFORT) is not None:
+                raise InputError(
+                    f"the surrogate is unbounded below: the loss for {problem.label(y)} falls"
+                    f" without end at f = ({', '.join(map(str, scores))}) as t grows"
+                )
 
 
 def _always(statement: Expr, conditions: Sequence[Expr]) -> bool:
