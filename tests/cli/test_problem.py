@@ -2,6 +2,13 @@
 
 from pathlib import Path
 
+import pytest
+
+from theorems.declare import is_calibrated_for
+from verify.search.tactics.proof import StepFailed
+from verify.search.tactics.proof import run as run_proof
+from verify.trusted.solver import confirmed_by_cvc5
+
 REJECT = """
 surrogate = ["Max(0, 1 - f1, 1 - 3*f1)", "Max(0, 1 + f1, 1 + 3*f1)"]
 target = [["0", "1"], ["1", "0"], ["1/4", "1/4"]]
@@ -11,12 +18,19 @@ CS = "Max(0, 1 + Max(f[j], j != y) - f[y])"
 PATIENT = ("--timeout", 600)
 
 
-def test_a_calibrated_rule_with_certificates_that_replay(command):
+def test_a_calibrated_rule_with_proofs_that_cvc5_confirms(command):
     Path("reject.toml").write_text(REJECT)
-    run = command("problem", "reject.toml", "--json", "--certificates", "proofs", *PATIENT)
+    with confirmed_by_cvc5():
+        run = command("problem", "reject.toml", "--json", *PATIENT)
     assert (run.code, run.json["calibrated"], run.json["witness"]) == (0, True, None)
     assert {"c": "1/2", "s": "1", "best": True}.items() <= run.json["regret_bound"].items()
-    assert command("replay", "proofs", "--solver", "cvc5").code == 0
+
+
+def test_certificates_replay_alone(command):
+    Path("dear.toml").write_text(REJECT.replace("1/4", "1/3"))
+    assert command("problem", "dear.toml", "--certificates", "proofs", *PATIENT).code == 1
+    run = command("replay", "proofs", "--jobs", 1)
+    assert run.code == 0 and "problem-" in run.out
 
 
 def test_the_exit_code_follows_the_rule_if_there_is_one(command):
@@ -48,18 +62,14 @@ def test_a_named_target_is_echoed_and_drawn(command):
     assert Path("out/problem.svg").read_bytes().startswith(b"<?xml")
 
 
-def test_one_line_claims(command, claims_file):
-    path = claims_file(
-        """
-        from theorems.declare import is_calibrated_for
-        hinge, errors = ["Max(0, 1 - f1)", "Max(0, 1 + f1)"], [[0, 1], [1, 0]]
-        rule = ["f1 > t", "True"]
-        is_calibrated_for("mine.inside", hinge, errors, rule, where="-1 < t < 1")
-        is_calibrated_for("mine.edge", hinge, errors, rule, where="0 < t <= 1", expected="refuted")
-        is_calibrated_for("mine.wrong", "Max(0, 1 - f[y])", "abstain:1/4", classes=2)
-        """
+def test_one_line_claims():
+    hinge, errors, rule = ["Max(0, 1 - f1)", "Max(0, 1 + f1)"], [[0, 1], [1, 0]], ["f1 > t", "True"]
+    inside = is_calibrated_for("mine.inside", hinge, errors, rule, where="-1 < t < 1")
+    assert run_proof(inside.statement, inside.proof).theorem.formula == inside.statement
+    edge = is_calibrated_for(
+        "mine.edge", hinge, errors, rule, where="0 < t <= 1", expected="refuted"
     )
-    run = command("check", "mine.*", "--from", path, "--jobs", 1, "--json")
-    mine = {id: verdict for id, verdict in run.verdicts.items() if id.startswith("mine.")}
-    assert mine == {"mine.inside": "proved", "mine.edge": "refuted", "mine.wrong": "refuted"}
-    assert run.code == 1
+    assert run_proof(edge.statement, edge.proof, refute=True).theorem.formula == ~edge.statement
+    wrong = is_calibrated_for("mine.wrong", "Max(0, 1 - f[y])", "abstain:1/4", classes=2)
+    with pytest.raises(StepFailed, match="gives no"):
+        run_proof(wrong.statement, wrong.proof)

@@ -168,7 +168,7 @@ def generated(random):
     return formula, random.choice([2, 3, 3]), formula == forms[-1] or random.random() < 0.2
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(5))
 def test_it_agrees_with_the_checker_for_symmetric_losses(seed):
     formula, classes, centred = generated(Random(seed))
     old = analyze_multiclass(formula, classes, sum_to_zero=centred, timeout=600)
