@@ -1,7 +1,7 @@
 """The examples in the README and the manual run as they are printed.
 
-A page is followed from the top in an empty folder. A `python` block that opens with `# NAME.py` is
-saved under that name, and a `diff` block edits a line of it. A `pycon` block is a doctest, and each
+A page is followed from the top in an empty folder. A block that opens with `# NAME.py` or
+`# NAME.toml` is saved so, and a `diff` block edits a line of it. A `pycon` block is a doctest, and each
 `$` line of a `console` block is run.
 """
 
@@ -42,7 +42,7 @@ def test_examples_run_as_printed(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     names = {}
     for language, block in BLOCK.findall(page.read_text("utf-8")):
-        if language == "python" and (file := re.match(r"# (\S+\.py)\n", block)):
+        if language in ("python", "toml") and (file := re.match(r"# (\S+\.(py|toml))\n", block)):
             Path(file[1]).write_text(block, "utf-8")
         elif language == "diff":
             name, old, new = re.fullmatch(r"--- (.*)\n-(.*)\n\+(.*)\n", block).groups()
