@@ -53,7 +53,7 @@ def _value(node: Expr, at: Values) -> Ball:
 
 
 def _sides(statement: Expr) -> tuple[Expr, Expr]:
-    """What is said to be the greater, and the lesser. A side of 0 takes the other's negative terms."""
+    """The side that is said to be greater, and the other. a - b >= 0 is read as a >= b."""
     great, small = statement.args[:: 1 if statement.op in ("gt", "ge") else -1]
     while ZERO in (great, small) and (other := small if great == ZERO else great).op == "sub":
         great, small = other.args[:: -1 if great == ZERO else 1]

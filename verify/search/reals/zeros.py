@@ -59,7 +59,7 @@ def divisors(base: Form, name: str) -> list[Form]:
 
 
 def defies_rolle(form: Form) -> bool:
-    """Whether no derivative is simpler: it has a wave, or several powers with variable exponents."""
+    """Whether no derivative is simpler, as with a wave or several variable exponents."""
     moving = [atom for atom in form.all_atoms if atom.variables]
     bases = {
         inner
