@@ -72,3 +72,17 @@ def test_a_piecewise_linear_loss_loads_no_heavy_library():
     )
     done = subprocess.run([sys.executable, "-c", script], capture_output=True)
     assert done.stdout.splitlines()[-1] == b"set()"
+
+
+def test_calibration_is_printed_before_the_side_questions_are_asked(command, monkeypatch, capfd):
+    from verify.analysis.losses import api
+
+    def watched(*arguments, **keywords):
+        early.append(capfd.readouterr().out)
+        return side_questions(*arguments, **keywords)
+
+    early, side_questions = [], api._side_questions
+    monkeypatch.setattr(api, "_side_questions", watched)
+    run = command("loss", HINGE, *PATIENT)
+    assert early[0].splitlines()[-1].split()[:2] == ["calibrated", "yes:"]
+    assert "calibrated  " not in run.out and "Lipschitz constant" in run.out

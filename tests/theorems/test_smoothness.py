@@ -5,8 +5,8 @@ import pytest
 from theorems.analysis.euclidean import dot, squared_distance, squared_norm, termwise, u, v
 from theorems.analysis.notions import natural
 from theorems.consistency.penalty import ball_to_penalty, radius
+from theorems.consistency.quadratic import ratio
 from theorems.losses.named import logistic
-from theorems.oracle.quadratic import ratio
 from theorems.smoothness.conjugate import conjugate_smooth
 from theorems.smoothness.constants import logistic_constant
 from theorems.smoothness.moreau import envelope_gap

@@ -13,7 +13,7 @@ from theorems.experiments.learning_curves import wave
 from theorems.losses.hinge import hinge_loss
 from theorems.losses.named import hinge, squared, squared_hinge
 from theorems.losses.quadratic import squared_hinge_loss, squared_loss
-from theorems.oracle.quadratic import quadratic_rate
+from theorems.consistency.quadratic import quadratic_rate
 from verify.logic import Evidence, Figure
 from verify.report.figures import new_figure, render
 

@@ -5,7 +5,7 @@ import argparse
 from verify.analysis.certificates import certificates
 from verify.analysis.losses.api import analyze_loss
 from verify.analysis.losses.results import LossAnalysis
-from verify.analysis.losses.summary import as_text
+from verify.analysis.losses.summary import UNDECIDED, as_text
 from verify.analysis.samples import sample_certificates
 from verify.cli.common import (
     add_analysis_options,
@@ -18,6 +18,8 @@ from verify.files import publish, require_writable, save
 from verify.read.binary import read_binary
 from verify.trusted.certificates.store import Certificate
 from verify.trusted.errors import InputError
+
+_FIRST_LINES = 4
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -81,6 +83,15 @@ def run(options: argparse.Namespace) -> int:
         if folder is not None:
             require_writable(folder)
     bounds = sample_bounds(options, losses)
+    told: list[list[str]] = []
+
+    def tell(analysis: LossAnalysis) -> None:
+        """The heading, and the lines up to calibration that are settled."""
+        for line in str(analysis).splitlines()[:_FIRST_LINES]:
+            if not line.endswith(UNDECIDED):
+                told.append(line.split())
+                print(line, flush=True)
+
     analyses = [
         analyze_loss(
             text,
@@ -90,6 +101,7 @@ def run(options: argparse.Namespace) -> int:
             allow_negative=options.allow_negative,
             kernel=options.kernel,
             timeout=options.timeout,
+            on_verdict=None if options.json or losses[1:] else tell,
             **reading,
         )
         for text in options.formulas
@@ -102,7 +114,9 @@ def run(options: argparse.Namespace) -> int:
 
         publish(options.out, report_files(analyses), "loss")
     if not options.json:
-        print(as_text(analyses) if len(analyses) > 1 else analyses[0], *bounds.values(), sep="\n\n")
+        text = as_text(analyses) if len(analyses) > 1 else str(analyses[0])
+        rest = "\n".join(line for line in text.splitlines() if line.split() not in told)
+        print(rest, *bounds.values(), sep="\n\n")
         if options.out is not None:
             print(f"Report: {options.out / PAGE}")
     elif len(analyses) == 1:

@@ -155,6 +155,10 @@ class Partial:
         return term
 
 
+COMPILERS: dict[str, Callable[[Term], Code]] = {}
+"""For ∀ and ∃, whose search builds on this module and is entered here by the package."""
+
+
 class _Notion:
     """How one constant is computed."""
 
@@ -223,10 +227,8 @@ def remembered(function: Callable[[Any], Any], argument: Any) -> Any:
 @once_per_term
 def compiled(term: Term) -> Code:
     op = term.op
-    if op in ("forall", "exists"):
-        from verify.experiments.quantifiers import quantified
-
-        return quantified(term)
+    if op in COMPILERS:
+        return COMPILERS[op](term)
     if op == "=" and term.args[0].sort.parts:
         point = fresh("x", term.args[0].sort.parts[0])
         return compiled(forall(point, eq(term.args[0](point), term.args[1](point))))

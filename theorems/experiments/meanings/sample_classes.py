@@ -12,7 +12,7 @@ from theorems.experiments.meanings.distributions import POINTS, Random, phi_risk
 from theorems.experiments.meanings.samples import Cost, observations
 from theorems.experiments.meanings.vectors import indices
 from theorems.losses.named import hinge, squared
-from theorems.oracle import quadratic_span as span
+from theorems.consistency import quadratic_span as span
 from theorems.oracle import selection
 from theorems.sample import finite_class, ratio
 from theorems.sample.averages import sample_risk

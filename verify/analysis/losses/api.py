@@ -1,7 +1,7 @@
 """Analyse a binary margin loss given as text, a SymPy expression or an `Expr`."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from functools import partial
 from typing import TypeAlias
@@ -55,6 +55,7 @@ def analyze_loss(
     allow_negative: bool = False,
     kernel: bool = False,
     timeout: float = 30.0,
+    on_verdict: Callable[[LossAnalysis], object] | None = None,
 ) -> LossAnalysis:
     """Prove or refute each property of the margin loss φ(y·f(x)).
 
@@ -65,6 +66,8 @@ def analyze_loss(
     With `probability` the variable is sigmoid(margin). `where` confines the score, or gives the
     range of a parameter. `labels` says whether a label y is ±1 ("sign") or 0 and 1 ("binary").
     With parameters, or with `kernel`, each answer is a kernel theorem: see the result's `family`.
+
+    `on_verdict` is given what is known once calibration is decided, before the side questions.
 
     Raises InputError if the loss is malformed, undefined at some point or unbounded below, or if
     it is negative at some point and `allow_negative` is not given.
@@ -89,6 +92,8 @@ def analyze_loss(
         return _as_problem(read, workspace)
     session, shift = nonnegative(read.formula, allow_negative, workspace)
     session.decide_calibration()
+    if on_verdict and session.fact("calibrated"):
+        on_verdict(_first_answers(read, session, shift))
     h = {key: session.establish("H", partial(find_h, eta=v), 1 / 3) for key, v in etas.items()}
     psi = {
         k: session.establish("psi", partial(find_psi, theta=v), 1 / 3) for k, v in thetas.items()
@@ -152,6 +157,20 @@ def _forms_by_kernel(session: LossSearch) -> tuple[ClosedForms | None, Answer | 
     return ClosedForms(
         best, H, psi, ((num(Fraction(1, 2)), ONE, best or str(score)),)
     ), found.answer
+
+
+def _first_answers(loss: BinaryLoss, session: LossSearch, shift: Fraction) -> LossAnalysis:
+    facts = {name: fact for name in ("convex", "calibrated") if (fact := session.fact(name))}
+    return LossAnalysis(
+        loss=loss.formula,
+        shift=shift,
+        variable=session.name,
+        valid=True,
+        convex=session.known("convex"),
+        calibrated=session.known("calibrated"),
+        reasons={name: fact.reason for name, fact in facts.items()},
+        theorems={name: fact.theorems for name, fact in facts.items()},
+    )
 
 
 def _as_family(loss: BinaryLoss, workspace: Workspace, allow_negative: bool) -> LossAnalysis:

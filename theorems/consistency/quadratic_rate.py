@@ -10,9 +10,15 @@ from theorems.analysis.elementary import log_of, log_product, log_tangent, squar
 from theorems.analysis.notions import natural
 from theorems.analysis.sums import each
 from theorems.definitions import cost, y
-from theorems.oracle.quadratic_span import W, basis_function, moments_within, pair
-from theorems.oracle.quadratic_span import ratio_from_moments, seen_risk, setting, system, true_risk
-from theorems.oracle.quadratic_span import with_label
+from theorems.consistency.quadratic_span import W, basis_function, moments_within, pair
+from theorems.consistency.quadratic_span import (
+    ratio_from_moments,
+    seen_risk,
+    setting,
+    system,
+    true_risk,
+)
+from theorems.consistency.quadratic_span import true_risk, with_label
 from theorems.oracle.selection import G, f0, f1, minimises
 from theorems.sample.averages import gap, sampled
 from theorems.sample.finite_class import confident

@@ -5,7 +5,7 @@ from theorems.analysis.extrema import over_reals
 from theorems.analysis.notions import natural, sup
 from theorems.definitions import conditional_risk
 from theorems.losses.named import squared
-from theorems.oracle.quadratic_rate import expected_rate, ratio_rate
+from theorems.consistency.quadratic_rate import expected_rate, ratio_rate
 from theorems.sources import bartlett
 from theorems.symbols import alpha, c, k, n, s
 from verify.logic import Proof, Term, between, eq, forall, lam, lemma, together, variables
