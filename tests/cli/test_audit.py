@@ -27,7 +27,7 @@ def test_the_page_holds_what_was_found(command, monkeypatch):
     publish(Path("reports"), {"README.md": "another command's page"}, "all")
     page = Path("reports/libraries.md").read_text("utf-8")
     assert f"| NumPy | {import_module('numpy').__version__} | 3 | 1 | 1 | 0 | 1 | 0 |" in page
-    assert "`Max(0, -z)` | **no** (loss checker)<br>at P(y = 1) = 1," in page
+    assert "`Max(0, -z)` | **no** (loss checker)<br>At P(y = 1) = 1 " in page
     assert "**refused**: the loss couples" in page
 
 

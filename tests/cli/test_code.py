@@ -41,7 +41,7 @@ def test_a_calibrated_loss_and_its_certificates(command):
 def test_a_failure_names_the_distribution_and_the_prediction(command):
     run = command("code", "mine.py:kinked", *SIGN)
     assert run.code == 1 and "real arithmetic" in run.out
-    assert "at P(y = 1) = 3/4, the score 0 is optimal and may predict label -1" in run.out
+    assert "At P(y = 1) = 3/4 it may predict label -1" in run.out
 
 
 @pytest.mark.parametrize(

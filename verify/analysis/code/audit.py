@@ -100,12 +100,12 @@ def _row(entry: Entry) -> list[str]:
     if isinstance(result, Refusal):
         return [*start, f"**refused**: {markdown.escape(result.cause)}", "", ""]
     formulas = (f"{case}: {markdown.code(str(loss))}" for case, loss in result.formulas())
-    proper = result.properness
+    rule, proper = result.calibration.answer, result.properness
     notes = [] if proper else [proper.answer.reason, *(words for _, words in proper.rows())]
     return [
         *start,
         "<br>".join(formulas),
-        _cell(result.calibration.answer, [result.failure_in_words()]),
+        _cell(rule, [result.failure_in_words(), "" if rule else rule.reason]),
         _cell(proper.answer, notes),
     ]
 

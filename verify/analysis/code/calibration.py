@@ -1,10 +1,10 @@
 """Is the argmax, or the sign, of a traced loss calibrated, however ties are broken?
 
-A loss that treats its labels alike goes to the analyser of `loss` or of `multiclass`. Any other,
-and any that those leave open, is decided as a `Problem`.
+A loss that treats its labels alike goes to the analysers of `loss` or of `multiclass`. Any other is
+first tried on two labels at a time. What is still open is decided as a `Problem`.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -23,13 +23,16 @@ from verify.trusted.expr import Expr, apply, lift, var
 
 MARGIN = var("z")
 _EFFORT = 500
-_FOLDED_SHARE = 1 / 3
+_SHARE = 1 / 3
 
 
 @dataclass(frozen=True)
 class Failure:
-    """Under these probabilities the scores are optimal, and may predict a label that is not the
-    likeliest. Scores that mention n or t are optimal in the limit: n grows, and t tends to 0+."""
+    """Under these probabilities the rule may predict a label that is not the likeliest.
+
+    The scores are optimal, or else beat all that predict rightly. Scores that mention n or t do so
+    in the limit, as n grows or t tends to 0+.
+    """
 
     probabilities: tuple[Expr, ...]
     scores: tuple[Expr, ...]
@@ -63,14 +66,20 @@ def fold(traced: TracedLoss) -> Expr | None:
 
 
 def decide_rule(traced: TracedLoss, folded: Expr | None, workspace: Workspace) -> RuleVerdict:
-    if folded is not None and workspace.remaining > 0:
-        method: Callable[[Expr, int, Workspace], RuleVerdict | None]
-        method = _as_margin_loss if traced.has_one_score else _as_multiclass_loss
-        share = Workspace(min(workspace.timeout * _FOLDED_SHARE, workspace.remaining))
-        # Those analysers refuse a loss that is negative somewhere.
-        with suppress(InputError):
-            if (verdict := method(folded, len(traced.losses), share)) is not None:
-                return verdict
+    methods = [_as_margin_loss] if traced.has_one_score else [_as_multiclass_loss, _by_family]
+    if folded is not None:
+        for method in methods:
+            # These analysers refuse a loss that is negative somewhere, and a time limit of 0.
+            with suppress(InputError):
+                share = Workspace(min(workspace.timeout * _SHARE, workspace.remaining))
+                if verdict := method(folded, len(traced.losses), share):
+                    return verdict
+    else:
+        from verify.search.targets.two_labels import refute_on_two_labels
+
+        if found := workspace.attempt(lambda: refute_on_two_labels(traced.problem), _SHARE):
+            answer, witness = found
+            return RuleVerdict(answer, _wrong_leader(witness.distributions, witness.scores))
     return _as_problem(traced, workspace)
 
 
@@ -110,6 +119,13 @@ def _as_multiclass_loss(loss: Expr, classes: int, workspace: Workspace) -> RuleV
     return RuleVerdict(
         Answer(argmax.holds, reason, theorems, "multiclass checker"), failure, certificate
     )
+
+
+def _by_family(loss: Expr, classes: int, workspace: Workspace) -> RuleVerdict | None:
+    from verify.analysis.multiclass.families import analyse_family, read_family
+
+    regions = analyse_family(read_family(loss, classes), workspace).argmax_regions
+    return RuleVerdict(regions.holds.answer) if regions.verdict else None
 
 
 def _wrong_leader(

@@ -12,6 +12,7 @@ from verify.report import markdown
 from verify.search.answer import WORDS, Answer
 from verify.trusted.certificates.store import Certificate
 from verify.trusted.expr import Expr
+from verify.trusted.multiclass.surrogate import show
 
 CAVEAT = "The verdicts are about the printed formula, in real arithmetic."
 _WIDTH = 100
@@ -59,26 +60,22 @@ class CodeAnalysis:
     def failure_in_words(self) -> str:
         if (found := self.witness) is None:
             return ""
-        problem, scores = self.traced.problem, ", ".join(map(str, found.scores))
-        limits = {"n": " as n grows", "t": " as t tends to 0 from above"}
-        limit = "".join({limits.get(name, "") for f in found.scores for name in f.variables})
-        if self.traced.has_one_score:
-            case = f"at P(y = 1) = {found.probabilities[1]}, the score {scores} is"
-        else:
-            case = f"at p = ({', '.join(map(str, found.probabilities))}), the scores ({scores}) are"
+        problem, p = self.traced.problem, found.probabilities
+        case = f"P(y = 1) = {p[1]}" if self.traced.has_one_score else f"p = {show(p)}"
         return (
-            f"{case} optimal{limit} and may predict {problem.label(found.predicted)}, though"
-            f" {problem.label(found.likeliest)} is likelier"
+            f"At {case} it may predict {problem.label(found.predicted)}, though"
+            f" {problem.label(found.likeliest)} is likelier."
         )
 
     def _rows(self) -> list[tuple[str, str, str]]:
         rule, link = ("sign", "sigmoid") if self.traced.has_one_score else ("argmax", "softmax")
         answer, proper = self.calibration.answer, self.properness.answer
+        why = f"Why: {answer.reason}" if self.witness else answer.reason
         return [
             (
                 f"The {rule} is calibrated",
                 _verdict(answer),
-                self.failure_in_words() or answer.reason,
+                f"{self.failure_in_words()} {why}".strip(),
             ),
             (f"Proper for the {link}", _verdict(proper), proper.reason),
             *((heading, words, "") for heading, words in self.properness.rows()),
