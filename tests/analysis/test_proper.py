@@ -3,7 +3,8 @@ from fractions import Fraction
 import pytest
 
 from verify import analyze_loss, analyze_multiclass
-from verify.analysis.proper import properness
+from verify.analysis.proper import binary_properness, properness
+from verify.read.binary import read_binary
 from verify.read.code.classification import classification
 from verify.read.code.numbers import evaluate
 from verify.read.multiclass import expand, read_multiclass
@@ -105,8 +106,12 @@ def test_the_kernel_rejects_a_wrong_map():
 
 def test_loss_and_multiclass_answer_it():
     two_sided = "-y*log(sigmoid(f)) - (1 - y)*log(1 - sigmoid(f))"
-    assert analyze_loss(two_sided, labels="binary", timeout=3000).proper is True
+    assert binary_properness(read_binary(two_sided, labels="binary"), Workspace(3000)).result
     assert analyze_loss("max(0, 1 - z)", timeout=3000).to_json()["proper"] is False
+    assert (
+        analyze_multiclass("[1, 2][y]*Sum(max(0, 1 - f[y] + f[j]), j != y)", 2, timeout=3000).proper
+        is False
+    )
     assert "Proper for the softmax: yes" in repr(analyze_multiclass(CE, 3, timeout=3000))
 
 

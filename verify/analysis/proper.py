@@ -144,7 +144,7 @@ class Deferred:
     @cached_property
     def result(self) -> Properness:
         if self.problem is None:
-            return Properness(undecided("it is asked only of one loss on the whole line"))
+            return Properness(undecided("it is not asked with parameters, conditions or a target"))
         if self.seconds <= 0:
             return Properness(undecided("the time limit ran out"))
         # The analysis of a margin loss has a link of its own.

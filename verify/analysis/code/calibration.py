@@ -4,7 +4,7 @@ A loss that treats its labels alike goes to the analysers of `loss` or of `multi
 first tried on two labels at a time. What is still open is decided as a `Problem`.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -53,6 +53,9 @@ class RuleVerdict:
     """That of a checker other than the kernel."""
 
 
+_Method = Callable[[Expr, int, Workspace], RuleVerdict | None]
+
+
 def fold(traced: TracedLoss) -> Expr | None:
     """A margin loss in z, or a formula in f[y] and f[j], if the labels are treated alike."""
     if not traced.has_one_score:
@@ -69,11 +72,8 @@ def decide_rule(traced: TracedLoss, folded: Expr | None, workspace: Workspace) -
     methods = [_as_margin_loss] if traced.has_one_score else [_as_multiclass_loss, _by_family]
     if folded is not None:
         for method in methods:
-            # These analysers refuse a loss that is negative somewhere, and a time limit of 0.
-            with suppress(InputError):
-                share = Workspace(min(workspace.timeout * _SHARE, workspace.remaining))
-                if verdict := method(folded, len(traced.losses), share):
-                    return verdict
+            if verdict := _folded(method, folded, len(traced.losses), workspace):
+                return verdict
     else:
         from verify.search.targets.two_labels import refute_on_two_labels
 
@@ -81,6 +81,19 @@ def decide_rule(traced: TracedLoss, folded: Expr | None, workspace: Workspace) -
             answer, witness = found
             return RuleVerdict(answer, _wrong_leader(witness.distributions, witness.scores))
     return _as_problem(traced, workspace)
+
+
+def _folded(method: _Method, loss: Expr, classes: int, workspace: Workspace) -> RuleVerdict | None:
+    """These analysers refuse a loss that is negative somewhere. A constant changes no regret."""
+    for constant in (0, 1, 1000):
+        with suppress(InputError):
+            share = Workspace(min(workspace.timeout * _SHARE, workspace.remaining))
+            verdict = method(loss + constant if constant else loss, classes, share)
+            if verdict is None or not constant:
+                return verdict
+            reason = f"with {constant} added to the loss, {verdict.answer.reason}"
+            return replace(verdict, answer=replace(verdict.answer, reason=reason))
+    return None
 
 
 def _as_margin_loss(loss: Expr, _: int, workspace: Workspace) -> RuleVerdict | None:

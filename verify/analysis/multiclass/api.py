@@ -8,7 +8,7 @@ from typing import Any
 
 from verify.analysis.multiclass import kernel
 from verify.analysis.multiclass.results import MulticlassAnalysis
-from verify.analysis.proper import multiclass_properness
+from verify.analysis.proper import Deferred, multiclass_properness
 from verify.analysis.targets.results import ProblemAnalysis
 from verify.read.conditions import read_where
 from verify.read.multiclass import is_symmetric, read_multiclass
@@ -183,6 +183,7 @@ def _as_problem(
     problem = multiclass_problem(formula, classes, target, sum_to_zero, where)
     analysis = analyse(problem, workspace, any_rule_will_do=True)
     argmax = analysis.findings.rule_calibrated if target is None else undecided()
+    plain = target is None and not where and len(problem.scores) == classes
     return MulticlassAnalysis(
         loss=formula,
         classes=classes,
@@ -204,4 +205,5 @@ def _as_problem(
             "argmax_calibrated": argmax.rests_on,
         },
         by_kernel=lambda: analysis,
+        deferred=Deferred(problem if plain else None, workspace.remaining),
     )

@@ -88,7 +88,9 @@ class MulticlassAnalysis:
         if self.family is not None:
             return repr(self.family)
         if self.problem is not None:
-            return repr(self.problem)
+            asked = self.deferred.problem is not None
+            rows = [("Proper for the softmax", self.properness.answer), *self.properness.rows()]
+            return "\n".join([repr(self.problem), *(f"{a}: {b}" for a, b in rows if asked)])
         lines = [f"Loss: {self.loss}", f"Classes: {self._setting}"]
         for question, verdict, reason in self._answers():
             lines.append(f"{question}: {verdict}")

@@ -31,7 +31,7 @@ _STEPS = tuple(Fraction(2) ** n for n in (0, -1, -3, -6, -12, 2, 7))
 _SHIFTS = (0, 1, -1, 2, -2, 4, -4, 8, -8, 16, -16, 40, -40)
 _RARE = (2, 4, 8, 16, 50)
 _ROUNDING = precise.mpf(10) ** -74
-_MOST_PROOFS = 3
+_MOST_PROOFS = 2
 _EFFORT = 700
 
 
