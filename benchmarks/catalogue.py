@@ -1,32 +1,67 @@
-"""The built-in claims from cold: `python benchmarks/catalogue.py`.
+"""The built-in claims, cold and warm: `python benchmarks/catalogue.py`.
 
-Each command is a new process in an empty folder, and the toolkit keeps no cache. The baseline
-is the cost of importing the libraries that the experiments need.
+Each command is a new process, on a copy of the two packages with a cache of its own. Its time is
+also given as a ratio to the median of five imports of SymPy and CVXPY.
 """
 
+import compileall
+import os
+import re
+import shutil
+import statistics
 import tempfile
 from pathlib import Path
 
 from footprint import COLUMNS, measure
 
-COMMANDS = (
-    "all --jobs 2",
-    "all --jobs 1 --certificates proofs",
-    "check * --jobs 2 --proofs-only",
-    "replay proofs --jobs 2",
-    "replay proofs --jobs 2 --solver cvc5",
-)
+ROOT = Path(__file__).parent.parent
+BASELINE = "import sympy, cvxpy"
+OWN_CLAIMS = """
+from theorems.declare import holds, is_calibrated
+
+is_calibrated("mine.safe", "sqrt(1 + x^2) - x")
+holds("mine.tangent", "exp(x) >= 1 + x")
+"""
 
 
-def main() -> None:
-    print(f"| command | {COLUMNS} |\n|---|---|---|---|")
-    with tempfile.TemporaryDirectory() as name:
-        imports = "import sympy, cvxpy, hypothesis, matplotlib.figure, networkx, z3"
-        print(f"| importing the libraries | {measure('-c', imports, folder=Path(name))} |")
-        for command in COMMANDS:
-            cost = measure("-m", "verify", *command.split(), folder=Path(name))
-            print(f"| `{command}` | {cost} |", flush=True)
+def edit_a_proof(folder: Path) -> None:
+    file = folder / "theorems" / "calibration" / "convex.py"
+    text, edits = re.subn(
+        r"\n    p\.", "\n    p.have(eta <= eta)\n    p.", file.read_text("utf-8"), count=1
+    )
+    assert edits
+    file.write_text(text, "utf-8")
+
+
+def report(folder: Path) -> None:
+    imports = [measure("-c", BASELINE, folder=folder) for _ in range(5)]
+    baseline = statistics.median(cost.wall for cost in imports)
+    print(f"| command | ratio | {COLUMNS} |\n|---|--:|--:|--:|--:|")
+    print(f"| `{BASELINE}` | 1 | {next(c for c in imports if c.wall == baseline)} |")
+
+    def run(command: str, note: str | None = "") -> None:
+        cost = measure("-m", "verify", *command.split(), folder=folder)
+        if note is not None:
+            print(f"| `{command}`{note} | {cost.wall / baseline:.1f} | {cost} |", flush=True)
+
+    run("all --fresh")
+    run("all", None)
+    run("all", ", nothing changed")
+    run("list")
+    run("show calibration.convex")
+    (folder / "claims.py").write_text(OWN_CLAIMS, "utf-8")
+    run("all --from claims.py --out own", None)
+    run("all --from claims.py --out own", ", again")
+    edit_a_proof(folder)
+    run("all", ", one proof edited")
+    run("all --check --certificates proofs", None)
+    run("replay proofs")
+    run("replay proofs --solver cvc5")
 
 
 if __name__ == "__main__":
-    main()
+    with tempfile.TemporaryDirectory() as name:
+        for package in ("verify", "theorems"):
+            compileall.compile_dir(shutil.copytree(ROOT / package, Path(name, package)), quiet=1)
+        os.environ["SURROGATE_VERIFY_CACHE"] = str(Path(name, "cache"))
+        report(Path(name))

@@ -1,4 +1,4 @@
-"""`prove` beside cvc5 and SymPy, each run as a whole command on every row (Linux and macOS).
+"""`prove` beside z3, cvc5 and SymPy, each as a whole command on every row (Linux and macOS).
 
     python benchmarks/inequalities.py [CORPUS] [--peer-seconds N] [--no-peers]
 
@@ -75,7 +75,7 @@ def main() -> None:
             print(f"{row['id']}: {result}", file=sys.stderr)
     print(line("`python -m verify prove`", runs, truths), flush=True)
     print(line(f'`python -c "{BASELINE}"`', [run("-c", BASELINE) for _ in range(5)], []))
-    for peer in () if options.no_peers else ("cvc5", "SymPy"):
+    for peer in () if options.no_peers else ("z3", "cvc5", "SymPy"):
         command = HERE / "inequality_peers.py", peer.lower(), options.peer_seconds
         runs = [run(*command, row["statement"], *row["where"]) for row in rows]
         print(line(peer, runs, truths), flush=True)

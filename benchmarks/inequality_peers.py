@@ -1,6 +1,6 @@
-"""Put one inequality to cvc5 or to SymPy, and print `proved`, `refuted` or `unknown`.
+"""Put one inequality to z3, cvc5 or SymPy, and print `proved`, `refuted` or `unknown`.
 
-    python benchmarks/inequality_peers.py cvc5|sympy CPU_SECONDS STATEMENT [CONDITION ...]
+    python benchmarks/inequality_peers.py z3|cvc5|sympy CPU_SECONDS STATEMENT [CONDITION ...]
 
 A peer is not asked whether the statement is defined, and gives no certificate.
 """
@@ -20,6 +20,7 @@ _TEMPLATES = {
     **{"eq": "(= {} {})", "ne": "(distinct {} {})", "not": "(not {})", "neg": "(- {})"},
     **{"pi": "real.pi", "true": "true", "false": "false"},
     **{"exp": "(exp {})", "atan": "(arctan {})", "abs": "(ite (< {0} 0) (- {0}) {0})"},
+    **{"sin": "(sin {})", "cos": "(cos {})"},
     "cosh": "(/ (+ (exp {0}) (exp (- {0}))) 2)",
     "sinh": "(/ (- (exp {0}) (exp (- {0}))) 2)",
     "tanh": "(- 1 (/ 2 (+ 1 (exp (* 2 {})))))",
@@ -31,7 +32,7 @@ _FOLDS = {
 
 
 class Script:
-    """SMT-LIB, with a fresh variable for each logarithm and root. cvc5 has no erf."""
+    """SMT-LIB, with a fresh variable for each logarithm and root. Neither solver has erf."""
 
     def __init__(self) -> None:
         self.lines: list[str] = []
@@ -72,18 +73,29 @@ class Script:
         return product if exponent >= 0 else f"(/ 1.0 {product})"
 
 
+def negated(statement: Expr, conditions: list[Expr]) -> str:
+    script = Script()
+    negation = script.term(all_of(*conditions, ~statement))
+    return "\n".join([*script.lines, f"(assert {negation})"])
+
+
+def by_z3(statement: Expr, conditions: list[Expr]) -> str:
+    """z3 has no exp, so that is written as a power of its constant e."""
+    import z3
+
+    text = negated(statement, conditions).replace("(exp ", "(^ euler ")
+    solver = z3.Solver()
+    solver.from_string(text.replace("real.pi", "pi").replace("arctan", "atan"))
+    return {"unsat": "proved", "sat": "refuted"}.get(str(solver.check()), "unknown")
+
+
 def by_cvc5(statement: Expr, conditions: list[Expr]) -> str:
     import cvc5
 
-    script = Script()
-    try:
-        negation = script.term(all_of(*conditions, ~statement))
-    except KeyError:
-        return "unknown"
     solver = cvc5.Solver(cvc5.TermManager())
     solver.setLogic("QF_NRAT")
     parser = cvc5.InputParser(solver)
-    text = "\n".join([*script.lines, f"(assert {negation})"])
+    text = negated(statement, conditions)
     parser.setStringInput(cvc5.InputLanguage.SMT_LIB_2_6, text, "inequality")
     while not (command := parser.nextCommand()).isNull():
         command.invoke(solver, parser.getSymbolManager())
@@ -109,4 +121,4 @@ if __name__ == "__main__":
     peer, seconds, *texts = sys.argv[1:]
     resource.setrlimit(resource.RLIMIT_CPU, (int(seconds), int(seconds)))
     first, *rest = map(parse_condition, texts)
-    print({"cvc5": by_cvc5, "sympy": by_sympy}[peer](first, rest))
+    print({"z3": by_z3, "cvc5": by_cvc5, "sympy": by_sympy}[peer](first, rest))

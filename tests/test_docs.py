@@ -1,8 +1,8 @@
 """The examples in the README and the manual run as they are printed.
 
 A page is followed from the top in an empty folder. A block that opens with `# NAME.py` or
-`# NAME.toml` is saved so, and a `diff` block edits a line of it. A `pycon` block is a doctest, and each
-`$` line of a `console` block is run.
+`# NAME.toml` is saved so, and a `diff` block edits a line of it. A `pycon` block is a doctest,
+and each `$` line of a `console` block is run.
 """
 
 import doctest
@@ -15,7 +15,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(\w+)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 RUNNABLE = [page for page in PAGES if re.search("```(console|pycon)", page.read_text("utf-8"))]

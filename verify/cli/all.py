@@ -20,6 +20,7 @@ from verify.cli.common import (
     path,
     print_json,
 )
+from verify.cli.list import keep_declarations
 from verify.cli.show import pages_key
 from verify.files import INDEX, publish, require_writable, save
 from verify.trusted.certificates.manifest import read_manifest
@@ -127,6 +128,7 @@ def _check(
     if reports and code == HOLDS and whole_runs.folder:
         shown = {name: terminal.details(result, results) for name, result in results.items()}
         whole_runs.put("show", pages_key(options.seed), shown)
+        keep_declarations(library, whole_runs)
     return _Run(code, summary, current, reports), regressions
 
 

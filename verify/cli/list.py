@@ -2,11 +2,14 @@
 
 import argparse
 import textwrap
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from verify.cache import Cache, release_key
 from verify.claims.selection import select
 from verify.cli.common import HOLDS, add_source_option, print_json
+
+if TYPE_CHECKING:
+    from verify.claims.discovery import Library
 
 _AXIOMS = ("foundation", "axiom")
 
@@ -20,7 +23,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     cache = Cache(fresh=options.source is not None)
     if (declared := cache.get("list", release_key())) is None:
-        declared, own = _declarations(options, cache)
+        from verify.cli import claims
+
+        library, _ = claims.choose(options, options.ids)
+        declared, own = keep_declarations(library, cache), library.own
     else:
         own = list(declared)
     listed = [declared[name] for name in sorted(select(options.ids, declared) or own)]
@@ -49,13 +55,10 @@ def run(options: argparse.Namespace) -> int:
     return HOLDS
 
 
-def _declarations(options: argparse.Namespace, cache: Cache) -> tuple[dict[str, Any], list[str]]:
-    """Those of every claim, and the ids that are listed by default."""
-    from verify.cli import claims
+def keep_declarations(library: "Library", cache: Cache) -> dict[str, Any]:
     from verify.report.document import declaration
 
-    library, _ = claims.choose(options, options.ids)
     declared = {name: declaration(claim) for name, claim in library.claims.items()}
     if not library.faults:
         cache.put("list", release_key(), declared)
-    return declared, library.own
+    return declared
