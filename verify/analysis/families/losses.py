@@ -150,11 +150,16 @@ def forms_of_one(loss: Expr, margin: str, workspace: Workspace, share: float) ->
 
 
 def _shift(family: Family) -> Expr | None:
-    """The first of some constants, and of some that grow with the parameters, that seems enough."""
+    """The first of some constants, and of some that grow with the parameters, that is enough."""
     sample = Sample(family, (), family.range.member)
     with np.errstate(all="ignore"):
         least = np.fmin(sample.loss(sample.scores), sample.loss(-sample.scores))
     growth = sum((var(name) ** 2 for name in family.range.parameters), num(1))
     shifts = [num(4**k) for k in range(4)] + [4**k * growth for k in range(4)]
-    enough = (shift for shift in shifts if not np.any(2 * least + sample.of(shift) < 0))
-    return next(enough, None) if np.any(least < 0) else None
+    enough = (shift for shift in shifts if not np.any(least + sample.of(shift) < 0))
+    if family.never_negative:
+        return None
+    return next(
+        (s for s in enough if Family(family.loss + s, family.margin, family.range).never_negative),
+        None,
+    )

@@ -57,10 +57,10 @@ class Family:
     def prove_loss(self, known: Assumptions) -> Theorem:
         """`loss(φ)`. The inequality checker accepts it only where the formula is defined."""
         law = rules.unfold(self.says("loss"))
-        return rules.modus_ponens(law, self._never_negative or known.prove(law.formula.args[1]))
+        return rules.modus_ponens(law, self.never_negative or known.prove(law.formula.args[1]))
 
     @cached_property
-    def _never_negative(self) -> Theorem | None:
+    def never_negative(self) -> Theorem | None:
         return self.known.attempt(rules.unfold(self.says("loss")).formula.args[1])
 
 

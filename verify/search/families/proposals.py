@@ -17,6 +17,7 @@ from verify.search.families.arguments import (
     MatchedFar,
     MirrorGains,
     Negative,
+    undefined,
 )
 from verify.search.families.family import Sample, at_least, exceeds
 from verify.search.families.survey import Survey, attempted
@@ -30,9 +31,9 @@ _MOST = 3
 
 
 def propose(survey: Survey, sample: Sample) -> list[Argument]:
-    if survey.undefined_at is not None:
-        return [Gap(readable(survey.undefined_at))]
     proposals = _Proposals(survey, sample)
+    if gaps := list(islice(proposals.gaps(), _MOST)):
+        return [*gaps]
     kinds = [proposals.negative()] if proposals.dips else [proposals.matched(), proposals.levels()]
     return [argument for kind in kinds for argument in islice(kind, _MOST)]
 
@@ -42,10 +43,21 @@ class _Proposals:
         self._survey, self._sample, self._loss = survey, sample, sample.loss_at
         self._right, self._left = sample.loss(sample.scores), sample.loss(-sample.scores)
         self._marks = list(map(readable, survey.marks))
+        self._beyond = [readable(mark + step) for mark in survey.marks for step in (1, -1)]
         self.dips = not np.all(at_least(np.fmin(self._right, self._left), 0))
 
+    def gaps(self) -> Iterator[Gap]:
+        survey, fault = self._survey, undefined(self._survey.family.loss)
+        for mark in survey.marks:
+            survey.value(mark)
+        if survey.undefined_at is not None:
+            yield Gap(readable(survey.undefined_at))
+        for score in (*self._beyond, *self._far_scores()):
+            if np.all(self._sample.of(fault, **{survey.family.margin: self._sample.of(score)})):
+                yield Gap(score)
+
     def negative(self) -> Iterator[Negative]:
-        for score in (expr.ZERO, *self._marks, *self._far_scores()):
+        for score in (expr.ZERO, *self._marks, *self._beyond, *self._far_scores()):
             if np.all(self._loss(score) < 0):
                 yield Negative(score)
 
@@ -105,7 +117,7 @@ class _Proposals:
         valid = [
             tie
             for tie in dict.fromkeys(ties)
-            if tie is not None and np.all(exceeds(at := self._sample.of(tie), 0.5) & (at <= 1))
+            if tie is not None and np.all(((at := self._sample.of(tie)) > 0.5) & (at <= 1))
         ]
         soonest = [expr.apply("min", *valid)] if valid[1:] else []
         simple = [expr.num(Fraction(top, 2 * top - 2)) for top in (3, 9, 51)]
@@ -144,7 +156,7 @@ class _Proposals:
         survey = self._survey
         if survey.smooth and level is None and survey.right and survey.right.slope is not None:
             yield BySlope(readable(survey.right.slope))
-        for score in (*self._marks, *(mark + 1 for mark in self._marks), *self._far_scores()):
+        for score in (*self._marks, *self._beyond, *self._far_scores()):
             right, left = self._loss(score), self._loss(-score)
             if np.all(exceeds(height, right) & at_least(2 * height, right + left)):
                 yield ByScore(score)
