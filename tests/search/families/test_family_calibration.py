@@ -73,7 +73,8 @@ def test_one_generated_loss_gets_the_verdict_of_the_loss_checker(seed):
     ("formula", "reason"),
     [
         ("Min(exp(-x), exp(-2*x))", "a small positive score"),
-        ("Piecewise((1 - x, x < 0), (5, x <= 0), (Max(0, 1 - x), True))", "loses at least 1"),
+        ("Piecewise((1 - x, x < 0), (5, x <= 0), (Max(0, 1 - x), True))", "or to 1"),
+        ("Piecewise((5, x == 0), (exp(-x), True))", "loses at least 1"),
         ("Piecewise((1/2, x < -1), (1, x <= 0), (0, True))", "its mirror image"),
         ("Piecewise((1/(1 - x), x < 0), (1, x <= 0), (1/2, True))", "tend to −∞"),
     ],
