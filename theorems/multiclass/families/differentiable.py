@@ -365,3 +365,9 @@ def zero_sum_kinked(p: Proof) -> None:
                 p.use(replaced_sum(a=j, s=f(j) + s, t=f(b) - s))
                 p.use(separable_move(C=_centred, a=j, s=f(j) + s, t=f(b) - s))
             p.show(by=costly(f))
+
+
+zero_sum_kinked.examples.append(
+    {"K": 2, "u": lam(t, 0), "h": lam(t, (1 + t) ** 2), "du": lam(t, 0), "dh": lam(t, 2 + 2 * t)}
+    | dict.fromkeys(("T", "L", "s", "c", "d"), 0)
+)

@@ -24,6 +24,8 @@ from theorems.analysis.sums import (
     z,
 )
 from theorems.definitions import loss
+from theorems.losses.named import hinge
+from verify.logic import Q
 from theorems.multiclass.definitions import (
     argmax_calibrated,
     cs,
@@ -207,10 +209,37 @@ _balance = [
 ]
 
 
-@lemma("multiclass.weighed", given=[w >= 0, s >= t], then=w * s >= w * t)
-def weighed(p: Proof) -> None:
-    """A nonnegative weight keeps an inequality."""
-    p.show(by=p.times(w, s >= t))
+_gains = variables("g0 g1 g2")
+_sloped = [
+    _gains[0] >= a * s - a * r + right * s,
+    _gains[1] >= a * r - a * s + left * r,
+    _gains[2] >= -b * s - b * r,
+]
+
+
+@lemma(
+    "multiclass.balanced-slopes",
+    given=[alpha >= 0, beta >= 0, gamma >= 0, *_balance, *_sloped],
+    then=alpha * _gains[0] + beta * _gains[1] + gamma * _gains[2] >= 0,
+)
+def balanced_slopes(p: Proof) -> None:
+    """When the slopes balance, moving two scores by s and r gains nothing."""
+    odds = alpha, beta, gamma
+    slacks = [odd * (x.args[0] - x.args[1]) for odd, x in zip(odds, _sloped, strict=True)]
+    tilts = [(x.args[0] - x.args[1]) * move for x, move in zip(_balance, (s, r), strict=True)]
+    terms = [*slacks, *tilts]
+    # The solver sees only the names of these products, since it would lose itself in them.
+    named = variables("z1 z2 z3 z4 z5")
+    law = implies(all_of(*(x >= 0 for x in named), eq(w, reduce(add, named))), w >= 0)
+    adds_up = p.have(forall([*named, w], law), only=True)
+    for term, known in zip(
+        slacks, zip((odd >= 0 for odd in odds), _sloped, strict=True), strict=True
+    ):
+        p.have(term >= 0, by=known, only=True)
+    for term, balance in zip(tilts, _balance, strict=True):
+        p.have(term >= 0, by=[balance, p.times(*term.args)], only=True)
+    p.inequality(eq(p.goal.args[0], reduce(add, terms)))
+    p.use(adds_up(*terms, p.goal.args[0]))
 
 
 @claim(
@@ -238,19 +267,23 @@ def pairwise_kink(p: Proof) -> None:
     with p.proving(forall(g, risk(scores) <= risk(g))):
         leads = [[g(own) - g(at) for at in range(3) if at != own] for own in range(3)]
         elsewhere = _written_out(p, odds, g, leads)
-        steps = []
-        for odd, row, chosen in zip(odds, leads, ((0, 2), (0, 3), (1, 1)), strict=True):
-            for lead, line in zip(row, chosen, strict=True):
-                value, bound = p.use(supports[line](lead)).formula.args
-                steps.append(p.use(weighed(w=odd, s=value, t=bound)))
-        shifts = [(g(own) - g(2) - t) * (x.args[0] - x.args[1]) for own, x in enumerate(_balance)]
-        level = [
-            p.have(eq(x, 0), by=fact, only=True) for x, fact in zip(shifts, _balance, strict=True)
-        ]
-        p.show(by=[at_tie, elsewhere, *steps, *level], only=True)
+        moves = [p.let(move, g(own) - g(2) - t) for own, move in enumerate((s, r))]
+        gains, named = [], []
+        for own, lines in enumerate(((0, 2), (0, 3), (1, 1))):
+            values = [reduce(add, map(phi, row[own])) for row in (leads, margins)]
+            gains.append(p.let(_gains[own], values[0] - values[1]))
+            below = [supports[line](lead) for line, lead in zip(lines, leads[own], strict=True)]
+            p.have(_sloped[own], by=[gains[own], *below, *moves], only=True)
+            product = eq(odds[own] * _gains[own], odds[own] * values[0] - odds[own] * values[1])
+            named.append(p.have(product, by=gains[own], only=True))
+        p.show(by=[at_tie, elsewhere, *named, p.use(balanced_slopes())], only=True)
     _pad(p, odds, scores)
 
 
+pairwise_kink.examples.append(
+    {"K": 3, "phi": hinge, "t": 1, "a": -1, "b": -1, "s1": -1, "s2": 0}
+    | {"alpha": Q(1, 2), "beta": Q(1, 3), "gamma": Q(1, 6)}
+)
 _no_lead = forall(t, alpha * phi(t) + (1 - alpha) * phi(-t) >= phi(0), where=t >= 0)
 
 
@@ -327,3 +360,6 @@ def two_lead(p: Proof) -> None:
                 known = [labels, eq(K, 2), inner_small(z=_two(scores))]
                 p.have(eq(inner(K, q, _two(scores)), risk), by=known, only=True)
             p.show(by=[p.times(q(b), even), p.times(q(a) - q(b), own)])
+
+
+two_lead.examples.append({"K": 2, "F": lam([s, t], hinge(s - t)), "w": 1, "r": 0, "c": 1})

@@ -12,6 +12,8 @@ from theorems.analysis.subsequences import null_sequence
 from theorems.analysis.sums import K, each, label, total
 from theorems.calculus.mean_value import rising
 from theorems.calculus.rules import negation_rule
+from theorems.analysis.powers import power_monotone
+from verify.logic import power
 from theorems.multiclass.definitions import C, f, q, simplex, surrogate
 from theorems.multiclass.families.notions import difference, optimum, replaced, u
 from theorems.multiclass.families.separable import OVA, alpha, beta, cost, risk, separable_move
@@ -198,6 +200,39 @@ def slopes_rise(p: Proof) -> None:
     p.show(by=[above(x1, x2), above(x2, x1), p.times(x2 - x1, dg(x2) - dg(x1))])
 
 
+_remainder = forall(s, abs(g(w + s) - g(w) - d * s) <= c * power(abs(s), r), where=abs(s) <= 1)
+
+
+@lemma("multiclass.power-remainder", given=[r > 1, _remainder], then=has_derivative(g, w, d))
+def power_remainder(p: Proof) -> None:
+    """A function has a derivative where it leaves a line by a power above 1 of the step."""
+    remainder = p.have(_remainder)
+    p.fix(epsilon)
+    p.obtain(m, (m > 0) & (m <= 1) & (c * m <= epsilon), witness=[epsilon / (abs(c) + epsilon)])
+    p.let(delta, power(m, 1 / (r - 1)))
+    reach = eq(delta, power(m, 1 / (r - 1)))
+    p.inequality(power(m, 1 / (r - 1)) > 0, where=[m > 0, r > 1])
+    p.take(minimum(delta, 1))
+    close = abs(g(w + s) - g(w) - d * s) <= epsilon * abs(s)
+    with p.proving(forall(s, close, where=abs(s) < minimum(delta, 1))):
+        p.let(t, abs(s))
+        with p.proving((power(t, r) >= 0) & (power(t, r) <= m * t)) as small:
+            p.inequality(power(t, r) >= 0, where=[t >= 0, r > 1])
+            with p.case(eq(t, 0)):
+                p.inequality(power(t, r) <= m * t, where=[eq(t, 0), r > 1])
+            with p.case(t > 0):
+                p.use(power_monotone(a=t, b=delta, s=r - 1))
+                p.inequality(eq(power(power(m, 1 / (r - 1)), r - 1), m), where=[m > 0, r > 1])
+                p.inequality(eq(power(t, r), power(t, r - 1) * t), where=t > 0)
+                p.show(by=p.times(t, p.have(power(t, r - 1) <= m, by=reach)))
+        bound = p.have(
+            c * power(t, r) <= epsilon * t,
+            by=[small, c * m <= epsilon, t >= 0, epsilon > 0],
+            only=True,
+        )
+        p.show(by=[remainder(s), bound, eq(t, abs(s)), t <= 1], only=True)
+
+
 _sloping = forall(w, has_derivative(g, w, dg(w)) & (dg(w) <= 0), where=span(w))
 
 
@@ -216,9 +251,21 @@ def falls_by_slope(p: Proof) -> None:
     p.show(by=[rising(g=negated, h=slope, a=x1, b=x2), rises, *known], only=True)
 
 
+steepens = define(
+    "steepens",
+    [g, span],
+    forall(
+        [x1, x2, t],
+        g(x1 + t) - g(x1) <= g(x2 + t) - g(x2),
+        where=[span(x1), span(x2 + t), t > 0, x1 + t <= x2],
+    ),
+    "On I, g gains no less over a step that lies further right.",
+    tex=r"#1 \text{ steepens on } #2",
+)
+
+
 def _steepens(part: Term) -> Term:
-    steps = [span(x1), span(x2 + t), t > 0, x1 + t <= x2]
-    return forall([x1, x2, t], part(x1 + t) - part(x1) <= part(x2 + t) - part(x2), where=steps)
+    return steepens(part, span)
 
 
 @lemma(
@@ -241,8 +288,18 @@ def _improves(amount: Term, *conditions: Term) -> Term:
     return forall([x1, x2], better, where=[span(x1), span(x2), x1 <= x2, *conditions])
 
 
+improvable = define(
+    "improvable_pairs",
+    [g, h, span, w, r, c],
+    _improves(c, x1 <= w + r, x2 >= w - r),
+    "For points x1 ≤ x2 of I that lie on their sides of w, give or take r, a transfer from one to"
+    " the other lowers g(x1) + h(x2) by c.",
+    tex=r"#1 + #2 \text{ on } #3 \text{ gains } #6 \text{ within } #5 \text{ of } #4",
+)
+
+
 def _improves_near(reach: Term) -> Term:
-    return _improves(reach, x1 <= w + reach, x2 >= w - reach)
+    return improvable(g, h, span, w, reach, reach)
 
 
 _gap = lam(t, g(t) - h(t))
@@ -262,7 +319,7 @@ _setting = [
     *_lines,
 ]
 _around = [x1 <= x2, x1 <= w + r, x2 >= w - r]
-_gains = _improves(c / 2, *_around[1:])
+_gains = improvable(g, h, span, w, r, c / 2)
 
 
 def _improve(p: Proof, by: Term, at: tuple[list[Term], list[Term]], *reasons: Hint) -> None:
@@ -307,6 +364,17 @@ def falling_near_tie(p: Proof) -> None:
         _improve(p, r, ([x1, x1 + r], [x2, x2 - r]), *close, *inside(x1 + r, x2 - r))
 
 
+@lemma(
+    "multiclass.less-improvable",
+    given=improvable(g, h, span, w, r, c),
+    then=_improves_near(minimum(r, c)),
+)
+def less_improvable(p: Proof) -> None:
+    """A smaller gain is made on a shorter stretch."""
+    p.fix(x1, x2)
+    p.show(witness=[step], by=p.obtain(step, p.at(improvable(g, h, span, w, r, c), x1, x2)))
+
+
 _shaped = define(
     "ordered_pair",
     [g, h, span],
@@ -345,10 +413,9 @@ def near_tie(p: Proof) -> None:
         with p.proving(formula):
             p.show(by=[line(r, s), reaches, named, abs(s - w) <= 3 * r], only=True)
     either = [convex_near_tie(), falling_near_tie(), _shaped, _shaped(g, h, span), *_setting]
-    gains = p.have(_gains, by=either, only=True)
-    p.take(minimum(r, c / 2))
-    with p.proving(_improves_near(minimum(r, c / 2))):
-        p.show(witness=[step], by=p.obtain(step, gains(x1, x2)), only=True)
+    p.have(_gains, by=either, only=True)
+    known = [p.use(less_improvable(c=c / 2)), r > 0, c > 0]
+    p.show(witness=[minimum(r, c / 2)], by=known, only=True)
 
 
 @lemma(
@@ -426,7 +493,7 @@ def wrong_order(p: Proof) -> None:
         p.take(delta)
         with p.proving(lam(B, _locally)(costly)), p.proving(costly(s, r)):
             p.use(transfer_within(t=0))
-            p.obtain(step, better(f(a), f(b)))
+            p.obtain(step, p.at(better.formula.args[-1], f(a), f(b)))
             p.use(transfer_within(t=step))
             p.use(separable_move(s=f(a) + step, t=f(b) - step))
     uniform = p.obtain(r, uniform_radius(B=costly))

@@ -62,6 +62,7 @@ from theorems.multiclass.surrogates.optima import vector
 from theorems.symbols import a, b, c, d, epsilon, g, h, k, m, n, r, s, t, w
 from verify.logic import (
     Proof,
+    Q,
     Term,
     all_of,
     claim,
@@ -356,3 +357,10 @@ def penalised_tie(p: Proof) -> None:
             p.use(separable_floor(**parts, **least, f=g, I=everywhere, mu=0))
         p.show(witness=[level], by=small_naturals)
     p.show(by=ties_at_best)
+
+
+_size = lam(t, abs(t))
+penalised_tie.examples.append(
+    {"K": 2, "u": _size, "h": _size, "c": 1, "kappa": Q(1, 2), "w": 0}
+    | {"alpha": 1, "beta": 0, "rho": 0}
+)

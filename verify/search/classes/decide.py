@@ -7,15 +7,19 @@ that works is proved under the widest condition that it suggests, and the range 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import cache, partial
+from itertools import chain
+
+import numpy as np
 
 from verify.search.calculus.assumptions import Assumptions, relieved, rewritten
 from verify.search.cells import Cell, find_member, holds_at
 from verify.search.classes import margins, separable
-from verify.search.classes.family import CLASSES, Family
+from verify.search.classes.family import CLASSES, Family, as_read
 from verify.search.classes.guards import guard
 from verify.search.classes.landmarks import Survey
-from verify.search.classes.members import crowd
+from verify.search.classes.members import Values, crowd, value
 from verify.search.classes.shapes import Shape, recognisers
 from verify.search.classes.steps import Argument
 from verify.search.families.arguments import undefined
@@ -32,8 +36,7 @@ from verify.trusted.kernel.elementary import to_expr
 from verify.trusted.kernel.rules import Theorem
 from verify.trusted.kernel.terms import Term, variable
 
-_AS_READ = {CLASSES >= 3: CLASSES > 2}
-_MOST_MEMBERS = 40
+_MOST_MEMBERS = 24
 _MOST_FAILURES = 3
 """Of proofs, for one member."""
 _SHARE = 1 / 3
@@ -49,11 +52,28 @@ class Findings:
 
 def decide_family(family: Family, workspace: Workspace) -> Findings:
     search = _Search(family, workspace)
-    workspace.attempt(search.run, 5 / 6)
-    return Findings(
-        regions(family.range, family.calibrated, search.parts, _undefined(family, search.parts)),
-        regions(family.range, family.argmax_calibrated, search.argmax),
+    workspace.attempt(search.run, 3 / 4)
+    # If the time runs out while the parts are joined, the first that fails still answers no.
+    first = sorted(search.parts, key=lambda part: not part.witness)[:1]
+    calibrated = workspace.attempt(partial(_joined, family, search.parts))
+    argmax = workspace.attempt(
+        partial(regions, family.range, family.argmax_calibrated, search.argmax)
     )
+    return Findings(
+        regions(family.range, family.calibrated, first) if calibrated is None else calibrated,
+        regions(family.range, family.argmax_calibrated, []) if argmax is None else argmax,
+    )
+
+
+def _joined(family: Family, parts: Sequence[Part]) -> Regions:
+    # A region is written with the boundaries that come first, so the plainest do.
+    parts = sorted(
+        parts,
+        key=lambda part: max(
+            len(node.variables) for node in part.condition.walk() if node.op != "and"
+        ),
+    )
+    return regions(family.range, family.calibrated, parts, _undefined(family, parts))
 
 
 def _undefined(family: Family, parts: Sequence[Part]) -> list[Part]:
@@ -110,9 +130,10 @@ class _Search:
         refinements = iter(self._refinements())
         while len(tried) < _MOST_MEMBERS:
             cells = [cell for cell in self._partition.cells if self._is_open(cell)]
-            if fresh := [cell for cell in cells if cell.member not in tried]:
-                # A member inside a cell suggests a wider condition than one on its boundary.
-                cell = min(fresh, key=lambda cell: cell.signs.count(0))
+            # A member inside a cell suggests a wider condition than one on its boundary.
+            cells.sort(key=lambda cell: cell.signs.count(0))
+            candidates = chain(cells, (other for cell in cells for other in self._others(cell)))
+            if cell := next((cell for cell in candidates if cell.member not in tried), None):
                 tried.append(cell.member)
                 self._settle(cell)
             elif cells and (conditions := next(refinements, None)):
@@ -124,6 +145,25 @@ class _Search:
         """Where to cut the range, once no member of an open cell is left to try."""
         names = [expr.var(name) for name in self._family.range.parameters if name != "K"]
         return [[name > at for name in names] for at in (0, 1) if names]
+
+    def _crowd(self) -> Values:
+        members = [cell.member for cell in self._partition.cells]
+        return crowd(self._family.range, members, self._family.Psi)
+
+    def _others(self, cell: Cell) -> Iterator[Cell]:
+        """The cell with another member, of middling size, in case its own is a special one."""
+        inside = expr.all_of(*self._family.range.conditions, *self._partition.conditions_of(cell))
+        members = self._crowd()
+        found = np.flatnonzero(value(to_term(inside), members)) if members else []
+        for n in sorted(found, key=lambda n: sum(abs(c[n]) for c in members.values()))[
+            len(found) // 2 :
+        ][:1]:
+            member = {
+                name.name: expr.num(Fraction(c[n]).limit_denominator(1000))
+                for name, c in members.items()
+            }
+            if holds_at(inside, member):
+                yield Cell(cell.signs, member)
 
     def _is_open(self, cell: Cell) -> bool:
         return not any(holds_at(part.condition, cell.member) for part in self.parts)
@@ -155,29 +195,29 @@ class _Search:
 
     def _generalise(self, shape: Shape, argument: Argument, survey: Survey, cell: Cell) -> bool:
         family = self._family
+        home = next(other for other in self._partition.cells if other.signs == cell.signs)
         hypotheses = [
             *shape.needs,
             *argument.hints,
             *(h for step in argument.steps for h in step.hypotheses),
         ]
-        others = crowd(family.range, [cell.member for cell in self._partition.cells], family.Psi)
-        widest = guard(family, survey, others, hypotheses)
-        own = [
-            to_term(self._partition.boundaries[n].where(frozenset([s])))
-            for n, s in enumerate(cell.signs)
-            if s is not None
-        ]
-        tries = [widest, list(dict.fromkeys([*widest, *own]))]
+        others, own = self._crowd(), list(map(to_term, self._partition.conditions_of(home)))
+        tries = [[], own]
         if argument.witness and not any(part.witness for part in self.parts):
             # One member that fails is enough to answer no.
             tries.append([eq(variable(name), to_term(at)) for name, at in cell.member.items()])
-        for conditions in tries:
-            condition = expr.all_of(*(to_expr(_AS_READ.get(c, c)) for c in conditions))
+        for given in tries:
+            conditions = guard(family, survey, others, hypotheses, given)
+            if conditions is None:
+                continue
+            read = list(map(as_read, conditions))
+            condition = expr.all_of(*(to_expr(shown) for shown, _ in read))
             key = (shape, *(step.instance.formula for step in argument.steps), condition)
             if key not in self._failed and holds_at(condition, cell.member):
                 prove = partial(self._prove, shape, argument, survey, conditions)
                 if found := self._workspace.attempt(prove, _SHARE):
-                    self._record(shape, argument, condition, found)
+                    steps = [step for _, own_steps in read for step in own_steps]
+                    self._record(shape, argument, condition, relieved(found, *steps))
                     return True
                 self._failed.add(key)
         return False

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -32,10 +33,17 @@ def parameter_range(conditions: Sequence[Expr], classes: int | None) -> Paramete
     """Without a number of classes, K is one more parameter: a whole number from 2 on."""
     if classes is not None:
         return ParameterRange(condition.substitute({"K": classes}) for condition in conditions)
-    whole = rules.assume(definition("natural")(CLASSES))
-    gap = cited("analysis.natural-gap", m=2, n=CLASSES)
-    fact = rules.decide((CLASSES <= 2) | (CLASSES >= 3), gap, natural(2), whole)
-    return ParameterRange(dict.fromkeys([var("K") >= 2, *conditions]), ["K"], [fact])
+    return ParameterRange(dict.fromkeys([var("K") >= 2, *conditions]), ["K"])
+
+
+def as_read(condition: Term) -> tuple[Term, list[Theorem]]:
+    """K > n for K ≥ n + 1, which leaves no gap beside K ≤ n, and the step from one to the other."""
+    if condition.op != ">=" or condition.args[0] != CLASSES or condition.args[1].op != "number":
+        return condition, []
+    below = math.ceil(condition.args[1].value) - 1
+    gap = cited("analysis.natural-gap", m=below, n=CLASSES)
+    known = [rules.assume(definition("natural")(CLASSES)), rules.assume(below < CLASSES)]
+    return below < CLASSES, [rules.decide(condition, gap, natural(below), *known)]
 
 
 @cache
@@ -60,11 +68,27 @@ def put(term: Term, equation: Theorem) -> Term:
 
 def inequality(known: Assumptions, goal: Term, *allowed: str) -> Theorem:
     """By the inequality prover. The solver is quicker on pieces of polynomials, so it goes first."""
-    if is_polynomial(goal, *allowed):
-        usable = [c for c in known.conditions if is_elementary(c) and is_polynomial(c, "/")]
-        with suppress(Rejected):
+    usable = [c for c in known.conditions if is_elementary(c) and is_polynomial(c, "/")]
+    with suppress(Rejected):
+        if is_polynomial(goal, *allowed):
             return rules.decide(goal, *map(rules.assume, usable))
+        if goal.op == "<=" and (orders := _orders(known, *goal.args)):
+            return rules.decide(goal, *orders, *map(rules.assume, usable))
     return known.prove(goal)
+
+
+def _orders(known: Assumptions, left: Term, right: Term, inside: bool = False) -> list[Theorem]:
+    """For two values of one formula with branches: how its smooth parts compare."""
+    if (
+        left == right
+        or is_polynomial(left)
+        or (left.op, len(left.args)) != (right.op, len(right.args))
+    ):
+        return []
+    if any(part.op in ("max", "min") for part in subterms(left)) and left.op != "apply":
+        pairs = zip(left.args, right.args, strict=True)
+        return [order for pair in pairs for order in _orders(known, *pair, True)]
+    return [known.attempt(left <= right) or known.prove(left >= right)] if inside else []
 
 
 def is_polynomial(term: Term, *allowed: str) -> bool:

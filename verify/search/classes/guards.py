@@ -4,7 +4,8 @@ Each hypothesis is read at the landmarks of the loss, which leaves conditions on
 Those that some of a crowd of members fail are broken into signs, and the fewest signs are kept.
 """
 
-from collections.abc import Iterable, Iterator
+import math
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import reduce
 from itertools import product
@@ -33,27 +34,34 @@ _ROUND = [Q(0), Q(1), Q(2), Q(1, 2), Q(-1), Q(-2), Q(-1, 2), Q(3)]
 _EFFORT = 100
 
 
-def guard(family: Family, survey: Survey, crowd: Values, hypotheses: Iterable[Term]) -> list[Term]:
-    """`crowd` holds many members of the range, on which conditions are compared."""
-    reader = _Reader(survey, crowd)
-    kept = [eq(name, at) for name, at in survey.pinned.items()]
+def guard(
+    family: Family, survey: Survey, crowd: Values, hypotheses: Iterable[Term], given: Sequence[Term]
+) -> list[Term] | None:
+    """Simple conditions, from those `given` on, that the member meets. None if none will do.
+
+    `crowd` holds many members of the range, on which conditions are compared.
+    """
+    reader, typed = _Reader(survey, crowd), set(subterms(family.Psi))
+    kept = [*map(_whole, given), *(eq(name, at) for name, at in survey.pinned.items())]
     failed = [found for part in hypotheses for found in reader.instances(survey.plain(part))]
     failed.sort(key=lambda pair: len(str(pair[0])))
     good = reduce(np.logical_and, (truth for _, truth in failed), value(all_of(*kept), crowd))
     # First the signs that lose no good member, and then whatever else is needed.
-    for loses in (False, True):
-        for instance, truth in failed:
-            if np.any(value(all_of(*kept), crowd) & ~truth):
-                for literal in reader.signs(instance):
-                    inside, holds = value(all_of(*kept), crowd), value(literal, crowd)
-                    if not np.any(good & inside & ~holds) or (
-                        loses and np.any(inside & ~truth & ~holds)
-                    ):
-                        curved = _is_curved(literal)
-                        if not curved or (loses and np.any(inside & ~holds)):
-                            kept.append(
-                                _simpler(literal, survey, crowd, inside) if curved else literal
-                            )
+    for loses, (instance, truth) in product((False, True), failed):
+        wanted = np.any(value(all_of(*kept), crowd) & ~truth)
+        for literal in reader.signs(instance) if wanted else ():
+            inside, holds = value(all_of(*kept), crowd), value(literal, crowd)
+            if not np.any(good & inside & ~holds) or (loses and np.any(inside & ~truth & ~holds)):
+                if all(part.op != "apply" or part in typed for part in subterms(literal)):
+                    kept.append(literal)
+                elif loses and np.any(inside & ~holds):
+                    kept += _simpler(literal, survey, crowd, inside)
+    if np.any(value(all_of(*kept), crowd) & ~good):
+        return None
+    return _fewest(family, crowd, kept)
+
+
+def _fewest(family: Family, crowd: Values, kept: list[Term]) -> list[Term]:
     kept = sorted(dict.fromkeys(kept), key=lambda literal: (len(str(literal)), str(literal)))
     for literal in kept[::-1]:
         others = [other for other in kept if other != literal]
@@ -67,18 +75,14 @@ def guard(family: Family, survey: Survey, crowd: Values, hypotheses: Iterable[Te
     return kept
 
 
-def _is_curved(literal: Term) -> bool:
-    return any(part.op == "apply" for part in subterms(literal))
-
-
-def _simpler(literal: Term, survey: Survey, crowd: Values, inside: object) -> Term:
+def _simpler(literal: Term, survey: Survey, crowd: Values, inside: Any) -> list[Term]:
     """A bound on one parameter, if it picks the same members from the crowd."""
     truth = value(literal, crowd)
     for name, bound, relation in product(sorted(literal.free), _ROUND, RELATIONS):
         simple = make(relation, variable(*name), bound)
         if not np.any((value(simple, crowd) != truth) & inside) and survey.holds(simple):
-            return simple
-    return literal
+            return [simple]
+    return []
 
 
 class _Reader:
@@ -210,12 +214,15 @@ class _Reader:
         (name,) = gap.free_symbols
         bound, op = name - gap / slope, literal.op
         op = op if slope > 0 else op.translate(_TURNED)
-        if lowered(name) == CLASSES and bound == 2:
-            return (
-                CLASSES >= 3
-                if op == ">"
-                else eq(CLASSES, 2)
-                if op == "<="
-                else make(op, CLASSES, 2)
-            )
-        return make(op, lowered(name), lowered(sympy.expand(bound)))
+        return _whole(make(op, lowered(name), lowered(sympy.expand(bound))))
+
+
+def _whole(literal: Term) -> Term:
+    """A bound on K as K = 2, K ≤ n or K ≥ n."""
+    if literal.op not in _OPPOSITE or literal.args[0] != CLASSES or literal.args[1].free:
+        return literal
+    bound = float(value(literal.args[1], {}))
+    below = math.floor(bound) if literal.op in ("<=", ">") else math.ceil(bound) - 1
+    if literal.op in ("<", "<="):
+        return eq(CLASSES, 2) if below == 2 else below >= CLASSES
+    return below + 1 <= CLASSES

@@ -4,9 +4,9 @@ They are read off at one member, which decides which piece of a formula applies 
 """
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 
 from verify.search.calculus.algebra import differentiate, switch
 from verify.search.cells import Member
@@ -116,12 +116,16 @@ class Survey:
 
     def turns(self, part: Term) -> list[Term]:
         """Where the derivative vanishes, from left to right."""
+        return self.zeros(part, partial(differentiate, point=X))
+
+    def zeros(self, part: Term, of: Callable[[Term], Term] = as_term) -> list[Term]:
+        """Where the function vanishes, or what `of` makes of each of its pieces."""
         return self._in_order(
             [
                 point
                 for formula, gap in _pieces(substitute(part(X), self.pinned))
                 if gap is None
-                for point in _zeros(differentiate(formula, X))
+                for point in _zeros(of(formula))
                 if self.piece(part, self.sample(point)) == formula
             ]
         )

@@ -6,11 +6,12 @@ from itertools import product
 
 from verify.search.classes.family import Family
 from verify.search.classes.landmarks import Survey, slopes
+from verify.search.classes.odds import ALPHA, BETA, PRICE, RHO, corners
 from verify.search.classes.rewriting import X
 from verify.search.classes.shapes import Shape
 from verify.search.classes.steps import Argument, Step, choose
 from verify.search.classes.witnesses import tie
-from verify.search.tactics.language import Q, between, lam
+from verify.search.tactics.language import Q, lam
 from verify.trusted.kernel.terms import Term
 
 
@@ -38,18 +39,15 @@ def penalised(family: Family, shape: Shape, survey: Survey) -> Iterator[Argument
     """Equal scores at a kink of the penalty."""
     K, weight = family.K, shape.omega
     for point in survey.kinks(shape.u, shape.h) or [Q(0)]:
-        gaps = []
-        for side in (1, -1):
+        slacks = [PRICE, -PRICE]
+        for side, p in product((1, -1), (ALPHA, BETA, RHO)):
             u, h = (survey.slope(part, point, side) for part in (shape.u, shape.h))
-            gaps.append(lam(X, X * u + (1 - X) * h + weight * (1 / K - X)))
-        high, low = (gap(0) / (gap(0) - gap(1)) for gap in gaps)
-        for first in map(survey.simple, (Q(1), high, 1 - (K - 1) * low)):
-            other = survey.simple((1 - first) / (K - 1))
-            odds = {"alpha": first, "beta": other, "rho": other}
+            slacks.append(side * (p * u + (1 - p) * h + weight * (1 / K - p)))
+        for (*odds, _), hints in corners(survey, K, slacks):
             values = {"K": K, "u": shape.u, "h": shape.h, "c": weight, "kappa": 1 / K, "w": point}
-            hints = [between(gaps[1](p), 0, gaps[0](p)) for p in (first, other)]
-            if step := choose("multiclass.penalised-tie", survey, {**values, **odds}):
-                yield tie([step], K, list(odds.values()), [point] * 3, hints=hints)
+            values |= dict(zip(("alpha", "beta", "rho"), odds, strict=True))
+            if step := choose("multiclass.penalised-tie", survey, values):
+                yield tie([step], K, odds, [point] * 3, hints=hints)
 
 
 def _thresholds(phi: Term, survey: Survey) -> list[Term]:
@@ -94,7 +92,11 @@ def pairwise(family: Family, shape: Shape, survey: Survey) -> Iterator[Argument]
 def maximum(family: Family, shape: Shape, survey: Survey) -> Iterator[Argument]:
     K, phi = family.K, shape.phi
     parts = {"K": K, "phi": phi}
-    for lead in [*_leads(phi, survey), Q(1), Q(10)]:
+    leads = _leads(phi, survey)
+    if (worst := survey.limit(phi, -1)) is not None:
+        # A lead that just pays, if the loss of those behind is at its cap.
+        leads += survey.zeros(lam(X, phi(X) + (K - 1) * worst - K * survey.at(phi, Q(0))))
+    for lead in [*leads, Q(1)]:
         if step := choose("multiclass.max-lead-pays", survey, {**parts, "t": lead}):
             yield Argument(
                 [step], f"a lead of {lead} pays even when all classes are equally likely"

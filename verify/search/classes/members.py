@@ -25,9 +25,10 @@ Values: TypeAlias = Mapping[Term, Any]
 _FUNCTIONS: dict[str, Callable[..., Any]] = {
     **{"+": np.add, "-": np.subtract, "*": np.multiply, "neg": np.negative, "abs": np.abs},
     **{"max": np.maximum, "min": np.minimum, "if": np.where, "not": np.logical_not},
-    **{name: getattr(np, name) for name in ("exp", "sqrt", "tanh", "cosh", "sinh", "sin", "cos")},
+    **{name: getattr(np, name) for name in ("sqrt", "tanh", "cosh", "sinh", "sin", "cos")},
     **{"atan": np.arctan, "erf": np.vectorize(math.erf), "power": np.float_power},
     "/": lambda top, bottom: top / np.where(np.abs(bottom) < 1e-300, np.nan, bottom),
+    "exp": lambda value: np.exp(np.minimum(value, 600)),
     "log": lambda value: np.log(np.where(value > 0, value, np.nan)),
     "and": lambda *parts: reduce(np.logical_and, parts),
     "or": lambda *parts: reduce(np.logical_or, parts),

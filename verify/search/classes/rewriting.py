@@ -239,9 +239,17 @@ class Rewriter:
         varying = value.free_symbols - fixed - {other}
         if self.scores == "softmax":
             value = cancelled(value, varying)
-        alone, margins, weights = [], [], {}
+        elif (
+            self.scores == "free"
+            and varying
+            and not (whole := self._of_margin(value)).has(*varying)
+        ):
+            return [(Q(1), self._plain_sum(whole, margin=True))], Q(0)
+        alone: list[Any] = []
+        margins: list[Any] = []
+        weights: dict[Any, Any] = {}
         waiting = [(part, True) for part in sympy.Add.make_args(value)]
-        for part, whole in waiting:
+        for part, typed in waiting:
             weight, g = part.as_independent(other, as_Add=False)
             if not part.has(*varying):
                 alone.append(part.xreplace({other: x}))
@@ -250,7 +258,7 @@ class Rewriter:
             elif not g.has(*varying):
                 g = g.xreplace({other: x})
                 weights[g] = weights.get(g, 0) + weight
-            elif whole:
+            elif typed:
                 waiting += [(piece, False) for piece in sympy.Add.make_args(sympy.expand(part))]
             else:
                 raise Rejected(f"the terms of a sum do not come apart: {body}")

@@ -2,19 +2,21 @@
 other. The scores are free, or add up to 0, or are the probabilities of a softmax.
 """
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 from itertools import product
 
 from verify.search.calculus.algebra import differentiate
 from verify.search.classes.family import Family
 from verify.search.classes.landmarks import Survey, slopes
+from verify.search.classes.odds import ALPHA, BETA, PRICE, RHO, corners
 from verify.search.classes.rewriting import X
 from verify.search.classes.shapes import Shape
 from verify.search.classes.steps import Argument, choose
 from verify.search.classes.witnesses import STEP, tie
 from verify.search.tactics.elementary import exp
-from verify.search.tactics.language import TRUE, Q, between, eq, lam, strictly_between
+from verify.search.tactics.language import TRUE, Q, eq, lam, strictly_between
 from verify.trusted.kernel.printing import subterms
 from verify.trusted.kernel.terms import Term, TermLike
 
@@ -61,7 +63,7 @@ def _growth(
     """Points beyond which the part may grow at least linearly, with the rate."""
     beyond = [survey.simple(mark + side) for mark in marks]
     for point in [Q(0), *sorted(beyond, key=lambda point: -side * survey.sample(point)), Q(side)]:
-        for slope in (side * survey.slope(part, point, side), survey.at(part, point) / 2):
+        for slope in (survey.at(part, point) / 2, side * survey.slope(part, point, side)):
             yield {start: point, rate: survey.simple(slope)}
 
 
@@ -72,11 +74,11 @@ def _limits(
     yield {"T": 0, "L": 0, "s": 0, "c": 0, "d": 0}
     above = [kink for kink in kinks if survey.sample(kink) > 0][:1]
     for high, low in product(above, [kink for kink in kinks if survey.sample(kink) < 0]):
-        step = survey.simple(-low / 4)
-        top, spent = survey.simple(high - step), survey.at(h, low) - survey.at(h, low - step)
-        saved = survey.at(h, top) - survey.at(h, top - step) - spent
-        values = {"L": low - step, "c": saved, "d": spent}
-        yield {"T": top, "s": step, **{name: survey.simple(x) for name, x in values.items()}}
+        for step in map(survey.simple, (-low / 4, (2 * high + (family.K - 2) * low) / family.K)):
+            top, spent = survey.simple(high - step), survey.at(h, low) - survey.at(h, low - step)
+            saved = survey.at(h, top) - survey.at(h, top - step) - spent
+            values = {"L": low - step, "c": saved, "d": spent}
+            yield {"T": top, "s": step, **{name: survey.simple(x) for name, x in values.items()}}
 
 
 @dataclass(frozen=True)
@@ -98,14 +100,14 @@ class _Ties:
     def __init__(self, family: Family, shape: Shape, survey: Survey) -> None:
         self._K, self._shape, self._survey = family.K, shape, survey
         self._sum = Q(shape.scores == "softmax")
+        self._centre = survey.simple(self._sum / family.K)
         self._two = survey.holds(eq(family.K, 2))
 
     def arguments(self) -> Iterator[Argument]:
         shape, survey = self._shape, self._survey
         difference = lam(X, shape.u(X) - shape.h(X))
-        centre = survey.simple(self._sum / self._K)
-        survey.sample.mark([centre])
-        points = [centre, *survey.kinks(shape.u, shape.h), *survey.turns(difference)]
+        survey.sample.mark([self._centre])
+        points = [self._centre, *survey.kinks(shape.u, shape.h), *survey.turns(difference)]
         if shape.scores == "free":
             points += survey.turns(shape.u) + survey.turns(shape.h)
         places = [self._place(point) for point in dict.fromkeys(points)]
@@ -115,9 +117,9 @@ class _Ties:
             places += [place for side in (1, -1) for place in self._far(side)]
         for tied in places:
             if shape.scores == "free":
-                yield from self._free(tied)
-            elif shape.scores == "centred" or survey.holds(strictly_between(0, tied.end, 1)):
-                yield from self._fixed_sum(tied, tied.end == centre)
+                yield from self._free(tied, [place for place in places if place.end is None])
+            elif rest := self._rest(tied):
+                yield from self._fixed_sum(tied, rest)
 
     def _place(self, point: Term, path: Term | None = None) -> _Place:
         values = (self._survey.at(part, point) for part in (self._shape.u, self._shape.h))
@@ -138,37 +140,17 @@ class _Ties:
             if u is not None and h is not None:
                 yield _Place(survey.simple(side / (rate * STEP)), u, h)
 
-    def _slope(self, point: Term, odds: Term, side: int) -> Term:
-        u, h = (self._survey.slope(part, point, side) for part in (self._shape.u, self._shape.h))
-        return odds * u + (1 - odds) * h
+    def _supports(self, place: _Place, odds: Term) -> list[Term]:
+        """Slacks for the price to lie between the slopes of this label's term, or to be 0."""
+        if place.end is None:
+            return [PRICE, -PRICE]
+        shape, slope = self._shape, partial(self._survey.slope, point=place.end)
+        right, left = (
+            odds * slope(shape.u, side=s) + (1 - odds) * slope(shape.h, side=s) for s in (1, -1)
+        )
+        return [right - PRICE, PRICE - left]
 
-    def _ends(self, tied: _Place, price: Term) -> list[Term]:
-        """The probabilities at which the score may cease to be best."""
-        if tied.end is not None:
-            gaps = [lam(X, self._slope(tied.end, X, side) - price) for side in (1, -1)]
-        else:
-            gaps = [
-                lam(X, tied.cost(X) - far.cost(X)) for side in (1, -1) for far in self._far(side)
-            ]
-        ends = [self._survey.simple(gap(0) / (gap(0) - gap(1))) for gap in gaps]
-        return [end for end in dict.fromkeys(ends) if self._survey.holds(between(0, end, 1))]
-
-    def _odds(self, ends: list[Term], spread: bool) -> list[tuple[Term, Term, Term]]:
-        """α, β and ρ, with the rest of the mass on one label or spread over all."""
-        K, survey = self._K, self._survey
-        others = K - 1 if spread else Q(1)
-        firsts = [Q(1), *ends, *(1 - others * end for end in ends), Q(1, 2) if spread else Q(2, 3)]
-        found = [(a, (1 - a) / others, (1 - a) / others if spread else Q(0)) for a in firsts]
-        return [
-            tuple(map(survey.simple, odds)) for odds in found if survey.holds(odds[0] > odds[1])
-        ]
-
-    def _stationary(self, tied: _Place, price: Term, *odds: Term) -> list[Term]:
-        if (point := tied.end) is None:
-            return []
-        return [between(self._slope(point, p, -1), price, self._slope(point, p, 1)) for p in odds]
-
-    def _values(self, odds: tuple[Term, Term, Term]) -> dict[str, TermLike]:
+    def _values(self, odds: Sequence[Term]) -> dict[str, TermLike]:
         parts = {"K": self._K, "u": self._shape.u, "h": self._shape.h}
         return {**parts, **dict(zip(("alpha", "beta", "rho"), odds, strict=True))}
 
@@ -180,16 +162,11 @@ class _Ties:
         """M, for a path whose excess risk is at most Mt."""
         return self._survey.simple(4 * lam(STEP, excess)(1)) if STEP.free <= excess.free else Q(0)
 
-    def _free(self, tied: _Place) -> Iterator[Argument]:
-        survey, ends = self._survey, self._ends(tied, Q(0))
-        choices = self._odds(ends, spread=False) + self._odds(ends, spread=True)
-        if len(ends) == 2 and not self._two:
-            low, high = sorted(ends, key=survey.sample)
-            choices.append((high, low, survey.simple((1 - high - low) / (self._K - 2))))
-        for odds in dict.fromkeys(choices):
-            hints = self._stationary(tied, Q(0), *odds[:2])
-            if not all(map(survey.holds, hints)):
-                continue
+    def _free(self, tied: _Place, far: list[_Place]) -> Iterator[Argument]:
+        survey, slacks = self._survey, [PRICE, -PRICE]
+        for p in (ALPHA, BETA):
+            slacks += self._supports(tied, p) + [other.cost(p) - tied.cost(p) for other in far]
+        for (*odds, _), hints in corners(survey, self._K, list(dict.fromkeys(slacks))):
             a, b = (survey.simple(tied.cost(p)) for p in odds[:2])
             rate = self._rate(self._costs(tied.path, *odds[:2]) - a - b)
             path = lam(STEP, tied.path)
@@ -197,47 +174,52 @@ class _Ties:
             if step := choose("multiclass.one-versus-all-tie", survey, values):
                 yield tie([step], self._K, odds, [tied.path, tied.path, None], hints=hints)
 
-    def _fixed_sum(self, tied: _Place, level: bool) -> Iterator[Argument]:
-        K, survey, shape = self._K, self._survey, self._shape
-        if level:
-            rest = tied
-            prices = [(self._slope(tied.path, 1 / K, 1) + self._slope(tied.path, 1 / K, -1)) / 2]
-        elif self._two:
-            return
+    def _fixed_sum(self, tied: _Place, rest: _Place) -> Iterator[Argument]:
+        K, survey, softmax = self._K, self._survey, self._shape.scores == "softmax"
+        slacks = self._supports(tied, ALPHA) + self._supports(tied, BETA)
+        if rest.end is None or (softmax and survey.holds(eq(rest.end, 0))):
+            # Only labels of probability 0 can do without a score in the domain.
+            slacks += (
+                [-RHO, PRICE, -PRICE] if rest.end is None else [-RHO, *self._supports_at_zero()]
+            )
+            rest = replace(rest, u=Q(0))
         else:
-            rest, prices = self._rest(tied)
-        for price in dict.fromkeys(map(survey.simple, prices)):
-            for odds in self._odds(self._ends(tied, price), spread=level):
-                hints = self._stationary(tied, price, *odds[:2])
-                if not all(map(survey.holds, hints)):
-                    continue
-                a, b, d = (
-                    survey.simple(place.cost(p) - (0 if place.end is None else price * place.end))
-                    for place, p in zip((tied, tied, rest), odds, strict=True)
-                )
-                risk = self._costs(tied.path, *odds[:2]) + (K - 2) * self._costs(rest.path, odds[2])
-                softmax = shape.scores == "softmax"
-                values = {
-                    **self._values(odds),
-                    **{"a": a, "b": b, "d": d, "mu": price, "sigma": self._sum},
-                    **{"W": lam(STEP, tied.path), "R": lam(STEP, rest.path)},
-                    "M": self._rate(risk - (a + b + (K - 2) * d + price * self._sum)),
-                    "C": shape.rewriter.domain,
-                    "I": lam(X, strictly_between(0, X, 1) if softmax else TRUE),
-                }
-                if step := choose("multiclass.fixed-sum-tie", survey, values):
-                    scores = [tied.path, tied.path, rest.path]
-                    yield tie([step], K, odds, scores, softmax=softmax, hints=hints)
+            slacks += self._supports(rest, RHO)
+        for (*odds, price), hints in corners(survey, K, list(dict.fromkeys(slacks))):
+            a, b, d = (
+                survey.simple(place.cost(p) - (0 if place.end is None else price * place.end))
+                for place, p in zip((tied, tied, rest), odds, strict=True)
+            )
+            risk = self._costs(tied.path, *odds[:2]) + (K - 2) * self._costs(rest.path, odds[2])
+            values = {
+                **self._values(odds),
+                **{"a": a, "b": b, "d": d, "mu": price, "sigma": self._sum},
+                **{"W": lam(STEP, tied.path), "R": lam(STEP, rest.path)},
+                "M": self._rate(risk - (a + b + (K - 2) * d + price * self._sum)),
+                "C": self._shape.rewriter.domain,
+                "I": lam(X, strictly_between(0, X, 1) if softmax else TRUE),
+            }
+            if step := choose("multiclass.fixed-sum-tie", survey, values):
+                scores = [tied.path, tied.path, rest.path]
+                yield tie([step], K, odds, scores, softmax=softmax, hints=hints)
 
-    def _rest(self, tied: _Place) -> tuple[_Place, list[Term]]:
-        """Where the labels of probability 0 must then be, and the slopes of h there."""
-        survey, h = self._survey, self._shape.h
+    def _supports_at_zero(self) -> list[Term]:
+        return [self._survey.slope(self._shape.h, Q(0), 1) - PRICE]
+
+    def _rest(self, tied: _Place) -> _Place | None:
+        """Where the other scores must then be, if they are all alike."""
+        survey = self._survey
+        if tied.end == self._centre and tied.path == tied.end:
+            return tied
+        if self._two:
+            return None
         path = survey.simple((self._sum - 2 * tied.path) / (self._K - 2))
         if tied.end is None:
-            least = survey.limit(h, -1 if survey.sample(lam(STEP, tied.path)(1)) > 0 else 1)
-            return _Place(path, Q(0), Q(0) if least is None else least), [Q(0)]
+            least = survey.limit(
+                self._shape.h, -1 if survey.holds(lam(STEP, tied.path)(1) > 0) else 1
+            )
+            return None if least is None else _Place(path, Q(0), least)
         end = survey.simple((self._sum - 2 * tied.end) / (self._K - 2))
         survey.sample.mark([end])
-        return _Place(path, Q(0), survey.at(h, end), end), [
-            survey.slope(h, end, s) for s in (1, -1)
-        ]
+        inside = self._shape.scores != "softmax" or survey.holds((tied.end > 0) & (end >= 0))
+        return self._place(end, path) if inside else None

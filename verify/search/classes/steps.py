@@ -19,7 +19,8 @@ from verify.search.calculus.shapes import first
 from verify.search.classes.family import Family, inequality, is_polynomial, put
 from verify.search.classes.landmarks import Survey, slopes
 from verify.search.tactics import derived
-from verify.search.tactics.language import TRUE, lam
+from verify.search.tactics.elementary import power
+from verify.search.tactics.language import TRUE, Q, eq, lam
 from verify.search.targets.steps import at, cited, for_all, supposing
 from verify.trusted.errors import Rejected
 from verify.trusted.expr import Expr
@@ -118,11 +119,9 @@ class Argument:
 def _prove(survey: Survey, known: Assumptions, goal: Term) -> Theorem:
     """Of alternatives, only those are tried that hold of the member."""
     prove = partial(_prove, survey)
-    if goal.op == "forall":
-        return first(
-            [partial(_falling, survey, known, goal), partial(known.introducing, goal, prove)]
-        )
-    if goal.op == "implies":
+    if goal.op == "forall" and (falls := _falling(survey, known, goal)):
+        return falls
+    if goal.op in ("forall", "implies"):
         return known.introducing(goal, prove)
     if goal.op == "and":
         return conjunction([prove(known, part) for part in goal.args])
@@ -130,25 +129,60 @@ def _prove(survey: Survey, known: Assumptions, goal: Term) -> Theorem:
         part = first(partial(prove, known, part) for part in goal.args if survey.holds(part))
         return schematic(goal, part, opaque=sorted(goal.args, key=lambda arg: -len(str(arg))))
     if goal.op == "apply" and goal.args[0] == theory.definition("has_derivative"):
-        return derivative(known, *goal.args[1:])
+        return first(
+            [partial(derivative, known, *goal.args[1:]), partial(_at_a_power, survey, known, goal)]
+        )
     for term in subterms(goal):
         if term.op == "apply" and derived.is_defined(term) and not term.sort.parts:
             equation = rules.unfold(term)
             context = put(goal, equation)
             return rewritten(prove(known, context(equation.formula.args[1])), context, equation)
-    return inequality(known, goal, "/")
+    return _by_signs(known, goal) or inequality(known, goal, "/")
 
 
-def _falling(survey: Survey, known: Assumptions, goal: Term) -> Theorem:
+def _by_signs(known: Assumptions, goal: Term) -> Theorem | None:
+    """That u falls faster than h, if one falls and the other rises: each is the easier alone."""
+    left, right = goal.args[:2] if goal.op in ("<", "<=") else (goal, goal)
+    if right == Q(0) and left.op == "-":
+        left, right = left.args
+    curved = [part for part in subterms(goal) if part.args[:1] == (power,) and part.args[2].free]
+    if left == right or not all(set(curved) & set(subterms(side)) for side in (left, right)):
+        return None
+    falls = known.attempt(left < 0)
+    rises = falls and known.attempt(right > 0)
+    return schematic(goal, falls, rises, opaque=[left, right]) if falls and rises else None
+
+
+def _at_a_power(survey: Survey, known: Assumptions, goal: Term) -> Theorem:
+    """A derivative, where a piece such as (1 − x)^p ends at a kink."""
+    _, part, point, slope = goal.args
+    exponents = [term.args[2] for term in subterms(part(point)) if term.args[:1] == (power,)]
+    if not exponents or len(kinks := survey.kinks(part)) != 1:
+        raise Rejected(f"no derivative was found of {part}")
+    (kink,), at_kink = kinks, lam(point, slope)(kinks[0])
+    size = sum((abs(part(kink + step) - part(kink) - at_kink * step) for step in (1, -1)), Q(0))
+    values = {"g": part, "w": kink, "d": at_kink, "c": survey.simple(size), "r": exponents[0]}
+    there = Step("multiclass.power-remainder", values).prove(known, survey, [])
+    cases = [
+        rules.discharge(
+            eq(point, kink), rewritten(there, lam(point, goal), rules.assume(eq(point, kink)))
+        )
+    ]
+    for side in (point < kink, point > kink):
+        cases.append(rules.discharge(side, derivative(known.assuming(side), part, point, slope)))
+    return schematic(goal, *cases, opaque=[goal, kink])
+
+
+def _falling(survey: Survey, known: Assumptions, goal: Term) -> Theorem | None:
     """That a smooth function never rises on an interval, from the sign of its derivative."""
     s, t = variable("s·"), variable("t·")
     body = body_at(goal, s)
     body = body_at(body, t) if body.op == "forall" else body
     if body.op != "implies" or _parts(body.args[0])[-1] != (s <= t):
-        raise Rejected("this is another kind of statement")
+        return None
     part, where = lam(t, body.args[1].args[0]), _parts(body.args[0])
-    if survey.kinks(part) or is_polynomial(part(t), "/"):
-        raise Rejected("the derivative would not help")
+    if body.args[1] != (part(t) <= part(s)) or is_polynomial(part(t), "/") or survey.kinks(part):
+        return None
     within = lam(s, where[0] if where[1:] else TRUE)
     step = Step("multiclass.falls-by-slope", {"g": part, "dg": slopes(part), "I": within})
     falls = step.prove(known, survey, [])
