@@ -93,8 +93,8 @@ def psi_is_at_least(
     def by_checker(member: "Member") -> "Decision":
         from verify.search.losses.decisions import decide_psi_bound
 
-        formulas = (_formula(_at(function, member)) for function in (family.phi, g))
-        return decide_psi_bound(*formulas, workspace=Workspace(SECONDS / 2))
+        phi, lower = (_formula(_at(function, member)) for function in (family.phi, g))
+        return decide_psi_bound(phi, lower, Workspace(SECONDS / 2))
 
     words = description or (
         f"The ψ-transform of the loss {_formula(family.phi)} is at least {least}{family.scope}."

@@ -96,13 +96,15 @@ class Assumptions:
         goal = halves[0].formula.args[1]
         return schematic(goal, *halves, opaque=[goal, condition])
 
-    def apply(
-        self, id: str, *premises: Theorem, by: Tactic | None = None, **values: TermLike
-    ) -> Theorem:
+    def apply(self, id: str, *premises: Theorem, **values: TermLike) -> Theorem:
         """The conclusion of a built-in claim, with a value for each of its variables.
 
-        A hypothesis that is not among the premises goes to `prove`, or past its ∀ and → to `by`.
+        A hypothesis that is not among the premises goes to `prove`.
         """
+        return self.apply_by(Assumptions.prove, id, *premises, **values)
+
+    def apply_by(self, tactic: Tactic, id: str, *premises: Theorem, **values: TermLike) -> Theorem:
+        """As `apply`, but such a hypothesis goes past its ∀ and → to the tactic."""
         claim = theory.theorem(id)
         theorem = rules.cite(id, claim.statement)
         for name in claim.variables:
@@ -111,9 +113,7 @@ class Assumptions:
             return theorem
         known, needed = {premise.formula: premise for premise in premises}, theorem.formula.args[0]
         parts = needed.args if needed.op == "and" and needed not in known else (needed,)
-        found = [
-            known.get(part) or self.introducing(part, by or Assumptions.prove) for part in parts
-        ]
+        found = [known.get(part) or self.introducing(part, tactic) for part in parts]
         return rules.modus_ponens(theorem, conjunction(found))
 
     def _bearing_on(self, formula: Term) -> list[Term]:

@@ -109,7 +109,7 @@ class Level:
         tactic = _by_some(range(1 + (self.lead is not None) + (self.rival is not None)))
         values = {"m": level, "delta": to_term(self.lead or ONE), "s": to_term(self.rival or ZERO)}
         id = "calibration.level-criterion"
-        return known.apply(id, loss, below, by=tactic, phi=family.phi, **values)
+        return known.apply_by(tactic, id, loss, below, phi=family.phi, **values)
 
     @property
     def witness(self) -> Witness:
@@ -154,8 +154,8 @@ class Matched:
         eta, s, phi = to_term(self.eta), to_term(self.score), family.phi
         tactic = _by_some(self.uses)
         values = {"phi": phi, "eta": eta, "s": s, "b": family.risk(eta)(s)}
-        return known.apply(
-            "calibration.matched-score", family.prove_loss(known), by=tactic, **values
+        return known.apply_by(
+            tactic, "calibration.matched-score", family.prove_loss(known), **values
         )
 
     @property
@@ -179,7 +179,7 @@ class MatchedFar:
         eta, b, phi = to_term(self.eta), to_term(self.risk), family.phi
         values = {"phi": phi, "eta": eta, "b": b}
         premises = family.prove_loss(known), limit(known, family.risk(eta), b, -1)
-        return known.apply("calibration.matched-limit", *premises, by=_by_some([0]), **values)
+        return known.apply_by(_by_some([0]), "calibration.matched-limit", *premises, **values)
 
     @property
     def witness(self) -> Witness:

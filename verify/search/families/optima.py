@@ -9,7 +9,7 @@ from verify.search.calculus.shapes import convexity, limit, monotone
 from verify.search.families.arguments import in_score
 from verify.search.families.family import Family
 from verify.search.tactics.elementary import to_term
-from verify.search.tactics.language import between, forall, lam
+from verify.search.tactics.language import Q, between, forall, lam
 from verify.search.theory import definition
 from verify.trusted.expr import Expr
 from verify.trusted.kernel import rules
@@ -117,7 +117,13 @@ class Solution(_Unwritten):
         smooth = known.introducing(
             forall(t, found.formula, where=between(0, t, _FAR)), lambda *_: found
         )
-        values = {"g": g, "h": lam(t, slope(found)), "a": 0, "b": _FAR, "m": to_term(self.value)}
+        values = {
+            "g": g,
+            "h": lam(t, slope(found)),
+            "a": Q(0),
+            "b": Q(_FAR),
+            "m": to_term(self.value),
+        }
         exists = known.apply("calculus.takes-value", smooth, **values)
         there = known.assuming(body_at(exists.formula, t))
         return rules.obtain(t, exists, Score(to_expr(t)).bounds(family, there, eta, b))
@@ -137,7 +143,7 @@ def psi_by_rival(family: Family, known: Assumptions, rival: Expr, theta: Term) -
 
     premises = family.prove_loss(known), in_unit(known, theta)
     values = {"phi": family.phi, "s": to_term(rival), "theta": theta, "eta": (1 + theta) / 2}
-    return known.apply("psi.fixed-rival", *premises, by=tactic, **values)
+    return known.apply_by(tactic, "psi.fixed-rival", *premises, **values)
 
 
 def psi_throughout(family: Family, known: Assumptions, g: Term, inside: Theorem) -> Theorem:

@@ -20,7 +20,7 @@ from verify.search.families.arguments import (
     undefined,
 )
 from verify.search.families.family import Sample, at_least, exceeds
-from verify.search.families.survey import Survey, attempted
+from verify.search.families.survey import Survey
 from verify.search.families.wording import readable
 from verify.trusted import expr
 from verify.trusted.expr import Expr
@@ -91,12 +91,12 @@ class _Proposals:
                 if np.all(beaten | mirrored):
                     yield Matched(eta, score, (0,) if np.all(beaten) else (0, 1))
         low, high = self._survey.far(-1), self._survey.far(1)
-        for eta in self._ties(low, high) if low is not None else ():
-            risk = (
-                low.expr
-                if high is None or eta == expr.ONE
-                else eta * low.expr + (1 - eta) * high.expr
-            )
+        if low is None:
+            return
+        for eta in self._ties(low, high):
+            risk = readable(low)
+            if high is not None and eta != expr.ONE:
+                risk = eta * risk + (1 - eta) * readable(high)
             weight = sample.of(eta)
             if np.all(at_least(weight * self._right + (1 - weight) * self._left, sample.of(risk))):
                 yield MatchedFar(eta, risk)
@@ -113,11 +113,11 @@ class _Proposals:
                 changes.append((survey.right.slope, -survey.left.slope))
         if right is not None and left is not None:
             changes += [(a - right, b - left) for a, b in rivals if a is not None and b is not None]
-        ties = [attempted(lambda a=a, b=b: readable(b / (b - a))) for a, b in changes if a != b]
+        ties = [readable(b / (b - a)) for a, b in changes if not (b - a).is_zero]
         valid = [
             tie
             for tie in dict.fromkeys(ties)
-            if tie is not None and np.all(((at := self._sample.of(tie)) > 0.5) & (at <= 1))
+            if np.all(((at := self._sample.of(tie)) > 0.5) & (at <= 1))
         ]
         soonest = [expr.apply("min", *valid)] if valid[1:] else []
         simple = [expr.num(Fraction(top, 2 * top - 2)) for top in (3, 9, 51)]

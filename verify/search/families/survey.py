@@ -213,6 +213,5 @@ class Survey:
             self.oracle(form)
         for values in (ones, halves):
             ranked = [(place, v) for v in values if (place := self.position(v)) is not None]
-            least = min(ranked, key=lambda pair: pair[0], default=(0, None))[1]
-            for value in values if least is not None else ():
-                self.oracle(value - least)
+            for _, value in ranked:
+                self.oracle(value - min(ranked, key=lambda pair: pair[0])[1])

@@ -36,9 +36,9 @@ def readable(form: Form, signs: Oracle = constant_signs) -> Expr:
     plain = [(_atom(atom), q) for atom, q in monomial if atom.kind != "exp"]
     above[:0] = [_raised(base, lift(q)) for base, q in plain if q > 0]
     below[:0] = [_raised(base, lift(-q)) for base, q in plain if q < 0]
-    for base, power in _powers(exponent):
+    for raised, power in _powers(exponent):
         negative = all(c < 0 for c in power.top.values()) and power.denominator == ONE
-        (below if negative else above).append(_raised(base, -power if negative else power))
+        (below if negative else above).append(_raised(raised, -power if negative else power))
     above[:0] = [expr.num(abs(scale.numerator))] * (abs(scale.numerator) != 1 or not above)
     below[:0] = [expr.num(scale.denominator)] * (scale.denominator != 1)
     if scale < 0:
