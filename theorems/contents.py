@@ -1,20 +1,8 @@
 """The topics in reading order, each with its opening paragraph and the headings of its results."""
 
-from theorems.symbols import LAW, POINT
+from theorems import notation, openings  # noqa: F401
 from verify.claims.notes import Topic
 from verify.report.chapters import Chapter
-from verify.report.notation import STANDARD
-from verify.report.symbols import SORTS
-
-SORTS[POINT] = r"\mathcal{X}", "The feature space: any nonempty measurable space."
-SORTS[LAW] = r"\mathcal{P}(\mathcal{X})", "The probability measures on it."
-STANDARD.update(
-    {"inf", "inf_predictors", "inf_vectors", "sup", "sup_predictors", "sup_vectors", "total"},
-    {"unit", "natural", "indicator", "tends_to", "limit_at_infinity", "limit_at_minus_infinity"},
-    {"convex", "strictly_convex", "convex_set", "convex_class", "hull", "proper", "eventually"},
-    {"continuous_on", "has_derivative", "everywhere_differentiable"},
-    {"nondecreasing", "nonincreasing", "measurable", "expectation", "probability", "almost_surely"},
-)
 
 TOPICS = (
     Chapter(
@@ -23,6 +11,7 @@ TOPICS = (
         "A label Y is +1 with probability η(X), and a score f(X) predicts it by its sign; a score "
         "of 0 predicts −1. No classifier beats the sign of 2η − 1, and the excess error of any "
         "other is the mass of its disagreements, each weighted by |2η − 1|.",
+        opening=openings.BAYES,
         headings={
             "conditional-risk": "Risk as a mean of conditional risks",
             "joint-risk": "The risks under the joint law",
@@ -39,6 +28,7 @@ TOPICS = (
         "single point, H(η) is the least expected loss, and H⁻(η) the least among scores of the "
         "wrong sign. The loss is calibrated if a wrong sign always costs something: H⁻ > H "
         "whenever η ≠ 1/2. For a convex loss this is settled by its behaviour at 0 alone.",
+        opening=openings.CALIBRATION,
         headings={
             "h-basic": "First properties of H and H⁻",
             "h-concave": "H is concave",
@@ -63,6 +53,7 @@ TOPICS = (
         "Calibration says that a wrong sign costs something, and ψ says how much. It is the convex "
         "envelope of the gap H⁻ − H as a function of θ = |2η − 1|, and it turns a bound on the "
         "excess surrogate risk into a bound on the excess error.",
+        opening=openings.PSI,
         headings={
             "properties": "Properties of ψ",
             "convex-closed": "A convex loss needs no envelope",
@@ -82,6 +73,7 @@ TOPICS = (
         "Concrete losses",
         "The best score, H and ψ of the losses in common use, and how those losses compare with "
         "the 0-1 loss and with each other.",
+        opening=openings.LOSSES,
         headings={
             "hinge": "The hinge",
             "squared": "The squared loss",
@@ -102,6 +94,7 @@ TOPICS = (
         "Rates and low noise",
         "When ψ is at least a power of θ, the excess error is at most a root of the excess "
         "surrogate risk. The exponent improves when η is seldom near 1/2.",
+        opening=openings.RATES,
         headings={
             "power-bound": "The power bound",
             "zhang": "Zhang's bound",
@@ -117,6 +110,7 @@ TOPICS = (
         "The separable case",
         "When some predictor makes no error, the surrogate risk bounds the error directly, and a "
         "loss that vanishes at large margins loses nothing.",
+        opening=openings.SEPARABLE,
         headings={
             "markov": "Markov's inequality for the error",
             "zero-infimum": "The surrogate risk can vanish",
@@ -129,6 +123,7 @@ TOPICS = (
         "Calibration concerns the best of all functions. Within a small class it promises nothing: "
         "one far point can make the best linear predictor for a convex loss wrong on nearly all "
         "the others.",
+        opening=openings.LINEAR,
         headings={
             "construction": "Two points on a line",
             "minimisers-exist": "A best weight exists",
@@ -142,6 +137,7 @@ TOPICS = (
         "Smoothness",
         "What an optimiser needs of a loss: convexity in the parameters, Lipschitz and smoothness "
         "constants, and two ways to smooth a loss that has a kink.",
+        opening=openings.SMOOTHNESS,
         headings={
             "parameter-convexity": "Convexity in the parameters",
             "linear-risk": "Smoothness of a linear risk",
@@ -156,6 +152,7 @@ TOPICS = (
         "Estimating probabilities",
         "The best score is a function of η, so a score reveals η wherever that function can be "
         "inverted. A kink in the loss sends a whole interval of probabilities to one score.",
+        opening=openings.PROBABILITY,
         headings={
             "minimisers": "The set of best scores",
             "kinks": "Kinks make plateaus",
@@ -175,6 +172,7 @@ TOPICS = (
         "Oracle inequalities",
         "Given nested classes of predictors, a penalty on each lets the data choose among them. An "
         "oracle inequality compares the choice with the best class in hindsight.",
+        opening=openings.ORACLE,
         headings={
             "uniform": "From uniform convergence",
             "ratio": "From ratio inequalities",
@@ -192,6 +190,7 @@ TOPICS = (
         "A sample is n independent observations of (X, Y). An average over it is close to its mean "
         "with high probability, and so is each of many averages at once. That supplies what the "
         "oracle inequalities assume, and ψ then bounds the error of a classifier fitted to data.",
+        opening=openings.SAMPLE,
         headings={
             "hoeffding": "Hoeffding's inequality",
             "bernstein": "Bernstein's inequality",
@@ -214,6 +213,7 @@ TOPICS = (
         "Consistency",
         "A method is consistent if its error tends to the Bayes error as the sample grows. With a "
         "calibrated loss it is enough that its surrogate risk tends to the least possible.",
+        opening=openings.CONSISTENCY,
         headings={
             "decomposition": "Estimation and approximation",
             "sieves": "The method of sieves",
@@ -232,6 +232,7 @@ TOPICS = (
         "With K classes, a vector of scores has K losses, one for each true label. These vectors "
         "form a set S, and calibration is a property of its shape. Natural extensions of the hinge "
         "loss differ in whether they have it.",
+        opening=openings.MULTICLASS,
         headings={
             "inner-risk": "Risk as an inner product",
             "swap": "Exchanging two labels",
@@ -261,6 +262,7 @@ TOPICS = (
         "label, and a rule turns scores into decisions. Both the target and the surrogate have a "
         "regret at a single point, and how the two compare there settles how the risks compare "
         "under every distribution.",
+        opening=openings.TARGETS,
         headings={
             "consistency": "Calibration is consistency",
             "regret-transfer": "From regrets to risks",
@@ -276,6 +278,7 @@ TOPICS = (
         "A loss is proper if the softmax, or the sigmoid, of its minimiser is the vector of true "
         "probabilities. That asks more than calibration, which needs only their order. The "
         "commands `loss`, `multiclass` and `code` apply these results.",
+        opening=openings.PROPER,
         appendix=("Criteria", "Each reduces the question to inequalities in one variable."),
     ),
     Chapter(
@@ -284,6 +287,7 @@ TOPICS = (
         "Some statements in the sources do not hold as printed. Each is given here with an exact "
         "counterexample and the claim that holds in its place. Most come from a constant, a sign "
         "or a boundary case, and leave the surrounding argument intact.",
+        opening=openings.ERRATA,
         headings={
             "psi-convex-definition": "The formula for ψ of a convex loss",
             "ties-as-errors": "Ties counted as errors",

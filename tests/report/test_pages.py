@@ -6,13 +6,20 @@ import re
 
 import pytest
 
+from theorems.analysis.sums import total
+from theorems.multiclass.definitions import K, inner, q, z
+from theorems.symbols import j, k
 from verify.claims.discovery import discover
 from verify.claims.results import Finding, judge
+from verify.logic import eq, if_else, lam
 from verify.report import book, latex, pages
 from verify.report.chapters import Chapter
 from verify.report.document import document
 from verify.report.notation import STANDARD
+from verify.report.shorthand import BRIEF, ROUTINE
 from verify.report.statements import statement
+from verify.report.templates import slots
+from verify.report.typesetting import one_line
 from verify.search.tactics.language import DEFINITIONS
 from verify.trusted.certificates.acceptance import Linker
 
@@ -94,6 +101,7 @@ def test_the_hypotheses_page_has_a_witness_for_each_of_these(markdown):
 def test_a_page_introduces_a_symbol_once_and_before_its_first_use(markdown):
     text = markdown["psi.md"]
     assert text.count("The ψ-transform: the closed convex envelope") == 1
+    text = text.partition("\n## ")[2]
     assert text.index("The ψ-transform: the closed convex envelope") < text.index("```math")
 
 
@@ -113,6 +121,51 @@ def test_no_two_notions_print_alike(library):
     }
 
 
+def test_a_chapter_opens_with_its_main_result_and_has_a_picture(library, markdown):
+    for chapter in (topic for topic in library.topics.values() if isinstance(topic, Chapter)):
+        text = markdown.get(f"{chapter.name}.md") or markdown[f"{chapter.name}.further.md"]
+        top = text.partition("\n## ")[0]
+        assert chapter.opening.formula in top
+        assert f"#{chapter.name}.{chapter.opening.result})" in top
+        assert library.experiments(chapter.opening.picture)
+        for name in re.findall("`(.*?)`", chapter.opening.after):
+            assert name in library.claims
+
+
+def test_no_value_is_defined_by_its_own_notation(markdown):
+    text = "".join(text for name, text in markdown.items() if name.startswith("definitions"))
+    formulas = re.findall(r"(?s)```math\n(.*?)\n```", text)
+    noise = r"\\(begin|end)\{aligned\}|\\quad|\\left|\\right|[\s&{}]|(?<=\\[ngl]e)q"
+    sides = [re.sub(noise, "", formula).split(":=") for formula in formulas if ":=" in formula]
+    assert len(sides) > 100
+    assert [head for head, value in sides if head in value] == []
+
+
+def test_a_shorthand_belongs_to_a_definition_and_only_leaves_things_out(library):
+    known = {constant.name: definition for constant, definition in DEFINITIONS.items()}
+    assert known.keys() >= ROUTINE
+    for name, forms in BRIEF.items():
+        assert all(slots(form) < set(range(len(known[name].parameters))) for form in forms)
+
+
+def test_the_classes_go_without_saying_only_where_they_are_k(library):
+    def brief(term):
+        return one_line(latex.Printer([term], within=inner(K, q, z)).show(term))
+
+    assert brief(inner(K, q, z)) == r"\langle q, z \rangle"
+    assert brief(inner(K - 1, q, z)) == r"\langle q, z \rangle_{K - 1}"
+    assert latex.formula(inner(K, q, z)) == r"\langle q, z \rangle_K"
+    others = lam(k, if_else(eq(k, j), 0, q(k)))
+    assert brief(total(K, others)) == r"\sum_{k \ne j} q_k"
+    assert brief(total(3, others)).split()[:3] == [r"\sum_{k", r"\lt", "3}"]
+
+
+def test_the_exact_statement_is_a_click_away(library, markdown):
+    text = "".join(text for name, text in markdown.items() if name.startswith("multiclass."))
+    folded = " ".join(re.findall("(?s)<details>.*?</details>", text)).split()
+    assert str(library.claims["multiclass.projections"].statement) in " ".join(folded)
+
+
 def test_a_statement_reads_as_a_sentence(library):
     assert list(statement(library.claims["psi.between"])) == [
         r"For all $`\varphi \colon \mathbb R \to \mathbb R`$ and $`\theta \in [0, 1]`$,"
@@ -123,3 +176,9 @@ def test_a_statement_reads_as_a_sentence(library):
 
 def test_the_json_is_the_document(files, results):
     assert json.loads(files["claims.json"]) == document(results)
+
+
+def test_a_long_set_is_named_once(library):
+    *_, shown, where = statement(library.claims["multiclass.ww-not-calibrated"])
+    assert shown == "```math\n" + r"S \text{ is not calibrated}" + "\n```"
+    assert where.startswith(r"where $`S = S_{\Psi^{\mathrm{WW}}")

@@ -18,16 +18,22 @@ def extreme_value(p: Proof) -> None:
     """The extreme value theorem: a continuous function on a closed interval has a least value."""
     below = lam([u, s], forall(t, g(u) <= g(t), where=between(a, t, s)))
     matched = lam(s, exists(u, between(a, u, b), below(u, s)))
+    p.idea(
+        "Suppose that there is none. Call s matched if one value lies below all those up to s, and"
+        " let m be the infimum of the points that are not."
+    )
     p.by_contradiction()
     # The s such that no value of g lies below all those on [a, s].
     unmatched = lam(s, between(a, s, b) & ~matched(s))
     p.let(m, inf(unmatched, _itself))
     p.use(over_reals.inf_greatest(D=unmatched, g=_itself, s=b, b=a))
     p.use(over_reals.inf_lower(D=unmatched, g=_itself, s=b, b=a))
+    p.idea("The value at m is not the least, so by continuity a lower one beats all those near m.")
     with p.proving(~below(m, b)):
         p.have(matched(b), witness=[m])
     p.obtain(v, between(a, v, b) & (g(v) < g(m)))
     p.obtain(delta, p.at(continuous_on(g, a, b), m, g(m) - g(v)))
+    p.idea("Take an unmatched r near m. A point just before m is matched.")
     p.obtain(r, over_reals.inf_approach(D=unmatched, g=_itself, s=b, b=m + delta))
     start = m - delta / 2
     with p.proving(matched(start)):
@@ -35,6 +41,7 @@ def extreme_value(p: Proof) -> None:
             p.show(witness=[a])
         p.show(by=over_reals.inf_lower(D=unmatched, g=_itself, s=start, b=a))
     p.obtain(u, p.have(matched(start)))
+    p.idea("The lower of the two values then matches r.")
     lower = if_else(g(u) <= g(v), u, v)
     with p.proving(below(lower, r)):
         p.show(by=p.at(below(u, start), t))

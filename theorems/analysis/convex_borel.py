@@ -33,6 +33,7 @@ def above_tangent(p: Proof) -> None:
 )
 def convex_measurable(p: Proof) -> None:
     """A convex function is Borel: it is a line plus two monotone functions."""
+    p.idea("Subtract a tangent at 0. What is left grows with the distance from 0, on either side.")
     p.let(c, left_slope(g, 0))
     excess = lam(t, g(t) - c * t)
     right, left = lam(t, excess(maximum(t, 0))), lam(t, excess(-maximum(t, 0)))
@@ -40,6 +41,7 @@ def convex_measurable(p: Proof) -> None:
         p.use(above_tangent(s=maximum(s, 0), t=maximum(t, 0)))
     with p.proving(forall([s, t], left(s) <= left(t), where=s <= t)):
         p.use(above_tangent(s=-maximum(s, 0), t=-maximum(t, 0)))
+    p.idea("Each side is monotone, and so measurable.")
     measurability(p, lam(x, -U(x)))
     halves = functions("g1 g2")
     for name, half, score in zip(halves, (right, left), (U, lam(x, -U(x))), strict=True):
@@ -49,6 +51,7 @@ def convex_measurable(p: Proof) -> None:
             measurable(lam(x, name(score(x)))) & forall(t, eq(name(t), half(t))),
             witness=[half],
         )
+    p.idea("The two sides and the tangent add up to g.")
     rebuilt = lam(x, halves[0](U(x)) + halves[1](-U(x)) + c * U(x) - g(0))
     measurability(p, rebuilt)
     with p.proving(forall(x, eq(rebuilt(x), g(U(x))))) as agree:

@@ -116,6 +116,7 @@ def _converges(size: Term, index: Term, limit: Term) -> Term:
 )
 def convergent_subsequence(p: Proof) -> None:
     """A bounded sequence in ℝ^K has a convergent subsequence: take one coordinate at a time."""
+    p.idea("Induct on the number of coordinates that converge.")
     bounded = p.have(always(each(abs(Z(n, k)) <= b)))
     holds = lam(i, exists([h, z], _escapes(h) & _converges(i, h, z)))
     with p.proving(holds(0)):
@@ -123,6 +124,10 @@ def convergent_subsequence(p: Proof) -> None:
         with p.proving(_converges(Q(0), lam(n, n), lam(k, 0))):
             p.show(witness=[0], by=no_label)
     with p.proving(each(implies(holds(k), holds(k + 1))), fix=[i]):
+        p.idea(
+            "Along the subsequence so far, the next coordinate is bounded, so it converges along a"
+            " further one."
+        )
         p.obtain([sigma, z], p.have(holds(i)))
         with p.proving(always(abs(Z(sigma(n), i)) <= b)):
             p.show(by=bounded(sigma(n), i))
@@ -131,6 +136,7 @@ def convergent_subsequence(p: Proof) -> None:
         with p.proving(_escapes(both)) as escapes:
             steps = [p.at(_escapes(h), n), p.at(_escapes(sigma), h(n))]
             p.show(by=[*steps, natural(n)], only=True)
+        p.idea("The earlier coordinates still converge along that.")
         with p.proving(_converges(i + 1, both, limit)) as converges:
             earlier = p.obtain(s, p.at(_converges(i, sigma, z), epsilon))
             last = p.obtain(t, p.at(tends_to(lam(n, Z(sigma(h(n)), i)), a), epsilon))

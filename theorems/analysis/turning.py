@@ -36,11 +36,16 @@ def slopes_monotone(p: Proof) -> None:
 )
 def turning_point(p: Proof) -> None:
     """A convex function that falls somewhere, but not everywhere, has a least minimiser."""
+    p.idea("Let m be the infimum of the points at which the right slope is nonnegative.")
     rising = {"D": lam(t, _right(t) >= 0), "g": lam(t, t)}
     p.let(m, inf(rising["D"], rising["g"]))
     p.have(forall(t, a <= t, where=_right(t) >= 0), by=slopes_monotone(s=..., t=a))
     with p.proving(forall(t, _right(t) < 0, where=t < m)) as before:
         p.show(by=over_reals.inf_lower(**rising, s=t, b=a))
+    p.idea(
+        "If the right slope at m were negative, the function would still be falling a little"
+        " beyond m."
+    )
     with p.proving(~(_right(m) < 0)):
         p.obtain(u, right_approach(t=m, c=0))
         gap = p.obtain(r, eq(r * _right(m), g(u) - g(m)), witness=[(g(u) - g(m)) / _right(m)])
@@ -49,6 +54,7 @@ def turning_point(p: Proof) -> None:
         p.use(supporting_line(t=m, d=_right(m), u=s), by=slopes_ordered)
         p.use(supporting_line(t=s, d=_right(s), u=u), by=slopes_ordered)
         p.show(by=[gap, p.times(_right(s), u - s), p.times(_right(m), m + r - s)])
+    p.idea("If the left slope were positive, it would already be rising a little before m.")
     with p.proving(~(_left(m) > 0)):
         p.obtain(u, left_approach(t=m, c=0))
         p.obtain(r, eq(r * _left(m), g(m) - g(u)), witness=[(g(m) - g(u)) / _left(m)])

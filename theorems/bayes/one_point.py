@@ -78,6 +78,10 @@ _regrets = _risks[0] - H(phi, s), _risks[1] - H(phi, t)
 def two_point_risks(p: Proof) -> None:
     """Two points that a measurable function tells apart can carry any two posteriors s and t and
     any two scores a and b. The excess risks are then mixtures."""
+    p.idea(
+        "Put the weights w and 1 − w on the two points. The mean of a function with two values is"
+        " then their mixture."
+    )
     mixture = p.obtain(P, two_points())
     means = eq(expectation(P, _either(u, v)), w * u + (1 - w) * v)
     with p.proving(
@@ -85,6 +89,7 @@ def two_point_risks(p: Proof) -> None:
     ) as step:
         p.use(measurable_choice(W=U, U=lam(x, u), V=lam(x, v)), by=measurable_constant(c=...))
         p.use(mixture(_either(u, v)))
+    p.idea("Let the posterior and the score take two values each.")
     chance, score = _either(s, t), _either(a, b)
     incurred = lam(x, conditional_risk(phi, chance(x), score(x)))
     regular = p.have(posterior(chance) & measurable(score), by=[step(s, t), step(a, b)])
@@ -93,6 +98,7 @@ def two_point_risks(p: Proof) -> None:
         finite_risk(phi, P, chance, score), by=[regular, same, step(*_risks)], only=True
     )
     facts = [regular, finite, step(*_errors), step(*_regrets)]
+    p.idea("Both excess risks are means of such functions.")
     facts.append(p.use(excess_is_mean_error(eta_X=chance, f=score)))
     facts.append(p.use(excess_is_mean(eta_X=chance, f=score)))
     for function, values in (

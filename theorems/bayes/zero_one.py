@@ -68,9 +68,11 @@ def risk_splits(p: Proof) -> None:
 )
 def bayes_rule(p: Proof) -> None:
     """The sign of η − ½ attains the Bayes risk, which is the mean of min(η, 1 − η)."""
+    p.idea("Every risk is the mean of min(η, 1 − η), plus an excess that is nonnegative.")
     with p.proving(forall(f, expectation(P, noise) <= risk(P, eta_X, f), where=measurable(f))):
         p.use(risk_splits())
         averaged(p, expectation(P, excess) >= 0)
+    p.idea("The sign of η − ½ has no excess, so it attains the infimum.")
     measurability(p, _bayes_rule)
     p.use(risk_splits(f=_bayes_rule))
     averaged(p, expectation(P, lam(x, excess_error(eta_X(x), _bayes_rule(x)))) <= 0)

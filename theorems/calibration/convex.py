@@ -87,6 +87,10 @@ wrong_sign_convex = together(
 )
 def descent(p: Proof) -> None:
     """Where the loss has a nonzero derivative at 0, a small step beats the score 0."""
+    p.idea(
+        "The conditional risk has the slope c = (2η − 1)·φ′(0) at 0. Step against it, so little"
+        " that the linear term wins."
+    )
     p.let(c, (2 * eta - 1) * d)
     p.have(ne(c, 0))
     near = p.obtain(delta, p.at(has_derivative(phi, 0, d), abs(c) / 2))
@@ -110,8 +114,13 @@ def descent(p: Proof) -> None:
 )
 def necessary(p: Proof) -> None:
     """A calibrated convex loss falls at 0, and has no kink there."""
+    p.idea("At η = 1 the wrong sign must cost something, so the right slope at 0 is negative.")
     p.use(slopes_ordered(g=phi, t=0))
     p.have(_right < 0, by=[p.at(calibrated(phi), 1), h_minus_rising(eta=1)])
+    p.idea(
+        "If the left slope were smaller, some η > ½ would balance the two. The score 0 would be"
+        " optimal there, and the wrong sign free."
+    )
     with p.proving(~(_left < _right)):
         balance = p.obtain(
             eta, eq(eta * (_left + _right), _left), witness=[_left / (_left + _right)]
@@ -133,6 +142,10 @@ def necessary(p: Proof) -> None:
 )
 def convex_criterion(p: Proof) -> None:
     """A convex loss is calibrated exactly when it is differentiable at 0 and falls there."""
+    p.idea(
+        "If the loss is calibrated, its two slopes at 0 are equal and negative. Conversely, if"
+        " φ′(0) < 0, a wrong sign costs at least φ(0), and a small step the right way costs less."
+    )
     with p.case(calibrated(phi)):
         p.use(necessary())
         p.use(slope_is_derivative(g=phi, t=0, d=_right))

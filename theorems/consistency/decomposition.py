@@ -70,12 +70,17 @@ def overconfident(p: Proof) -> None:
 def estimation_remains(p: Proof) -> None:
     """But its estimation error need not vanish when the φ-risk is minimised over G. For every
     calibrated convex loss, it is ½ on a class of two constants."""
+    p.idea(
+        "Take the constants 0 and t, where t has the right sign but is so large that it costs more"
+        " than 0."
+    )
     p.obtain(t, overconfident())
     chance, timid, bold = lam(x, _likely), lam(x, 0), lam(x, t)
     pair = lam(U, eq(U, timid) | eq(U, bold))
     for score in (0, t):
         p.use(constant_risks(eta=_likely, alpha=score))
         p.use(constant_phi_risks(eta=_likely, alpha=score))
+    p.idea("The φ-risk then selects 0, which predicts the wrong label.")
     with p.proving(
         forall(
             U,

@@ -212,6 +212,10 @@ _progress = forall(
 )
 def steady_descent(p: Proof) -> None:
     """A falling sequence converges to b if it falls by a fixed amount while it is ε above b."""
+    p.idea(
+        "Choose a step a so short that its quadratic term costs at most half of its gain, and let"
+        " δ be the fall that it secures."
+    )
     falling = p.have(always(between(b, g(n + 1), g(n))))
     p.fix(epsilon)
     p.use(naturals.zero())
@@ -225,6 +229,7 @@ def steady_descent(p: Proof) -> None:
     share = a * epsilon / (2 * m + 2)
     p.have((share > 0) & (m * share < a * epsilon / 2), by=[a > 0, epsilon > 0, m >= 0], only=True)
     p.obtain(delta, (delta > 0) & (m * delta < a * epsilon / 2), witness=[share])
+    p.idea("By induction, g(n) is within ε of b, or has fallen by nδ.")
     holds = lam(n, (g(n) <= g(0)) & ((g(n) < b + epsilon) | (g(n) <= g(0) - n * delta)))
     with p.proving(forall(k, holds(k + 1), where=[natural(k), holds(k)])):
         p.use(falling(k))
@@ -240,6 +245,7 @@ def steady_descent(p: Proof) -> None:
             ]
             gain = p.have(m * (g(k) - g(k + 1)) >= a * epsilon / 2, by=hints, only=True)
             p.show(by=[gain, m >= 0, m * delta < a * epsilon / 2], only=True)
+    p.idea("It cannot fall by more than g(0), so from some n on it is within ε.")
     p.take(g(0) / delta + 1)
     p.fix(n)
     late = p.have(n * delta > g(0), by=[n >= g(0) / delta + 1, delta > 0], only=True)

@@ -90,12 +90,20 @@ def value_slopes(p: Proof) -> None:
 def multiplier(p: Proof) -> None:
     """Lagrange duality under Slater's condition. The multiplier is the least rate at which R rises
     as Ω falls below the radius: the slope of the value function."""
+    p.idea(
+        "Let C be the least rate over the predictors strictly inside the ball. It is nonnegative,"
+        " as f̂ is optimal there."
+    )
     inside = lam(V, G(V) & (Omega(V) < radius))
     rate = lam(V, (R(V) - R(f_hat)) / (radius - Omega(V)))
     with p.proving(forall(V, rate(V) >= 0, where=inside(V))):
         p.show(by=[R(f_hat) <= R(V), Omega(V) < radius], only=True)
     p.let(C, inf_predictors(inside, rate))
     p.use(over_predictors.inf_greatest(D=inside, g=rate, s=f, b=0))
+    p.idea(
+        "Inside the ball, the Lagrangian bound is the definition of C. Outside, convexity makes"
+        " the rate of gain at most every rate of loss inside."
+    )
     with p.proving(forall(U, R(f_hat) <= R(U) + C * (Omega(U) - radius), where=G(U))) as supports:
         with p.case(Omega(U) < radius):
             p.use(over_predictors.inf_lower(D=inside, g=rate, s=U, b=0))
@@ -109,6 +117,7 @@ def multiplier(p: Proof) -> None:
             p.show(by=[r <= C, beyond > 0, eq(r * beyond, gain)], only=True)
         with p.case(eq(Omega(U), radius)):
             p.show(by=[R(f_hat) <= R(U), eq(Omega(U), radius)], only=True)
+    p.idea("The penalty of f̂ itself is at most the radius.")
     within = p.have(C * (Omega(f_hat) - radius) <= 0, by=p.times(Omega(f_hat) <= radius, C))
     p.show(witness=[C], by=[supports, within, C >= 0, G(f_hat)], only=True)
 

@@ -50,6 +50,10 @@ def zhang_needs_convexity(p: Proof) -> None:
     always 1, the score −1 has the excess risk 1, and the bound would be 3/8."""
     certain, wrong = lam(x, 1), lam(x, -1)
     p.counterexample(phi=_stairs, eta_X=certain, P=_law, f=wrong, c=_sixteenth, s=1)
+    p.idea(
+        "The staircase has a best score of the right sign, and its spike makes φ(0) − H at least"
+        " 8. So the hypotheses hold."
+    )
     p.have(loss(_stairs) & eq(_stairs(0), 10) & eq(_stairs(-1), 3), by=staircase)
     best = exists(alpha, alpha > 0, minimiser(_stairs, eta, alpha))
     either = best | plus_infinity_minimises(_stairs, eta)
@@ -67,6 +71,7 @@ def zhang_needs_convexity(p: Proof) -> None:
         forall(eta, power(abs(HALF - eta), 1) <= power(_sixteenth, 1) * gain, where=unit(eta))
     ):
         p.show(by=[staircase_gain(), power_one(t=abs(HALF - eta)), power_one(t=_sixteenth)])
+    p.idea("Now compute both excess risks of the constant score −1.")
     p.use(constant_risks(P=_law, eta=1, alpha=-1))
     p.use(constant_phi_risks(phi=_stairs, P=_law, eta=1, alpha=-1))
     p.use(staircase_h(m=10, eta=1))

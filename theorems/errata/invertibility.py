@@ -199,6 +199,7 @@ def faceted_optimal(p: Proof) -> None:
 )
 def faceted_kink(p: Proof) -> None:
     """Halfway between two neighbouring nodes, it lies on both their tangents."""
+    p.idea("No node lies strictly between the two, so no other node has a higher tangent here.")
     p.use(nonnegative(n=k))
     p.have((a > 0) & (a < b) & (b <= 1))
     p.have(exists(n, natural(n), eq(a * (n + 1), 1)), by=successor(n=k), witness=[k + 1])
@@ -219,6 +220,7 @@ def faceted_kink(p: Proof) -> None:
             )
             p.show(by=discrete(m=k))
         p.show(by=p.times(s - a, s - b))
+    p.idea("The function is the supremum of those tangents.")
     p.use(faceted_below(alpha=t, b=_tangent(a, t)))
     p.use(faceted_above(s=a, alpha=t))
 

@@ -32,6 +32,9 @@ _lifted = lam(w, exp(sigma**2 / 2) * exp(w))
 @lemma("smoothness.mollified-exp", then=normal_mean(lam(t, exp(w + sigma * t)), _lifted(w)))
 def mollified_exp(p: Proof) -> None:
     """Gaussian noise only multiplies the exponential by a constant, e^(σ²/2)."""
+    p.idea(
+        "Complete the square: the integrand is a constant times the normal density, shifted by σ."
+    )
     height, shift = _lifted(w), lam(t, t - sigma)
     integral = lam(t, height * normal_cdf(shift(t)))
     weighted, density = exp(w + sigma * t) * normal_density(t), normal_density(shift(t))
@@ -40,6 +43,7 @@ def mollified_exp(p: Proof) -> None:
         p.use(derivative_quadratic(F=shift, a=0, b=1, c=-sigma, d=1))
         p.use(cdf_derivative(t=shift(t)))
         p.use(chain_rule(F=integral, g=normal_cdf, h=shift, a=density, b=1, c=height, d=weighted))
+    p.idea("Its antiderivative runs from 0 to that constant.")
     with p.proving(limit_at_minus_infinity(integral, 0), fix=[epsilon]) as start:
         faint = p.obtain(m, normal_tail(c=height))
         p.take(m + sigma)
@@ -111,6 +115,7 @@ def ramp_conjugate(p: Proof) -> None:
 )
 def ramp_envelope(p: Proof) -> None:
     """The Moreau envelope of the ramp is 0, for every β."""
+    p.idea("The slope 0 gains nothing, since the least value of the ramp is 0.")
     gain, finite = dual_gain(_ramp, EVERYWHERE, 1), conjugate_domain(1, EVERYWHERE, _ramp)
     foot, flat = lam(k, gamma), lam(k, 0)
     p.use(ramp_values(t=gamma))
@@ -120,6 +125,7 @@ def ramp_envelope(p: Proof) -> None:
             p.show(by=[p.use(ramp_values(t=u(0))), one_dimension(v=xi), eq(xi(0), 0)], only=True)
         p.use(conjugate_at_subgradient(d=1, D=EVERYWHERE, F=_ramp, z=foot))
         p.show(by=lines)
+    p.idea("The ramp is bounded, so its conjugate is infinite at every other slope.")
     with p.proving(forall(xi, gain(xi) <= 0, where=finite(xi))):
         p.use(ramp_conjugate())
         p.use(level(xi))
@@ -127,6 +133,7 @@ def ramp_envelope(p: Proof) -> None:
         p.take(0)
         p.fix(u)
         p.show(by=[p.use(ramp_values(t=u(0))), one_dimension(v=flat)], only=True)
+    p.idea("The supremum is thus over the slope 0 alone.")
     facts = [p.use(level(flat))]
     for bound in (over_vectors.sup_upper, over_vectors.sup_least):
         facts.append(p.use(bound(D=finite, g=gain, s=flat, b=0)))

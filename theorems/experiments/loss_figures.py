@@ -20,20 +20,20 @@ from verify.logic import Evidence, Figure, Q, Term
 from verify.report.figures import COLOURS, new_figure, render
 
 
-def _evidence(name: str, caption: str, figure: Any) -> Evidence:
+def drawn(name: str, caption: str, figure: Any) -> Evidence:
     return Evidence("figure", caption, figures=(Figure(name, caption, render(figure)),))
 
 
-def _values(named: Term, scores: Any) -> Any:
+def losses_at(named: Term, scores: Any) -> Any:
     return curve(formula(named(alpha)), alpha)(scores)
 
 
-def _risks(named: Term, chances: Any, scores: Any) -> Any:
+def risks_at(named: Term, chances: Any, scores: Any) -> Any:
     """The conditional risk, with a row for each η."""
     import numpy as np
 
     chance = np.asarray(chances)[:, None]
-    return chance * _values(named, scores) + (1 - chance) * _values(named, -scores)
+    return chance * losses_at(named, scores) + (1 - chance) * losses_at(named, -scores)
 
 
 @upper_bound.attach
@@ -42,7 +42,7 @@ def draw_losses(seed: int) -> Evidence:
 
     figure, axes = new_figure(size=(6.4, 3.8))
     scores = np.linspace(-2, 2.5, 181)
-    steps = _values(zero_one, scores)
+    steps = losses_at(zero_one, scores)
     axes.step(scores, steps, color=COLOURS[-1], linewidth=2.2, label="0-1")
     for name, named, style in (
         ("hinge", hinge, "-"),
@@ -51,14 +51,14 @@ def draw_losses(seed: int) -> Evidence:
         ("logistic, base 2", logistic_bits, "-"),
         ("logistic, base e", logistic(1), "--"),
     ):
-        axes.plot(scores, _values(named, scores), style, label=name)
+        axes.plot(scores, losses_at(named, scores), style, label=name)
     axes.set(xlabel="margin α", ylabel="φ(α)", ylim=(-0.1, 4))
     axes.legend(fontsize=9, frameon=False, loc="upper center", bbox_to_anchor=(0.68, 1))
     caption = (
         "Four convex upper bounds of the 0-1 loss, which all touch it at the margin 0. In natural"
         " logarithms the logistic loss dips below it."
     )
-    return _evidence("losses", caption, figure)
+    return drawn("losses", caption, figure)
 
 
 @constants.attach
@@ -82,7 +82,7 @@ def draw_transforms(seed: int) -> Evidence:
         "Each ψ lies above (θ/c)ˢ. The exponential and logistic curves leave 0 along θ²/2, which is"
         " why their constant cannot be improved."
     )
-    return _evidence("transforms", caption, figure)
+    return drawn("transforms", caption, figure)
 
 
 @kink_example.attach
@@ -92,13 +92,13 @@ def draw_kink(seed: int) -> Evidence:
     figure, (loss, risks, least) = new_figure(1, 3, size=(10, 3))
     # The conditional risk is linear between the whole numbers, so this grid has its minimisers.
     scores, chances = np.arange(-6, 7) / 4, np.linspace(0, 1, 61)
-    loss.plot(scores, _values(kinked, scores), label="kinked")
-    loss.plot(scores, _values(hinge, scores), ":", label="hinge")
+    loss.plot(scores, losses_at(kinked, scores), label="kinked")
+    loss.plot(scores, losses_at(hinge, scores), ":", label="hinge")
     loss.set(xlabel="margin α", title="The loss")
     shown = {"η = 0.6": 0.6, "η = 2/3": 2 / 3, "η = 0.8": 0.8}
-    risks.plot(scores, _risks(kinked, list(shown.values()), scores).T, label=list(shown))
+    risks.plot(scores, risks_at(kinked, list(shown.values()), scores).T, label=list(shown))
     risks.set(xlabel="score α", title="Conditional risk", ylim=(0.4, 2))
-    table = _risks(kinked, chances, scores)
+    table = risks_at(kinked, chances, scores)
     wrong = np.outer(2 * chances - 1, scores) <= 0
     least.plot(chances, table.min(axis=1))
     least.plot(chances, np.where(wrong, table, np.inf).min(axis=1), "--")
@@ -106,7 +106,7 @@ def draw_kink(seed: int) -> Evidence:
     for axes in (loss, risks):
         axes.legend(fontsize=8, frameon=False, loc="lower left")
     caption = "The kink holds the best score at 0 until η passes ⅔, so H meets H⁻ from ⅓ to ⅔."
-    return _evidence("kink", caption, figure)
+    return drawn("kink", caption, figure)
 
 
 @lin_not_calibrated.attach
@@ -115,14 +115,14 @@ def draw_bump(seed: int) -> Evidence:
 
     figure, axes = new_figure(size=(5.6, 3))
     scores = np.linspace(-8, 8, 241)
-    axes.plot(scores, _values(bump, scores), label="φ(α)")
-    axes.plot(scores, _risks(bump, [0.75], scores)[0], label="conditional risk at η = ¾")
+    axes.plot(scores, losses_at(bump, scores), label="φ(α)")
+    axes.plot(scores, risks_at(bump, [0.75], scores)[0], label="conditional risk at η = ¾")
     axes.set(xlabel="α")
     axes.legend(fontsize=8, frameon=False)
     caption = (
         "Each positive score beats its opposite, yet the risk fades to 0 on the wrong side too."
     )
-    return _evidence("bump", caption, figure)
+    return drawn("bump", caption, figure)
 
 
 @nonconvex_example.attach
@@ -131,8 +131,8 @@ def draw_staircase(seed: int) -> Evidence:
 
     figure, (loss, transform) = new_figure(1, 2, size=(8, 3))
     stairs, ends = staircase(Q(9, 4)), np.arange(-2.0, 3.0)
-    loss.hlines(_values(stairs, ends[:-1] + 0.5), ends[:-1], ends[1:], color=COLOURS[0])
-    loss.plot(ends[1:-1], _values(stairs, ends[1:-1]), "o", color=COLOURS[0])
+    loss.hlines(losses_at(stairs, ends[:-1] + 0.5), ends[:-1], ends[1:], color=COLOURS[0])
+    loss.plot(ends[1:-1], losses_at(stairs, ends[1:-1]), "o", color=COLOURS[0])
     loss.set(xlabel="margin α", title="The loss")
     gaps = np.linspace(0, 1, 41)
     for name, notion, style in (("ψ̃", psi_tilde, "--"), ("ψ", psi, "-")):
@@ -141,4 +141,4 @@ def draw_staircase(seed: int) -> Evidence:
     transform.set(xlabel="θ", title="The cost of the wrong sign, and its envelope")
     transform.legend(fontsize=9, frameon=False)
     caption = "ψ̃ bends the wrong way at θ = ¼, and ψ bridges the bend with a chord."
-    return _evidence("staircase", caption, figure)
+    return drawn("staircase", caption, figure)

@@ -142,11 +142,16 @@ def _all_fooled(cost: Term) -> Term:
 def regular_fooled(p: Proof) -> None:
     """Yet for every r-regular loss, J has minimisers, and each errs with probability at least
     1 − ε."""
+    p.idea(
+        "The far point outweighs the near one, so a best weight exists and some negative weight"
+        " beats all the others."
+    )
     facts = [p.use(sizes()), p.have((r > 0) & eq(c * r, n))]
     slopes = p.have((_least >= r * _greatest) & (r * _greatest > 0))
     p.have(all_of(*_outweighs[1:], _least > 0), by=[*facts, slopes], only=True)
     p.use(attained())
     p.obtain(v, negative_weight())
+    p.idea("A negative weight is wrong on the near point, which has nearly all the mass.")
     with p.proving(_all_fooled(ell).args[1]):
         p.have(w < 0, by=[p.at(_best(w), v), positive_weights()])
         p.use(errors(u=w))

@@ -71,6 +71,9 @@ def curvature(p: Proof) -> None:
 )
 def constants(p: Proof) -> None:
     """On [−log k, log k] the exponential loss is k-Lipschitz and (1/k)-strongly convex."""
+    p.idea(
+        "On this interval the slope is at most k in size, and the function lies above its tangents."
+    )
     inside = [abs(s) <= log(k), abs(t) <= log(k)]
     with p.proving(
         forall([s, t], abs(exponential(s) - exponential(t)) <= k * abs(s - t), where=inside)
@@ -84,6 +87,9 @@ def constants(p: Proof) -> None:
             facts += [p.times(exp(-first) <= k, s - t), p.times(exp(-first), s - t)]
         p.show(by=facts, only=True)
     p.have(lipschitz_within(exponential, k, log(k)), by=lipschitz_within)
+    p.idea(
+        "Its curvature is at least 1/k. Expand both ends of a chord about the point between them."
+    )
     with p.proving(strongly_convex_within(exponential, 1 / k, log(k)), fix=[s, t, w]):
         middle = p.let(r, w * s + (1 - w) * t)
         p.have(abs(r) <= log(k), by=[middle, *inside, unit(w)], only=True)

@@ -154,6 +154,9 @@ def ratio_general(p: Proof) -> None:
 def ratio(p: Proof) -> None:
     """On nested classes, ratio inequalities can stand in for uniform convergence: with penalties
     7ε/2, the selected predictor is within 9ε of the best in any class. ε need not be monotone."""
+    p.idea(
+        "Compare the selected predictor with the best of each class in turn, and take the infimum."
+    )
     slack = lam(k, 9 * eps(k))
     with p.proving(forall(k, selected_risk <= oracle_bound(slack)(k), where=I(k))):
         p.use(each_class(A=Q(7, 2)))

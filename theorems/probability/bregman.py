@@ -123,6 +123,10 @@ def moves_little(p: Proof) -> None:
 )
 def h_differentiable(p: Proof) -> None:
     """H is differentiable wherever the optimal score is unique. The loss need not be."""
+    p.idea(
+        "The loss is continuous at ±t, and the optimal score moves little with η. Choose δ so that"
+        " both losses move by at most ε/2."
+    )
     p.fix(epsilon)
     size = abs(t) + 1
     p.use(convex_continuous(g=phi, a=-size, b=size))
@@ -134,11 +138,16 @@ def h_differentiable(p: Proof) -> None:
     p.let(delta, minimum(c, d, eta_hat, 1 - eta_hat))
     p.take(delta)
     with p.proving(p.goal.args[1]):
+        p.idea(
+            "The risk of t is a line above H that touches it at η̂. The optimal score at a nearby"
+            " η gives another such line."
+        )
         p.let(eta, eta_hat + u)
         p.obtain(s, least_optimal())
         p.have(abs(s - t) < r)
         drift = phi(s) - phi(-s) - _tilt
         small = p.have(abs(drift) <= epsilon)
+        p.idea("The two lines squeeze the difference quotient of H, and their slopes are within ε.")
         above = p.have(
             H(phi, eta_hat + u) <= H(phi, eta_hat) + _tilt * u, by=touching_line(eta=eta_hat + u)
         )
@@ -187,6 +196,7 @@ _divergence = lam(x, bregman(phi, estimate(x), eta_X(x)))
 )
 def bregman_mean(p: Proof) -> None:
     """If f is optimal for an estimate η̂, its excess φ-risk is the mean divergence of η̂ from η."""
+    p.idea("At each point the excess conditional risk is the divergence. Take the mean.")
     regret = lam(x, conditional_risk(phi, eta_X(x), f(x)) - H(phi, eta_X(x)))
     with p.proving(forall(x, eq(_divergence(x), regret(x)))) as agree:
         p.use(

@@ -70,6 +70,10 @@ def logistic_divergence(p: Proof) -> None:
 )
 def exponential_divergence(p: Proof) -> None:
     """For the exponential loss it resembles the Hellinger distance."""
+    p.idea(
+        "The divergence is the excess risk of the best score for η̂, which is half the logarithm"
+        " of its odds."
+    )
     p.let(t, log(_odds) / 2)
     known = [
         exponential_convex,
@@ -81,6 +85,7 @@ def exponential_divergence(p: Proof) -> None:
     gap, spread = bregman(exponential, eta_hat, eta), sqrt(eta_hat * (1 - eta_hat))
     plus, minus = exp(-(log(_odds) / 2)), exp(log(_odds) / 2)
     value = p.have(eq(gap, eta * plus + (1 - eta) * minus - 2 * sqrt(own)), by=exponential_h())
+    p.idea("Write the two exponentials as ratios of square roots, and complete the square.")
     inside = [eta_hat > 0, eta_hat < 1]
     facts = [
         p.inequality(eq(plus * spread, 1 - eta_hat), where=inside),

@@ -112,6 +112,10 @@ def invertible_inside(p: Proof) -> None:
 def first_plateau(p: Proof) -> None:
     """If there is a least score with a plateau, that plateau begins at 1 − β, and its mirror
     image ends at β. So it is when the loss has finitely many kinks, and β > 0."""
+    p.idea(
+        "Start from the least η at which t is optimal. Slopes rise with the score, so no later"
+        " score is optimal at a smaller η."
+    )
     p.use(falling())
     p.use(falling(t=-t))
     start = lowest(t)
@@ -123,11 +127,13 @@ def first_plateau(p: Proof) -> None:
         p.use(slopes_monotone(g=phi, s=-s, t=-t))
         products = [p.times(eta, left(s) - left(t)), p.times(1 - eta, right(-t) - right(-s))]
         p.show(by=[share(a=right(-t), b=left(t)), *products])
+    p.idea("No earlier score has a plateau, so this η is 1 − β.")
     p.use(share(a=right(-t), b=left(t), eta=start))
     products = [p.times(start, right(t) - left(t)), p.times(1 - start, right(-t) - left(-t))]
     p.have(minimiser(phi, start, t), by=[first_order(eta=start), *products])
     p.use(beta_lower(eta=start))
     p.use(beta_upper(b=1 - start), by=[on_plateau, later])
+    p.idea("The score t stays optimal from there to the end of its plateau.")
     p.obtain([eta1, eta2], p.at(plateau(phi, t)))
     p.have(start < eta2, by=later(eta1, t))
     with p.proving(
@@ -135,6 +141,7 @@ def first_plateau(p: Proof) -> None:
     ) as flat:
         p.use(optimal_between(eta1=start))
     p.have(constant_between(phi, 1 - _beta, 1 - (1 - eta2)), witness=[t])
+    p.idea("By symmetry, −t is optimal on the mirror image.")
     with p.proving(constant_between(phi, 1 - eta2, _beta)):
         p.take(-t)
         p.fix(eta)

@@ -58,12 +58,15 @@ def excess_risk_bound(p: Proof) -> None:
 
     An f of infinite φ-risk meets the bound trivially, so the statement takes the φ-risk to be
     finite. The loss need not even be Borel, as long as that risk exists."""
+    p.idea("Both excess risks are means of their values at single points.")
     error, surrogate = excess_risk(P, eta_X, f), excess_phi_risk(phi, P, eta_X, f)
     p.use(excess_is_mean_error())
     p.use(excess_is_mean())
+    p.idea("A line below ψ̃ obeys the bound at each point. Being linear, it obeys it in the mean.")
     with (
         p.proving(forall([a, b], a + b * error <= surrogate, where=minorant(psi_tilde(phi), a, b))),
         pointwise(p, a + b * expectation(P, excess) <= expectation(P, regret)),
     ):
         p.use(pointwise_line(eta=eta_X(x), alpha=f(x)))
+    p.idea("And ψ is the supremum of those lines.")
     p.use(psi_least(theta=error, m=surrogate), by=excess_in_unit())

@@ -149,6 +149,10 @@ def _close(to: Term, score: Term) -> Term:
 )
 def scaled_infinite(p: Proof) -> None:
     """Infinite best scores stay as they are."""
+    p.idea(
+        "The new excess risk at t is a times the old one at bt. So divide or multiply ε by a, and"
+        " the threshold by b."
+    )
     least = p.use(scaled_h())
     for best, beyond in (
         (plus_infinity_minimises, Term.__ge__),

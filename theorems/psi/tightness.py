@@ -50,17 +50,20 @@ def _nearly_tight(chance: Term, score: Term) -> Term:
 def tight_on_two_points(p: Proof) -> None:
     """If a measurable function U tells two points apart, some distribution on them and some f
     have the excess risk θ, and an excess φ-risk within ε of ψ(θ)."""
+    p.idea("As ψ is the convex envelope of ψ̃, ψ(θ) is nearly a mixture of two values of ψ̃.")
     height = psi(phi, theta) + epsilon / 2
     mixed = p.obtain(
         [s, t, w],
         envelope_two_points(g=_gap, m=height),
         by=[psi, psi_end(), psi_zero(), gap_nonnegative()],
     )
+    p.idea("For each of the two, take a wrong score that costs hardly more than ψ̃.")
     regrets, errors = [], []
     for gap, score, weight in ((s, a, w), (t, b, 1 - w)):
         near = p.obtain(score, cheapest_error(theta=gap, epsilon=epsilon / 2))
         regrets += [near, p.times(near.formula.args[1], weight)]
         errors.append(p.have(eq(excess_error((1 + gap) / 2, score), gap)))
+    p.idea("Put these on two points, with the weights of the mixture.")
     risks = p.obtain([P, eta_X, f], two_point_risks(s=(1 + s) / 2, t=(1 + t) / 2))
     p.have(eq(excess_risk(P, eta_X, f), theta), by=[risks, mixed, *errors], only=True)
     p.have(
@@ -68,6 +71,7 @@ def tight_on_two_points(p: Proof) -> None:
         by=[risks, mixed, *regrets],
         only=True,
     )
+    p.idea("The lower bound is the excess risk bound itself.")
     p.use(excess_risk_bound())
     p.show(witness=[P, eta_X, f])
 

@@ -132,10 +132,12 @@ _parabolic = forall(
 @lemma("rates.parabolic", given=[*_calibrated, c > 0, _parabolic], then=best_rate(phi, c, 2))
 def parabolic(p: Proof) -> None:
     """If ψ lies above (θ/c)², and agrees with it to second order at 0, the best rate is (c, 2)."""
+    p.idea("The lower bound on ψ is the rate (c, 2).")
     with p.proving(_root_bound(c, 2)):
         p.use(squared_bound(t=theta, u=_psi), by=psi_between())
         p.use(p.at(_parabolic, theta))
     p.have(has_rate(phi, c, 2), by=rate_by_psi(s=2))
+    p.idea("As ψ is also at most a multiple of θ², no smaller exponent will do.")
     scale = p.obtain(b, (b > 0) & eq(b * c**2, 2), witness=[2 / c**2])
     with p.proving(forall(theta, _psi <= b * power(theta, 2), where=[theta > 0, theta <= 1])):
         by = [power_sum(t=theta, a=1, b=1), power_one(t=theta)]
@@ -144,6 +146,7 @@ def parabolic(p: Proof) -> None:
     rivals = [d > 0, t > 0, has_rate(phi, d, t)]
     with p.proving(forall([d, t], (t > 2) | (eq(t, 2) & (d >= c)), where=rivals)):
         p.use(least_exponent(m=2, c=d, s=t))
+        p.idea("A smaller constant fails at a small θ, where ψ is nearly (θ/c)².")
         with p.proving(~(eq(t, 2) & (d < c))):
             bound = p.have(_root_bound(d, 2), by=rate_by_psi(c=d, s=2))
             near = p.obtain(theta, eq(theta * c, c - d), witness=[(c - d) / c])

@@ -180,6 +180,7 @@ def two_coins(p: Proof) -> None:
 )
 def vote_lower(p: Proof) -> None:
     """For the worst η it is at least 1/(12√n)."""
+    p.idea("Take two coins with the biases ±θ, where θ = 1/(3√n).")
     root = p.use(square_root(t=n))
     p.have(sqrt(n) >= 1, by=[root, n >= 1], only=True)
     chosen = p.obtain(theta, eq(3 * sqrt(n) * theta, 1), witness=[1 / (3 * sqrt(n))])
@@ -190,12 +191,14 @@ def vote_lower(p: Proof) -> None:
     )
     rate = p.have(eq(1 / (12 * sqrt(n)), theta / 4), by=chosen, only=True)
     named = p.let(eta, (1 + theta) / 2)
+    p.idea("They are so close that n tosses cannot tell them apart.")
     odds = p.obtain([u, v], _odds, witness=[eta / (1 - eta), (1 - eta) / eta])
     gap = p.have(eq(_divergence * (1 - theta**2), 4 * theta**2), by=[odds, named], only=True)
     p.have(
         between(0, _divergence, 9 * theta**2 / 2), by=[gap, theta > 0, theta <= Q(1, 3)], only=True
     )
     errors = p.use(two_coins(g=_errs(eta), h=_errs(1 - eta), c=9 * theta**2 / 2))
+    p.idea("So on one of them the vote is often wrong, and each wrong vote costs θ.")
     worse = (vote_excess(eta, n) >= theta / 4) | (vote_excess(1 - eta, n) >= theta / 4)
     p.have(worse, by=[vote_excess, errors, named, theta > 0], only=True)
     p.have(unit(eta) & unit(1 - eta), by=[named, small], only=True)

@@ -67,6 +67,7 @@ def _noise_bound(error: Term) -> Term:
 )
 def balance(p: Proof) -> None:
     """The threshold t with B·t^q = m/2 turns a family of bounds on r into one on m."""
+    p.idea("Solve for the threshold, by way of its logarithm.")
     solved = p.obtain(u, eq(q * u, log(m / 2) - log(B)), witness=[(log(m / 2) - log(B)) / q])
     p.let(t, exp(u))
     p.have((t > 0) & eq(log(t), u), by=[exp_positive(t=u), log_of(s=u)])
@@ -76,6 +77,7 @@ def balance(p: Proof) -> None:
         eq(B * power(t, q), m / 2),
         by=[log_order(s=B * power(t, q), t=m / 2), p.times(B, power(t, q))],
     )
+    p.idea("At that threshold, r ≥ t·m/2. In logarithms this is a linear bound on m.")
     p.have(r >= t * (m / 2), by=p.times(half, t))
     p.have(t * (m / 2) > 0, by=p.times(t, m))
     above = p.have(
@@ -83,6 +85,7 @@ def balance(p: Proof) -> None:
     )
     mean = 1 / (1 + q) * log(B) + q / (1 + q) * log(r)
     p.have(log(m / 2) <= mean, by=[solved, above, q > 0], only=True)
+    p.idea("Return from the logarithms.")
     first, second = power(B, 1 / (1 + q)), power(r, q / (1 + q))
     p.use(log_power(t=B, s=1 / (1 + q)))
     p.use(log_power(t=r, s=q / (1 + q)))
@@ -149,6 +152,10 @@ _weight, _scaled = c * power(_error, a), power(_error, 1 - a) / c
 )
 def low_noise_bound(p: Proof) -> None:
     """Under low noise, ψ is applied to a larger number than the excess risk."""
+    p.idea(
+        "All of the excess risk arises where f and the Bayes rule disagree. Apply the bound on"
+        " that event alone, whose probability is at most c·(ΔR)ᵃ."
+    )
     positive = p.use(log_power(t=_error, s=a))
     p.have(_weight > 0, by=p.times(c, power(_error, a)))
     whole = p.have(
@@ -185,6 +192,7 @@ _quadratic = forall(theta, psi(phi, theta) >= k * theta**2, where=unit(theta))
 )
 def low_noise_quadratic(p: Proof) -> None:
     """If ψ(θ) ≥ kθ², the exponent of the excess φ-risk rises from ½ to 1/(2 − a)."""
+    p.idea("Put the quadratic bound on ψ into the bound under low noise.")
     bound = p.use(low_noise_bound())
     curved = p.use(p.at(_quadratic, _scaled))
     names = [p.let(var, power(_error, exponent)) for var, exponent in ((u, a), (v, 1 - a))]
@@ -194,6 +202,7 @@ def low_noise_quadratic(p: Proof) -> None:
         by=[bound, curved, positive, c > 0, *names],
         only=True,
     )
+    p.idea("Collect the powers of the excess risk, and take the root.")
     whole = p.have(
         eq(u * v, _error), by=[*names, power_sum(t=_error, b=1 - a), power_one(t=_error)]
     )

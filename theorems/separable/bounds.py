@@ -98,6 +98,10 @@ _stretched = lam(x, t * f(x))
 )
 def stretch(p: Proof) -> None:
     """A large multiple of a separating predictor has a mean cost as small as one likes."""
+    p.idea(
+        "The cost is at most ε below some m. Stretch f until its margin exceeds −m outside a set"
+        " of small probability."
+    )
     far = p.obtain(m, p.at(_vanishes, epsilon))
     p.have(ell(m) <= epsilon, by=far(m))
     share = p.obtain(
@@ -109,12 +113,17 @@ def stretch(p: Proof) -> None:
     measurability(p, _stretched)
     p.use(measurable_cost(f=_stretched))
     integrability(p, P, small, bound=1)
+    p.idea(
+        "Almost surely the sign is right. So the cost is at most ε off that set, and at most ℓ(0)"
+        " on it."
+    )
     p.use(margin_error_is_mean())
     with p.proving(
         forall(x, between(0, cost(x), epsilon + ell(0) * small(x)), where=eq(no_margin(x), 0))
     ):
         p.use(correct_score(b=-m, eta=eta_X(x), alpha=f(x)))
         p.use(risk_nonnegative(phi=mirrored, eta=eta_X(x), alpha=t * f(x)))
+    p.idea("Take means.")
     p.use(mean_bound_off_null(U=cost, V=no_margin, W=small, a=epsilon, b=ell(0)))
     p.have(ell(0) >= 0)
     p.show(

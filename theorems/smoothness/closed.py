@@ -55,12 +55,14 @@ def short_step(p: Proof) -> None:
 def bounded_below(p: Proof) -> None:
     """Being closed bounds the function below near a point, and strong convexity carries the bound
     outwards."""
+    p.idea("Near w, the function stays above F(w) − 1.")
     p.have(~approached(d, D, F, w, F(w) - 1), by=p.at(closed_function(d, D, F), w, F(w) - 1))
     nearby = forall(u, F(u) >= F(w) - 1, where=[D(u), squared_distance(d, u, w) < epsilon])
     floor = p.obtain(epsilon, (epsilon > 0) & nearby, by=approached)
     p.obtain(c, eq(lambda_ * epsilon * c, 4), witness=[4 / (lambda_ * epsilon)])
     p.have(c > 0)
     p.take(F(w) - 2 - c)
+    p.idea("Step from w towards any u, so little that the point stays near w.")
     p.fix(u)
     apart = squared_distance(d, u, w)
     termwise(p, apart >= 0)
@@ -70,6 +72,7 @@ def bounded_below(p: Proof) -> None:
     p.use(short_step(r=apart))
     mixed = between_points(t, u, w)
     termwise(p, eq(squared_distance(d, mixed, w), t**2 * apart))
+    p.idea("Strong convexity along that chord bounds F(u) from below.")
     chord = p.use(p.at(_strong, u, w, t))
     high = p.use(p.at(nearby, mixed))
     curved = p.have(lambda_ * apart * t >= 0, by=[lambda_ > 0, apart >= 0, t > 0], only=True)
@@ -117,6 +120,7 @@ def limit_of_values(p: Proof) -> None:
 )
 def minimum_attained(p: Proof) -> None:
     """A minimising sequence is bounded, so the infimum is attained."""
+    p.idea("F is bounded below. Take a sequence whose values tend to the infimum m.")
     p.obtain(b, bounded_below())
     p.let(m, inf_vectors(D, F))
     with p.proving(forall(u, m <= F(u), where=D(u))) as least:
@@ -125,6 +129,10 @@ def minimum_attained(p: Proof) -> None:
     with p.proving(always(_nearly_least(sequence(n)))) as members:
         p.have(1 / (n + 1) > 0, by=naturals.nonnegative())
         p.show(by=p.use(over_vectors.inf_approach(g=F, s=w, b=m + 1 / (n + 1))), only=True)
+    p.idea(
+        "The midpoint of a term and w has a value of at least m, so strong convexity keeps the"
+        " term near w."
+    )
     reach = 4 * (F(w) - m + 1)
     radius = p.obtain(r, eq(lambda_ * r, reach), witness=[reach / lambda_])
     bound = 2 + r + squared_norm(d, w)
@@ -145,6 +153,7 @@ def minimum_attained(p: Proof) -> None:
         ]
         p.have(inside, by=hints, only=True)
         p.use(coordinate_bound(u=sequence(n), v=w, b=r))
+    p.idea("A subsequence converges, and F is closed, so the limit attains m.")
     p.obtain(z, limit_of_values(Z=sequence, b=bound))
     p.show(witness=[z])
 

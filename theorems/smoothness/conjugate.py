@@ -49,6 +49,10 @@ def cocoercive(value: Term, slope: Term, constant: Term) -> Term:
 def smooth_from_cocoercive(p: Proof) -> None:
     """If F(u) ≥ F(v) + ⟨G(v), u − v⟩ + ‖G(u) − G(v)‖²/(2β) throughout, then G is the gradient of F
     and is β-Lipschitz."""
+    p.idea(
+        "Use the hypothesis in both directions, and expand ‖β(u − v) − (G(u) − G(v))‖² ≥ 0. That"
+        " bounds the change in G, and the remainder."
+    )
     gap, apart = remainder(d, F, v, G(v), u), squared_distance(d, u, v)
     turn = squared_distance(d, G(u), G(v))
     bounds = (turn <= beta**2 * apart) & (abs(gap) <= beta * apart)
@@ -68,8 +72,10 @@ def smooth_from_cocoercive(p: Proof) -> None:
         ]
         signs: list[Hint] = [p.times(beta, gap), p.times(beta, gap - beta * apart), beta > 0]
         p.show(by=[*facts, *signs], only=True)
+    p.idea("A quadratic remainder makes G the gradient.")
     with p.proving(forall(w, has_gradient(d, F, w, G(w)))) as gradients:
         p.use(gradient_from_remainder(xi=G(w), c=beta), by=bounded)
+    p.idea("Square roots give the Lipschitz bound.")
     steady = distance(d, G(u), G(v)) <= beta * distance(d, u, v)
     with p.proving(forall([u, v], steady)) as lipschitz:
         roots = [p.use(distance_squared()), p.use(distance_squared(u=G(u), v=G(v)))]

@@ -85,6 +85,10 @@ def logistic_as_sigmoid(p: Proof) -> None:
 @lemma("smoothness.logistic", given=b > 0, then=iff(smooth(logistic(b), beta), beta >= b**2 / 4))
 def logistic_constant(p: Proof) -> None:
     """The derivative of the logistic loss changes fastest at 0, at the rate b²/4."""
+    p.idea(
+        "The derivative is b times a sigmoid of bt, and a sigmoid has a slope of at most ¼. So"
+        " b²/4 suffices."
+    )
     p.use(by_derivative(g=logistic(b), h=logistic_slope), by=logistic_derivative(t=...))
     with p.proving(implies(beta >= b**2 / 4, lipschitz(logistic_slope, beta))):
         p.fix(s, t)
@@ -97,6 +101,9 @@ def logistic_constant(p: Proof) -> None:
         )
         same = p.have(eq(b * u, b * drop), by=change, only=True)
         p.show(by=[scaled, same, logistic_as_sigmoid(t=s), logistic_as_sigmoid()], only=True)
+    p.idea(
+        "For the converse, compare the derivative at 0 with that at a small t, and let t shrink."
+    )
     with p.proving(implies(lipschitz(logistic_slope, beta), beta >= b**2 / 4)):
         p.have(beta >= 0, by=p.at(lipschitz(logistic_slope, beta), 1, 0), only=False)
         with p.proving(forall(t, b**2 <= 2 * beta * (2 + b * t), where=t > 0)) as steep:

@@ -85,6 +85,7 @@ def gradient_change(p: Proof) -> None:
 )
 def one_example(p: Proof) -> None:
     """If ℓ is β-smooth, the loss of a linear predictor on (x, y) is β‖x‖²-smooth in its weights."""
+    p.idea("By the chain rule, the gradient is x times the derivative of ℓ at the margin.")
     size = squared_norm(d, x)
     termwise(p, size >= 0)
     norm = p.obtain(r, (r >= 0) & eq(r**2, size), witness=[sqrt(size)], by=square_root(t=size))
@@ -93,6 +94,10 @@ def one_example(p: Proof) -> None:
     slope = lam(w, _along(h(_margin(w))))
     with p.proving(forall(w, has_gradient(d, _cost, w, slope(w)))) as gradients:
         p.use(linear_gradient(a=h(_margin(w))))
+    p.idea(
+        "The margin moves by at most ‖x‖ times the distance, and the derivative by β times that."
+        " The factor x gives one more ‖x‖."
+    )
     steady = distance(d, slope(u), slope(v)) <= beta * size * distance(d, u, v)
     with p.proving(forall([u, v], steady)) as bounded:
         moved = p.let(s, abs(_margin(u) - _margin(v)))

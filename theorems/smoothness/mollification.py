@@ -52,8 +52,13 @@ def mollified_scale(p: Proof) -> None:
 )
 def mollified_mean(p: Proof) -> None:
     """The closed form is the mean of the hinge at α + σξ, for a standard normal ξ."""
+    p.idea("The hinge vanishes once the noise passes a point c.")
     p.let(c, _scaled(alpha))
     kink = p.have(eq(sigma * c, 1 - alpha))
+    p.idea(
+        "Up to c, the integrand has an antiderivative in the normal distribution and its density."
+        " Beyond c, hold that constant."
+    )
     rising = lam(t, (1 - alpha) * normal_cdf(t) + sigma * normal_density(t))
     integral = lam(t, rising(minimum(t, c)))
     weighted = hinge(alpha + sigma * t) * normal_density(t)
@@ -72,6 +77,7 @@ def mollified_mean(p: Proof) -> None:
         for fact in (cut, ~eq(t, c) | eq(slope, 0)):
             p.have(fact, by=[kink, sigma > 0], only=True)
         p.use(derivative_frozen(g=rising, d=slope, a=weighted))
+    p.idea("The antiderivative tends to 0 at −∞, and equals the closed form from c on.")
     with p.proving(limit_at_minus_infinity(integral, 0), fix=[epsilon]) as start:
         first = p.obtain(r, normal_tail(c=1 - alpha, epsilon=epsilon / 2))
         second = p.obtain(s, normal_tail(c=sigma, epsilon=epsilon / 2))

@@ -78,6 +78,10 @@ def dual_gain(value: Term, domain: Term, dimension: Term | int) -> Term:
 )
 def proximal_dual(p: Proof) -> None:
     """The supremum that defines the envelope has the same value, and is attained at the pull."""
+    p.idea(
+        "No slope gains more than the cost of w: use the Fenchel–Young inequality, and complete a"
+        " square."
+    )
     gain, finite, slope = dual_gain(F, D, d), conjugate_domain(d, D, F), _pull(z, w)
     apart = squared_distance(d, z, w)
     with p.proving(forall(xi, gain(xi) <= _cost(w), where=finite(xi))) as below:
@@ -90,6 +94,7 @@ def proximal_dual(p: Proof) -> None:
         ]
         young = p.have(cross - size / (2 * beta) <= beta / 2 * apart, by=facts, only=True)
         p.show(by=[young, p.use(fenchel_young())], only=True)
+    p.idea("The pull is a subgradient at w, so for it both steps are equalities.")
     attained = p.use(conjugate_at_subgradient(z=w, xi=slope))
     length = termwise(p, eq(squared_norm(d, slope), beta**2 * apart))
     facts = [
@@ -100,6 +105,7 @@ def proximal_dual(p: Proof) -> None:
         ),
     ]
     reached = p.have(eq(gain(slope), _cost(w)), by=facts, only=True)
+    p.idea("The supremum is therefore the cost of w.")
     bounds = [
         p.use(bound(D=finite, g=gain, s=slope, b=_cost(w)), by=below)
         for bound in (over_vectors.sup_upper, over_vectors.sup_least)
@@ -203,6 +209,7 @@ GAP_BOUND = (_gap >= 0) & (_gap <= L**2 / (2 * beta))
 )
 def envelope_gap(p: Proof) -> None:
     """The envelope of an L-Lipschitz convex function lies below it, by at most L²/(2β)."""
+    p.idea("The envelope at z is the cost of the proximal point w, which is at most F(z).")
     p.use(lipschitz_closed())
     p.have(proper(EVERYWHERE))
     proximal = p.obtain(w, proximal_point(D=EVERYWHERE))
@@ -211,6 +218,10 @@ def envelope_gap(p: Proof) -> None:
     pull = termwise(p, eq(dot(d, z, slope) - dot(d, w, slope), beta * apart))
     hints: list[Hint] = [p.use(proximal(z)), pull, value, root, beta > 0, p.times(beta, apart)]
     p.have(_gap >= 0, by=hints, only=True)
+    p.idea(
+        "Moving a distance r to w lowers F by at most Lr, and costs βr²/2. The difference is at"
+        " most L²/(2β)."
+    )
     loses = L * distance(d, z, w) - beta / 2 * apart
     peak = p.have(loses <= L**2 / (2 * beta), by=[root, beta > 0], only=True)
     steady = p.use(p.at(lipschitz_in(d, F, L), z, w))

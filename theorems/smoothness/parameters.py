@@ -27,7 +27,7 @@ empirical_phi_risk = define(
     [phi, n, X, Y, f],
     1 / n * total(n, lam(k, phi(Y(k) * f(X(k))))),
     "The mean of φ(Y f(X)) over a sample of n pairs.",
-    tex=r"\hat R^{#1}_{#2, #3, #4}(#5)",
+    tex=r"\hat R^{#1}_{#2}(#5; #3, #4)",
 )
 affine_predictor = define(
     "affine_predictor",

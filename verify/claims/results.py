@@ -21,6 +21,7 @@ class OutlineStep:
     text: str
     latex: str
     cites: tuple[str, ...]
+    gist: str = ""  # LaTeX in shorthand, if it is among the few steps that a report shows
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import count, groupby
 
-from verify.report import symbols, templates
+from verify.report import shorthand, symbols, templates
 from verify.report.templates import (
     AND,
     ATOM,
@@ -26,12 +26,13 @@ from verify.report.templates import (
 from verify.report.typesetting import bracket, group, is_tall, one_line, unmarked, width
 from verify.search.tactics.language import DEFINITIONS, all_of, eq
 from verify.trusted.kernel.printing import subterms
-from verify.trusted.kernel.terms import BOOL, REAL, Sort, Term, variable
+from verify.trusted.kernel.terms import BOOL, REAL, Sort, Term, as_term, variable
 from verify.trusted.kernel.terms import body_at as at
 
 _RELATIONS = {"<": r"\lt", "<=": r"\le", ">": r"\gt", ">=": r"\ge", "=": "="}
 _QUANTIFIERS = {"forall": r"\forall", "exists": r"\exists"}
 _LONGEST_UNFOLDED = 26
+_SUM = r"\sum_{#{2.var}} "  # over all the classes
 
 Printed = tuple[str, int]  # LaTeX with its possible breaks marked, and how tightly it binds
 
@@ -67,11 +68,19 @@ def _letter(constant: Term) -> str | None:
 
 
 class Printer:
-    """Prints terms that are read together, so that no symbol has two meanings among them."""
+    """Prints terms that are read together, so that no symbol has two meanings among them.
 
-    def __init__(self, terms: Iterable[Term]) -> None:
+    Given the statement or definition that they are `within`, it writes a textbook's shorthand.
+    """
+
+    def __init__(self, terms: Iterable[Term], within: Term | None = None) -> None:
         whole = list(terms)
-        self._letters = {_letter(constant) for term in whole for constant in visible(term)}
+        self._is_brief = within is not None
+        self._has_vectors = within is not None and shorthand.has_classes(within)
+        shown = {constant for term in whole for constant in visible(term)}
+        self._letters = set(map(_letter, shown))
+        for constant in shown if self._is_brief else ():
+            self._letters.update(map(templates.symbol, shorthand.BRIEF.get(constant.name, ())))
         self._spelling: dict[str, str] = {}
         for text in sorted({text for term in whole for text, _ in term.free}):
             printed = _symbol(text)
@@ -85,9 +94,14 @@ class Printer:
     def declare(self, variables: Sequence[Term], show_real: bool = True) -> list[str]:
         """One declaration for each run of variables of one sort."""
         runs = []
-        for sort, members in groupby(variables, key=lambda var: var.sort):
-            names = ", ".join(map(self.show, members))
-            runs.append(f"{names} {symbols.typing(sort)}" if show_real or sort != REAL else names)
+
+        def typing(var: Term) -> str:
+            if self._has_vectors and shorthand.goes_without_saying(var):
+                return ""
+            return symbols.typing(var.sort) if show_real or var.sort != REAL else ""
+
+        for kind, members in groupby(variables, key=typing):
+            runs.append(f"{', '.join(map(self.show, members))} {kind}".rstrip())
         return runs
 
     def conjuncts(self, formulas: Sequence[Term]) -> list[Printed]:
@@ -145,7 +159,7 @@ class Printer:
         (denied,) = args
         if denied.op == "=" and denied.args[0].sort != BOOL:
             return _infix(map(self.print, denied.args), r"\ne", OPEN_ENDED, RELATION)
-        if denied.op == "apply" and (tex := self._template(denied.args[0])):
+        if denied.op == "apply" and (tex := self._template(denied.args[0], denied.args[1:])):
             known, opposite = DEFINITIONS[denied.args[0]], templates.negated(tex)
             if opposite and len(known.parameters) == len(denied.args) - 1:
                 return self._fill(opposite, denied.args[1:], True)
@@ -193,6 +207,9 @@ class Printer:
         condition, *values = term.args
         if [value.op == "number" and str(value.data) for value in values] == ["1", "0"]:
             return r"\mathbf{1}" + bracket(self.show(condition), "[", "]"), ATOM
+        return self.by_cases(term)
+
+    def by_cases(self, term: Term) -> Printed:
         lines: list[str] = []
         while term.op == "if":
             condition, value, term = term.args
@@ -249,7 +266,9 @@ class Printer:
 
     def applied(self, head: Term, args: Sequence[Term]) -> Printed:
         """A constant in its own notation, or any other function, at some of its arguments."""
-        tex, whole = self._template(head), head(*args)
+        tex, whole = self._template(head, args), head(*args)
+        if self._has_vectors and (entry := self._entry(head, args)):
+            return entry, ATOM
         if tex is None:
             if head.op == "constant":
                 printed = self._constant(head)
@@ -270,10 +289,24 @@ class Printer:
             return _within(filled, ATOM) + self._arguments(more), ATOM
         return filled
 
-    def _template(self, head: Term) -> str | None:
-        """A constant gives up its notation where a variable has the same letter."""
-        known = DEFINITIONS.get(head)
-        return known.tex if known and _letter(head) not in self._spelling.values() else None
+    def _entry(self, head: Term, args: Sequence[Term]) -> str | None:
+        """An entry of a vector has its index below: q_k, and Ψ_y(f)."""
+        if not (len(args) == 1 and shorthand.is_vector(head)) and not (
+            len(args) == 2 and shorthand.is_loss(head)
+        ):
+            return None
+        name = self.show(head)
+        below = f"{bracket(name) if re.search('[_^]', name) else name}_{{{self.show(args[-1])}}}"
+        return below + (self._arguments(args[:1]) if args[1:] else "")
+
+    def _template(self, head: Term, args: Sequence[Term]) -> str | None:
+        """A constant gives up a notation where a variable has the same letter."""
+        if (known := DEFINITIONS.get(head)) is None:
+            return None
+        brief = shorthand.template(head, args) if self._is_brief else None
+        if brief and templates.symbol(brief) not in self._spelling.values():
+            return brief
+        return known.tex if _letter(head) not in self._spelling.values() else None
 
     def _constant(self, head: Term) -> str:
         if _letter(head) in self._spelling.values():
@@ -289,6 +322,9 @@ class Printer:
             usual = _usual_name(opened[0], template.letter)
             hint = next((t.hint for t in opened if t.op == "lambda"), usual)
             var = self._fresh(hint, sort, args)
+            if tex.startswith(_SUM) and (skipping := _skipping(var, opened[0](var))):
+                index, summand = self.show(var), self.show(skipping[1], PRODUCT)
+                return rf"\sum_{{{index} \ne {self.show(skipping[0])}}} {summand}", template.binds
 
         def put(slot: Slot) -> str:
             term = args[slot.index]
@@ -338,6 +374,15 @@ def _entries(index: Term, value: Term) -> list[Term]:
         value = value.args[2]
     is_listed = entries[1:] and not any(index.data in term.free for term in (*entries, value))
     return [*entries, value, value] if is_listed and value.sort == REAL else []
+
+
+def _skipping(index: Term, value: Term) -> tuple[Term, Term] | None:
+    """The one index at which a summand is set to 0, and the summand elsewhere."""
+    if value.op == "if" and value.args[0].op == "=" and value.args[1] == as_term(0):
+        left, right = value.args[0].args
+        if left == index and index.data not in right.free:
+            return right, value.args[2]
+    return None
 
 
 def _usual_name(function: Term, letter: str) -> str:

@@ -1,7 +1,11 @@
 """The lines of a proof's outline as text and as LaTeX."""
 
+from collections.abc import Sequence
+
+from verify.claims.model import Claim
 from verify.claims.results import OutlineStep, Value
 from verify.report import latex
+from verify.report.gist import gist
 from verify.report.typesetting import WIDTH, one_line, rows
 from verify.search.tactics.language import eq
 from verify.search.tactics.proof import ProofLine
@@ -26,18 +30,38 @@ def value(name: str, term: Term) -> Value:
     return Value(name, str(term), latex.formula(eq(left, right)))
 
 
-def step(line: ProofLine) -> OutlineStep:
-    """A line's LaTeX comes in pieces, one a row, between which a page may wrap."""
-    if line.verb == "idea":
-        return OutlineStep(line.depth, line.verb, line.words, "", ())
-    terms = () if line.verb == "counterexample" else line.terms
-    printer = latex.Printer(terms if line.formula is None else [*terms, line.formula])
-    texts = [", ".join(map(str, terms))] if terms else []
+def steps(lines: Sequence[ProofLine], claim: Claim) -> tuple[OutlineStep, ...]:
+    """Every line exactly, and those that carry the proof in shorthand too."""
+    told = gist(lines, claim)
+    return tuple(
+        OutlineStep(
+            line.depth,
+            line.verb,
+            _text(line),
+            _latex(line, None),
+            line.cites,
+            _latex(told[number], claim.statement) if number in told else "",
+        )
+        for number, line in enumerate(lines)
+    )
+
+
+def _named(line: ProofLine) -> tuple[Term, ...]:
+    return () if line.verb == "counterexample" else line.terms
+
+
+def _text(line: ProofLine) -> str:
+    formula = "" if line.formula is None else str(line.formula)
+    return " with ".join(filter(None, [", ".join(map(str, _named(line))), formula])) or line.words
+
+
+def _latex(line: ProofLine, within: Term | None) -> str:
+    """It comes in pieces, one a row, between which a page may wrap."""
+    terms = _named(line)
+    printer = latex.Printer(terms if line.formula is None else [*terms, line.formula], within)
     pieces = [one_line(r",\; ".join(map(printer.show, terms)))] if terms else []
     if line.formula is not None:
         if terms:
-            texts.append("with")
             pieces[0] += r"\text{ with}"
-        texts.append(str(line.formula))
         pieces += [text for _, text in rows(printer.show(line.formula), WIDTH - 8)]
-    return OutlineStep(line.depth, line.verb, " ".join(texts), "\n".join(pieces), line.cites)
+    return "\n".join(pieces)

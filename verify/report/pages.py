@@ -1,5 +1,6 @@
 """The pages of a run's reports."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 from verify.claims import baseline
@@ -24,7 +25,7 @@ from verify.report.layout import (
     proofs_page,
     topic_page,
 )
-from verify.report.markdown import code, escape, math, table
+from verify.report.markdown import block, code, escape, math, table
 from verify.report.statements import in_words_only
 from verify.trusted.kernel.printing import constants, subterms
 from verify.trusted.kernel.terms import Term
@@ -56,6 +57,7 @@ def report(library: Library, results: Results) -> dict[str, str | bytes]:
         if outlined:
             navigation = f"{_BACK} · {book.link('Statements', page)}"
             outlines = Document(f"Proofs: {documents[page].title}", navigation)
+            outlines.add([proofs.ABRIDGED])
             for result in outlined:
                 outlines.add(proofs.proof(layout, result))
             documents[f"proofs/{page}"] = outlines
@@ -87,20 +89,50 @@ def _topic(
         names = (result.claim.id for result in members)
         boxes = {name: layout.title(name).removeprefix(f"{subject.name}.") for name in names}
         graph = diagrams.of_page(whole, boxes, alone=isinstance(subject, Chapter))
-        text.add([layout.prose(subject.introduction), diagrams.fenced(graph)])
+        text.add([layout.prose(subject.introduction), *_opening(layout, subject)])
+        text.add([diagrams.fenced(graph)])
         _tell(layout, text, members)
         text.add(_misprints(layout, misprints))
         yield main, text
     if members := layout.on_page.get(further):
         text = Document(f"{escape(subject.title)}: {labels[further].lower()}", navigation(further))
+        if main not in layout.on_page:
+            text.add([layout.prose(subject.introduction), *_opening(layout, subject)])
         text.add([layout.prose(appendix[1])])
         _tell(layout, text, members)
         yield further, text
     if members := layout.on_page.get(lemmas):
         text = Document(f"Lemmas: {escape(subject.title)}", navigation(lemmas))
+        text.add([proofs.ABRIDGED])
         for result in members:
             text.add(proofs.lemma(layout, result))
         yield lemmas, text
+
+
+def _opening(layout: Layout, subject: Topic) -> Iterator[str]:
+    """A chapter's main result and its picture, and then how the chapter writes things."""
+    if not isinstance(subject, Chapter) or (opening := subject.opening) is None:
+        return
+    if (result := layout.results.get(f"{subject.name}.{opening.result}")) is not None:
+        yield f"**Main result.** {_written(layout, opening.before)}"
+        yield block(opening.formula, "math")
+        yield _written(layout, opening.after)
+        exact = f"The exact statement is {layout.link(result.claim.id)}"
+        yield f"<sub>{exact} · {sections.status(result)}</sub>"
+    if (drawn := layout.results.get(opening.picture)) is not None:
+        figures = [figure for item in drawn.finding.evidence for figure in item.figures]
+        yield from sections.picture(layout, drawn.claim, figures[0]) if figures else ()
+    yield f"**Notation.** {_written(layout, opening.notation)}" * bool(opening.notation)
+
+
+def _written(layout: Layout, text: str) -> str:
+    """The text of an opening, which has $LaTeX$, and names results by their `ids`."""
+    written = ""
+    for number, piece in enumerate(re.split(r"\$(.*?)\$|`(.*?)`", text)):
+        if piece:
+            write = (escape, math, layout.link)[number % 3]
+            written += piece.replace(piece.strip(), write(piece.strip()), 1)
+    return written
 
 
 def _tell(layout: Layout, text: Document, members: Iterable[Result]) -> None:
@@ -177,7 +209,8 @@ def _definitions(layout: Layout) -> Document:
         "Each is in terms of those above it, and a primitive has no definition. A set is the "
         "property of belonging to it. A sequence or a vector is a function on ℝ, of which only "
         "the values at 0, 1, 2, … matter: (a, b, c, c, …) is a at 0, b at 1 and c everywhere "
-        "else."
+        "else. Some notations have a short form, which leaves out an argument where that is the "
+        "very letter used here."
     )
     stated = [r.claim for r in layout.ordered if not in_words_only(r.claim)]
     sorts = {var.sort for claim in stated for var in claim.variables}

@@ -1,6 +1,8 @@
 """Outlines of proofs, and the lemmas that they cite."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby, takewhile
 
 from verify.claims.results import OutlineStep, Result
 from verify.report import book, notation, sections
@@ -8,17 +10,24 @@ from verify.report.layout import Layout, anchor, listing
 from verify.report.markdown import code, math, with_links
 
 _VERBS = {
-    "fix": "Fix",
-    "assume": "Assume",
-    "have": "Then",
-    "show": "Hence",
-    "obtain": "There is",
-    "take": "Take",
-    "let": "Let",
-    "claim": "Claim:",
-    "case": "Case",
-    "counterexample": "At the counterexample it would give",
+    "fix": "Fix {}",
+    "assume": "Assume {}",
+    "have": "{}",
+    "show": "This is a contradiction",
+    "obtain": "Choose {}",
+    "take": "Take {}",
+    "let": "Let {}",
+    "claim": "To show: {}",
+    "case": "Case {}",
+    "settled case": "The case {} follows",
+    "counterexample": "At the counterexample it would give {}",
 }
+_CLOSED = {"claim": "have", "case": "settled case"}
+_MOST_CITED = 3
+ABRIDGED = (
+    "Each proof is told by the steps that carry it. The kernel checked them all, and "
+    "`python -m verify show ID` prints them all."
+)
 
 
 def proof(layout: Layout, result: Result) -> Iterator[str]:
@@ -54,33 +63,46 @@ def lemma(layout: Layout, result: Result) -> Iterator[str]:
 
 
 def _outline(layout: Layout, result: Result) -> Iterator[str]:
+    """Each idea of the proof as a paragraph, with the steps that carry it beneath."""
     if result.claim.parts:
         return
-    # A proof opens by fixing and assuming what the statement has shown.
-    steps, variables = list(result.finding.outline), ", ".join(map(str, result.claim.variables))
-    if steps and (steps[0].verb, steps[0].text) == ("fix", variables):
-        del steps[0]
-    if steps and steps[0].verb == "assume" and result.claim.hypotheses:
-        del steps[0]
-    goal = str(result.claim.conclusion) if steps and steps[-1].verb == "show" else None
-    items = [_step(layout, step, goal) for step in steps]
-    whole = "\n".join(items)
-    if book.math_cost(whole) <= book.MATH_BUDGET:
-        yield whole
-    else:  # Each step is a paragraph, so that the page can turn between them.
-        yield from (item.lstrip() for item in items)
+    steps = list(_told(result.finding.outline))
+    for is_prose, run in groupby(steps, key=lambda step: step.verb == "idea" and not step.depth):
+        if is_prose:
+            yield " ".join(layout.line(step.text) for step in run)
+            continue
+        items = [_step(layout, step) for step in run]
+        if book.math_cost(whole := "\n".join(items)) <= book.MATH_BUDGET:
+            yield whole
+        else:  # Each step is a paragraph, so that the page can turn between them.
+            yield from (item.lstrip() for item in items)
     named = {name for step in steps for name in step.cites}
     unnamed = [n for n in result.uses if n not in named and not layout.results[n].is_axiom]
-    yield listing("It also uses" if steps else "It uses", map(layout.short_link, unnamed))
+    links = map(layout.short_link, unnamed)
+    if steps:
+        yield f"<sub>{listing('It also uses', links)}</sub>" * bool(unnamed)
+    elif result.finding.outline:
+        yield listing("It follows from", links) or "It is checked directly."
 
 
-def _step(layout: Layout, step: OutlineStep, goal: str | None) -> str:
-    if step.verb == "show" and step.text == "false":
-        words = "This is a contradiction"
-    elif step.verb == "show" and step.text == goal:
-        words = "The conclusion follows"
-    else:
-        formula = " ".join(map(math, step.latex.splitlines()))
-        words = f"{_VERBS.get(step.verb, step.verb)} {formula}"
+def _told(outline: Sequence[OutlineStep]) -> Iterator[OutlineStep]:
+    """A block whose steps are all left out is credited with the first few claims that they cite."""
+    for number, step in enumerate(outline):
+        if step.gist or step.verb == "idea":
+            inside = _inside(step, outline[number + 1 :])
+            if inside and not any(x.gist or x.verb == "idea" for x in inside):
+                cites = dict.fromkeys(name for x in inside for name in x.cites)
+                step = replace(step, verb=_CLOSED[step.verb], cites=tuple(cites))
+            yield replace(step, cites=step.cites[:_MOST_CITED])
+
+
+def _inside(step: OutlineStep, later: Sequence[OutlineStep]) -> list[OutlineStep]:
+    return list(takewhile(lambda other: other.depth > step.depth, later))
+
+
+def _step(layout: Layout, step: OutlineStep) -> str:
+    if step.verb == "idea":
+        return f"{'  ' * step.depth}- {layout.line(step.text)}"
+    words = _VERBS[step.verb].format(" ".join(map(math, step.gist.splitlines())))
     reasons = f", by {', '.join(map(layout.short_link, step.cites))}" if step.cites else ""
     return f"{'  ' * step.depth}- {words}{reasons}."

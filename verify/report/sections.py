@@ -1,6 +1,7 @@
 """One result in Markdown: its words, its statement, its figures, and its evidence folded away."""
 
 import re
+import textwrap
 from collections.abc import Iterable, Iterator
 
 from verify.claims.model import Claim, Evidence, Figure
@@ -9,6 +10,7 @@ from verify.files import file_stem
 from verify.report import book, notation
 from verify.report.layout import Layout, anchor, badge, listing
 from verify.report.markdown import block, code, escape, math, table, with_links
+from verify.report.shorthand import BRIEF
 from verify.report.statements import display, in_words_only, statement
 from verify.report.typesetting import group
 from verify.trusted.kernel.terms import Term
@@ -69,6 +71,7 @@ def section(
         yield from illustrations(layout, whole, figures=False)
     yield _footer(layout, result)
     yield _folded(layout, members)
+    yield _exactly(members)
     sequels = (r for r in layout.children.get(claim.id, ()) if r.claim.role != "part")
     for number, sequel in enumerate(sequels):
         fate = "can be checked" if sequel.claim in claim.consequences else "fails with it"
@@ -176,8 +179,12 @@ def _illustration(layout: Layout, claim: Claim, item: Evidence) -> Iterator[str]
         header, *rows = ([escape(cell) for cell in row] for row in item.table)
         yield table(header, rows)
     for figure in item.figures:
-        yield "!" + book.link(escape(figure.name), figure_file(claim, figure))
-        yield f"<sub>{layout.line(figure.caption)}</sub>" if figure.caption else ""
+        yield from picture(layout, claim, figure)
+
+
+def picture(layout: Layout, claim: Claim, figure: Figure) -> Iterator[str]:
+    yield "!" + book.link(escape(figure.name), figure_file(claim, figure))
+    yield f"<sub>{layout.line(figure.caption)}</sub>" if figure.caption else ""
 
 
 def _footer(layout: Layout, result: Result) -> str:
@@ -224,3 +231,13 @@ def _folded(layout: Layout, members: list[tuple[str, Result]]) -> str:
     summary = " and ".join([title] * bool(items) + ["definitions"] * bool(symbols)).capitalize()
     opening = f"<details><summary>{summary}</summary>"
     return "\n\n".join(filter(None, [opening, *paragraphs, "</details>"]))
+
+
+def _exactly(members: list[tuple[str, Result]]) -> str:
+    """The statements as the kernel has them, where the page has used shorthand."""
+    leaves = [(label, r.claim) for label, r in members if not r.claim.parts]
+    if not any(c.name in BRIEF for c in notation.stated(claim for _, claim in leaves)):
+        return ""
+    lines = (f"{f'({label}) ' * bool(label)}{claim.statement}" for label, claim in leaves)
+    text = "\n".join(textwrap.fill(line, 100, subsequent_indent="    ") for line in lines)
+    return f"<details><summary>Exact statement</summary>\n\n{block(text)}\n\n</details>"

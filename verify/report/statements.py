@@ -3,10 +3,13 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from verify.claims.model import Claim
+from verify.report import shorthand
 from verify.report.latex import Printer
 from verify.report.markdown import block, math
 from verify.report.templates import RELATION
 from verify.report.typesetting import WIDTH, aligned, rows, unmarked, width
+from verify.search.tactics.derived import replace
+from verify.search.tactics.language import eq
 from verify.trusted.kernel.terms import REAL, Term
 
 _LONGEST_IN_A_SENTENCE = 50
@@ -17,8 +20,11 @@ def in_words_only(claim: Claim) -> bool:
 
 
 def statement(claim: Claim) -> Iterator[str]:
-    printer = Printer([*claim.hypotheses, claim.conclusion])
-    given = list(_flattened(claim.hypotheses))
+    terms = [*claim.hypotheses, claim.conclusion]
+    if named := shorthand.lettered(terms):
+        terms = [replace(term, named[1], named[0]) for term in terms]
+    printer = Printer([*terms, *(named or ())[:1], *claim.variables], claim.statement)
+    given = list(_flattened(terms[:-1]))
     ranges: dict[str, list[str]] = {}  # what declares a variable, and all that it declares
     for var in claim.variables:
         symbol, guard = printer.show(var), _guard(printer, var, given)
@@ -43,7 +49,9 @@ def statement(claim: Claim) -> Iterator[str]:
         yield f"{condition} {_listed(map(inline, short))}, then"
     elif opening:
         yield f"{opening},"
-    yield display(printer.show(claim.conclusion))
+    yield display(printer.show(terms[-1]))
+    if named:
+        yield f"where {inline(Printer(named[1:], claim.statement).show(eq(*named)))}."
 
 
 def _guard(printer: Printer, var: Term, hypotheses: list[Term]) -> Term | None:

@@ -115,8 +115,7 @@ def unapplied(tex: str, given: int, count: int, is_formula: bool) -> str | None:
         rest = tex.removesuffix(applied) if _binding(tex, False) == ATOM else tex
     else:
         rest = re.sub(rf", #{count}\)$", r", \\cdot)", tex) if _binding(tex, False) == ATOM else tex
-    used = {int(match[1] or match[2]) for match in _PLACEHOLDER.finditer(rest)}
-    return rest if rest != tex and max(used, default=0) <= given else None
+    return rest if rest != tex and max(slots(rest), default=-1) < given else None
 
 
 @cache
@@ -134,3 +133,9 @@ def symbol(tex: str) -> str | None:
     """The letter that the template uses just as a variable could be used: γ in γ(φ), e in eˣ."""
     match = _SYMBOL.match(tex)
     return match[1] if match else None
+
+
+@cache
+def slots(tex: str) -> frozenset[int]:
+    """The arguments that it shows, counted from 0."""
+    return frozenset(int(match[1] or match[2]) - 1 for match in _PLACEHOLDER.finditer(tex))

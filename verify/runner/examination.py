@@ -11,7 +11,7 @@ from verify.claims.model import Claim, Evidence
 from verify.claims.results import Finding
 from verify.claims.sources import describe, place
 from verify.report.figures import house_style
-from verify.report.outline import step, value
+from verify.report.outline import steps, value
 from verify.search.tactics import proof as proofs
 from verify.search.tactics.steps import dump_theorem
 from verify.trusted import solver
@@ -92,7 +92,7 @@ def _accept(
     except Rejected as fault:
         return Finding("unknown", f"{place(*claim.location)}: {fault}")
     values = tuple(value(*pair) for pair in finished.counterexample.items())
-    outline = tuple(map(step, finished.outline)) if settings.outlines else ()
+    outline = steps(finished.outline, claim) if settings.outlines else ()
     notes = "".join(f" {note}" for note in finished.notes)
     if refute:
         at = ", ".join(f"{item.name} = {item.text}" for item in values)

@@ -79,6 +79,9 @@ def proportional(p: Proof) -> None:
 )
 def exp_normals(p: Proof) -> None:
     """At a point of the boundary, the only normal is the one proportional to 1/z."""
+    p.idea(
+        "Suppose that q is proportional to 1/z. Then z must be shown to have the least risk in S."
+    )
     p.use(surface_in_set())
     p.use(exp_shape())
     with p.proving(implies(simplex(3, q) & _balanced, normal(3, EXP_SET, z, q))):
@@ -86,6 +89,10 @@ def exp_normals(p: Proof) -> None:
         share = p.have(q(0) * z(0) >= 0, by=[simplex_small(), p.times(q(0), z(0))])
         with p.proving(forall(v, inner(3, q, z) <= inner(3, q, v), where=EXP_SET(v))):
             inside = p.have(above_surface(v), by=exp_members(z=v))
+            p.idea(
+                "Divide any other point of S by z, entry by entry. The ratios have a product of at"
+                " least 1."
+            )
             ratios = [a, b, c]
             for at, ratio in enumerate(ratios):
                 wanted = (ratio > 0) & eq(ratio * z(at), v(at))
@@ -102,6 +109,10 @@ def exp_normals(p: Proof) -> None:
             )
             unscaled = p.rewrite(factors, p.have(eq(product_of_three(z), 1)))
             p.have(a * b * c >= 1, by=[unscaled, inside], only=True)
+            p.idea(
+                "So their mean is at least 1, and the risk of that point is the risk of z times"
+                " this mean."
+            )
             mean = p.use(three_means())
             terms = [
                 p.have(
@@ -114,6 +125,7 @@ def exp_normals(p: Proof) -> None:
             known: list[Hint] = [share, mean, _balanced, *terms, inner_small(), inner_small(z=v)]
             p.show(by=[*known, p.times(share, mean)], only=True)
         p.use(least_greatest(K=3, S=EXP_SET, v=z, c=inner(3, q, z)))
+    p.idea("Conversely, a normal at z gives each label the same share of the risk.")
     p.show(by=[proportional(), exp_balanced()])
 
 

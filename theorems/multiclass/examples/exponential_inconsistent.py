@@ -73,6 +73,7 @@ def _minimises(probabilities: Term) -> Term:
 @lemma("multiclass.exp-escape", given=[simplex(3, q), eq(q(2), 0)], then=_minimises(q))
 def exp_escape(p: Proof) -> None:
     """If the third label has probability 0, its loss can run off to infinity at no cost."""
+    p.idea("The sequence stays in S. Its first two losses tend to 0, and the third has no weight.")
     p.use(exp_shape())
     weights = p.have(
         all_of(q(0) >= 0, q(1) >= 0, eq(q(0) + q(1), 1), eq(q(2), 0)), by=simplex_small()
@@ -91,6 +92,7 @@ def exp_escape(p: Proof) -> None:
             only=True,
         )
         p.show(by=[small, weights, inner_small(z=_escaping(n))], only=True)
+    p.idea("No risk is negative, so 0 is the optimum and the sequence is minimising.")
     p.use(
         least_lower(K=3, S=EXP_SET, z=_escaping(0)),
         by=[naturals.zero, p.at(always(EXP_SET(_escaping(n))), 0)],

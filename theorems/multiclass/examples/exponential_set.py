@@ -76,6 +76,10 @@ def surface_in_set(p: Proof) -> None:
 @lemma("multiclass.exp-members", then=iff(EXP_SET(z), above_surface(z)))
 def exp_members(p: Proof) -> None:
     """S is the set of positive vectors whose product is at least 1."""
+    p.idea(
+        "Scores that add up to 0 have losses whose product is 1. The region above that surface is"
+        " convex, so it contains S."
+    )
     p.use(small_naturals())
     with p.proving(implies(EXP_SET(z), above_surface(z))):
         first, second = functions("z1 z2")
@@ -92,6 +96,7 @@ def exp_members(p: Proof) -> None:
                 )
             p.show(by=[log_of_three(a=v(0), b=v(1), c=v(2)), small_sums(g=f)])
         p.use(loss_set_least(**EXP_METHOD, T=above_surface))
+    p.idea("Conversely, a point above the surface lies on a chord between two points of it.")
     with p.proving(implies(above_surface(z), EXP_SET(z))):
         p.obtain([s, t, w], chord(a=z(0), b=z(1), c=z(2)))
         ends = vector(s, t, rest=z(k)), vector(t, s, rest=z(k))
@@ -120,6 +125,10 @@ def exp_shape(p: Proof) -> None:
 @lemma("multiclass.exp-closed", given=closure(3, EXP_SET, z), then=EXP_SET(z))
 def exp_closed(p: Proof) -> None:
     """It is closed."""
+    p.idea(
+        "A limit point lies above the surface once it is raised by any ε, so its entries are"
+        " nonnegative."
+    )
     p.use(small_naturals())
     raised = lam(k, z(k) + epsilon)
     with p.proving(forall(epsilon, above_surface(raised), where=epsilon > 0)) as nearly:
@@ -132,6 +141,7 @@ def exp_closed(p: Proof) -> None:
     for at in range(3):
         p.have(z(at) >= 0, by=nearly(-z(at)), only=True)
     signs = [z(at) >= 0 for at in range(3)]
+    p.idea("If their product were below 1, it would stay so after a small enough raise.")
     with p.proving(~(product_of_three(z) < 1)):
         size = p.let(c, product_of_three(lam(k, z(k) + 1)) - product_of_three(z))
         large = p.have(c >= 1, by=[size, *signs], only=True)

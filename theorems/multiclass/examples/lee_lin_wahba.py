@@ -41,6 +41,10 @@ _has_slacks = lam(z, exists(u, _slacks(u, z)))
 @lemma("multiclass.llw-slacks", given=[natural(K), _set(z)], then=_has_slacks(z))
 def llw_slacks(p: Proof) -> None:
     """Scores have the slacks u = (1 + f)₊, and a mixture has the mixture of the slacks."""
+    p.idea(
+        "The conditions on the slacks are linear, so the vectors that have slacks form a convex"
+        " set."
+    )
     ends = functions("z1 z2")
     with p.proving(convex_set(_has_slacks), fix=[*ends, w]):
         known = [
@@ -58,6 +62,9 @@ def llw_slacks(p: Proof) -> None:
                 for weight, end, slack in zip((w, 1 - w), ends, (first, second), strict=True)
             ]
             p.show(by=[*known, *shares])
+    p.idea(
+        "That set has every loss vector, since the scores add up to 0. So it contains their hull."
+    )
     with p.proving(forall([f, v], _has_slacks(v), where=[_scores(f), agree(K, v, _LLW(f))])):
         slack = lam(k, hinge(-f(k)))
         p.use(sum_above(z=slack, g=f, h=f, a=1, b=0, c=1))
@@ -75,6 +82,10 @@ _formula = K * (1 - q(a))
 )
 def llw_lower(p: Proof) -> None:
     """The risk is (1 − max q)·Σu + Σ(max q − q)·u, and the greatest slack is at least 1."""
+    p.idea(
+        "The slacks add up to at least K, so the greatest is at least 1. It belongs to the label"
+        " of least loss."
+    )
     p.use(simplex_size())
     p.obtain(u, llw_slacks())
     p.let(s, total(K, u))
@@ -82,10 +93,12 @@ def llw_lower(p: Proof) -> None:
     p.have(label(K, t) & each(u(k) <= u(t)), by=argmin)
     p.use(sum_below(z=u, g=u, h=u, a=0, b=0, c=u(t)))
     p.have(u(t) >= 1, by=p.times(u(t) >= 1, K))
+    p.idea("Each term of the second sum is nonnegative. Keep only that of this label.")
     regrets, terms = lam(k, (q(a) - q(k)) * u(k)), lam(k, q(k) * z(k))
     with p.proving(each(regrets(k) >= 0)):
         p.show(by=p.times(q(k) <= q(a), u(k)))
     p.use(sum_term(g=regrets, a=t))
+    p.idea("What is left of the risk is (1 − max q)·Σu, and Σu ≥ K.")
     rest = lam(k, s * q(k) - q(a) * u(k))
     p.use(sum_linear(z=rest, g=q, h=u, a=s, b=-q(a), c=0))
     with p.proving(each(eq(terms(k), 1 * regrets(k) + 1 * rest(k) + 0))):

@@ -97,6 +97,10 @@ def reliable_up(p: Proof) -> None:
 )
 def projection_alike(p: Proof) -> None:
     """To project S on K coordinates is to read its vectors at those coordinates alone."""
+    p.idea(
+        "A vector of the projection agrees with one of S on the first K entries. So the two sets"
+        " have the same limit points."
+    )
     shadow = projection(K, S)
     (lifted,) = functions("v1")
     with p.proving(forall(v, shadow(v), where=S(v))) as inside:
@@ -108,6 +112,7 @@ def projection_alike(p: Proof) -> None:
         p.obtain(v, p.at(closure(K, shadow, z), epsilon))
         p.obtain(lifted, p.have(shadow(v)))
         p.show(witness=[lifted])
+    p.idea("They also have the same risks, and so the same optimum.")
     values = [lam(w, exists(z, side(z), eq(w, inner(K, q, z)))) for side in (shadow, S)]
     with p.proving(forall(w, values[1](w), where=values[0](w))) as up:
         p.obtain(v, p.have(values[0](w)))
@@ -187,5 +192,9 @@ def projections(p: Proof) -> None:
     if its projections on the first 2, 3, …, K coordinates are all admissible. The projections see
     what the set itself hides: minimising sequences that run off to infinity on labels of
     probability 0. The proof does not use convexity."""
+    p.idea(
+        "S is calibrated exactly if no unlikely label can have the least loss near the optimum."
+        " Such a label shows as a fault in some projection, and conversely."
+    )
     p.use(calibrated_iff_reliable())
     p.show(by=[projections_necessary(), projections_sufficient()])

@@ -96,6 +96,10 @@ def right_makes_reliable(p: Proof) -> None:
     exchanged with any likeliest label, and no one label is likeliest in all these cases."""
     p.fix(q, b)
     p.use(simplex_size())
+    p.idea(
+        "Suppose that an unlikely b is tempting. Some minimising sequence then favours b, and"
+        " along it the predictor ends up naming likeliest labels."
+    )
     p.by_contradiction()
     p.obtain([h, Z], tempting_sequence())
     p.use(p.at(_right_within, Z))
@@ -106,11 +110,16 @@ def right_makes_reliable(p: Proof) -> None:
 
     right_for(q)
     right = p.obtain(s, p.have(eventually(lam(n, argmax(K, q, pred(Z(n)))))))
+    p.idea("But it also ends up avoiding each label a.")
     wrong = lam([a, n], argmax(K, q, pred(Z(n))) & ne(pred(Z(n)), a))
     with p.proving(each(eventually(wrong(k))), fix=[a]):
         with p.case(~argmax(K, q, a)):
             p.show(witness=[s], by=right)
         with p.case(argmax(K, q, a)):
+            p.idea(
+                "If a is likeliest, exchange its probability with that of b. The sequence still"
+                " minimises, and now a is unlikely."
+            )
             other = swapped(q, a, b)
             p.have(
                 q(b) < q(a), by=[argmax, argmax(K, q, a), ~argmax(K, q, b), label(K, b)], only=True
@@ -125,6 +134,7 @@ def right_makes_reliable(p: Proof) -> None:
                 ~argmax(K, other, a), by=[argmax, q(b) < q(a), label(K, b)], only=True
             )
             p.show(witness=[maximum(s, t)], by=[right, later, unlikely], only=True)
+    p.idea("There are finitely many labels, so in the end the predictor names none.")
     never = p.obtain(m, eventually_all(B=wrong))
     p.obtain(n, naturals.archimedean(b=maximum(m, s)))
     p.have(label(K, pred(Z(n))), by=[right(n), argmax])
@@ -142,6 +152,10 @@ def reliable_makes_right(p: Proof) -> None:
     p.use(simplex_size())
     converges = tends_to(lam(n, inner(K, q, Z(n))), least_risk(K, S, q))
     p.have(always(S(Z(n))) & converges, by=minimising)
+    p.idea(
+        "An unlikely label never has the least loss within some ε of the optimum, and the sequence"
+        " ends up within ε."
+    )
     right = lam([b, n], implies(argmin(K, Z(n), b), argmax(K, q, b)))
     with p.proving(each(eventually(right(k))), fix=[b]):
         with p.case(argmax(K, q, b)):
@@ -154,6 +168,7 @@ def reliable_makes_right(p: Proof) -> None:
             p.take(m)
             p.fix(n)
             p.have(favours(K, S, q, b, epsilon, Z(n)), by=[argmin, close(n)])
+    p.idea("Wait until that holds for every label.")
     finally_right = p.obtain(m, eventually_all(B=right))
     p.take(m)
     p.fix(n)

@@ -67,6 +67,10 @@ def minimising_at_point(p: Proof) -> None:
 def consistent_on_finite(p: Proof) -> None:
     """Let X take m values, with probabilities μ. If S is calibrated by a predictor and the excess
     Ψ-risk of a sequence tends to 0, then from some term on the excess error is 0."""
+    p.idea(
+        "At each point of positive mass the sequence is minimising, so there the predictor ends up"
+        " right."
+    )
     p.use(simplex_size(K=m, q=mass))
     right = lam([i, n], eq(mass(i) * _shortfalls(n, i), 0))
     with p.proving(each(eventually(right(k)), m), fix=[j]):
@@ -82,6 +86,7 @@ def consistent_on_finite(p: Proof) -> None:
             p.fix(n)
             p.use(largest_entry(q=q_at(j), a=pred(Z_at(j, n))), by=later(n))
             p.show(by=p.times(mass(j), _shortfalls(n, j)))
+    p.idea("There are finitely many points, so in the end it is right at all of them.")
     all_right = p.obtain(s, eventually_all(K=m, B=right))
     p.take(s)
     p.fix(n)

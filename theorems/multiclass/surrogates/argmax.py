@@ -68,6 +68,10 @@ def common_gap(p: Proof) -> None:
 )
 def scores_separated(p: Proof) -> None:
     """For any scores, the exchange of b with the label on top shows the gap."""
+    p.idea(
+        "Exchanging two probabilities leaves the optimum as it is, so every term of the sum is"
+        " nonnegative."
+    )
     p.use(simplex_size())
     p.use(loss_set_member())
     p.use(loss_set_nonnegative())
@@ -75,10 +79,15 @@ def scores_separated(p: Proof) -> None:
     with p.proving(each(_excesses(z)(k) >= 0), fix=[a]):
         p.use(least_lower(S=_set, q=swapped(q, a, b)), by=swap_simplex())
         p.show(by=[swap_optimum(S=_set), least_lower(S=_set)])
+    p.idea("It is enough to bound the term of the label t with the top score.")
     p.obtain(t, argmax_exists(z=f))
     top = p.have(label(K, t) & each(f(k) <= f(t)), by=argmax(K, f, t))
     costs = p.have(each(_costs(k, delta)))
     with p.proving(delta <= _excesses(z)(t)):
+        p.idea(
+            "If t is less likely than b, these scores already predict wrongly. If not, they do"
+            " once t and b are exchanged."
+        )
         with p.case(q(t) < q(b)):
             p.have(~argmax(K, q, t), by=[argmax, q(t) < q(b), label(K, b)], only=True)
             p.use(costs(t, f))
