@@ -33,10 +33,10 @@ BRIEF.update(
     variance_condition=(r"#7 \in \mathcal{V}_{#1}(#4, #5, #6)",),
     sample_risk=(r"\hat R_{#1}(#5)",),
     redrawn=(r"\mathbb{E}^{(#3)}[#4](#5, #6)",),
-    sample_mean=(r"\mathbb{E}_{#3}[#4]",),
-    sample_probability=(r"\mathbb{P}_{#3}[#4]",),
-    likely=(r"\mathbb{P}_{#3}[#5] \geq 1 - #4",),
-    in_probability=(r"\mathbb{P}_{n}[#3] \to 1",),
+    sample_mean=(r"\mathbb{E}_{#3}[#{4.sample}]",),
+    sample_probability=(r"\mathbb{P}_{#3}[#{4.sample}]",),
+    likely=(r"\mathbb{P}_{#3}[#{5.sample}] \geq 1 - #4",),
+    in_probability=(r"\mathbb{P}_{n}[#{3.sample}] \to 1 \text{ for all } \varepsilon > 0",),
     rademacher_complexity=(r"\mathrm{Rad}_{#3}(#4)",),
 )
 

@@ -8,6 +8,7 @@ import pytest
 
 from theorems.analysis.sums import total
 from theorems.multiclass.definitions import K, inner, q, z
+from theorems.sample.notions import Y, chance, of_sample
 from theorems.symbols import j, k
 from verify.claims.discovery import discover
 from verify.claims.results import Finding, judge
@@ -182,3 +183,12 @@ def test_a_long_set_is_named_once(library):
     *_, shown, where = statement(library.claims["multiclass.ww-not-calibrated"])
     assert shown == "```math\n" + r"S \text{ is not calibrated}" + "\n```"
     assert where.startswith(r"where $`S = S_{\Psi^{\mathrm{WW}}")
+
+
+def test_an_event_has_no_binders_unless_its_letters_are_taken(library):
+    def brief(term):
+        return one_line(latex.Printer([term], within=term).show(term))
+
+    first_label = chance(of_sample(Y(0) > 0))
+    assert brief(first_label) == r"\mathbb P_n [Y(0) \gt 0]"
+    assert r"\mapsto" in brief(first_label <= Y(0))

@@ -315,7 +315,8 @@ class Printer:
 
     def _fill(self, tex: str, args: Sequence[Term], is_formula: bool) -> Printed:
         template = templates.parse(tex, is_formula)
-        opened = [args[p.index] for p in template.parts if isinstance(p, Slot) and p.aspect]
+        slots = [part for part in template.parts if isinstance(part, Slot)]
+        opened = [args[slot.index] for slot in slots if slot.aspect in ("var", "body")]
         if opened:
             # All the functions that a template opens share one variable, free in no argument.
             sort = opened[0].sort.parts[0]
@@ -328,6 +329,8 @@ class Printer:
 
         def put(slot: Slot) -> str:
             term = args[slot.index]
+            if slot.aspect == "sample":
+                return self._at_sample(term)
             if slot.aspect:
                 term = var if slot.aspect == "var" else term(var)
                 if term.op == "true":  # No condition on the variable: say where it ranges.
@@ -335,7 +338,7 @@ class Printer:
             printed = self.show(term, slot.needs)
             return _base(printed) if slot.is_base else printed
 
-        filled = [put(part) for part in template.parts if isinstance(part, Slot)]
+        filled = list(map(put, slots))
         sized = templates.grown(tex) if any(map(is_tall, filled)) else tex
         text, values = "", iter(filled)
         for part in templates.parse(sized, is_formula).parts:
@@ -343,6 +346,19 @@ class Printer:
             # Two letters that meet could lengthen the name of a command.
             text += " " * (piece[:1].isalpha() and text[-1:].isalpha()) + piece
         return text, template.binds
+
+    def _at_sample(self, term: Term) -> str:
+        """The binders of an event are left out, if their usual letters mean nothing else here."""
+        sorts, sort = [], term.sort
+        while sort.parts:
+            sorts, sort = [*sorts, sort.parts[0]], sort.parts[1]
+        bound = list(map(variable, shorthand.SAMPLE[-len(sorts) :], sorts))
+        if term.op != "lambda" or any(self._fresh(v.name, v.sort, [term]) != v for v in bound):
+            return self.show(term)
+        self._in_scope += map(self.show, bound)
+        body = self.show(term(*bound))
+        del self._in_scope[-len(bound) :]
+        return body
 
     def _arguments(self, args: Sequence[Term]) -> str:
         *front, last = map(self.show, args)

@@ -19,6 +19,8 @@ BRIEF: dict[str, tuple[str, ...]] = {}
 LETTERS: dict[str, str] = {}
 # The names of conditions whose proof is bookkeeping, such as being measurable.
 ROUTINE: set[str] = set()
+# The arguments of an event: the size of a sample, a tolerance, the points and the labels.
+SAMPLE = ("n", "epsilon", "X", "Y")
 
 _CLASSES = variable("K")
 _GENERAL = ("label", "total")  # These have a parameter K, and serve for any count.

@@ -8,7 +8,7 @@ from functools import cache
 BINDER, IFF, IMPLIES, OR, AND, NOT, RELATION, OPEN_ENDED = range(8)
 SUM, NEGATIVE, PRODUCT, FRACTION, POWER, ATOM = range(8, 14)
 
-_PLACEHOLDER = re.compile(r"#(?:(\d)|\{(\d+)(?:\.(var|body))?\})")
+_PLACEHOLDER = re.compile(r"#(?:(\d)|\{(\d+)(?:\.(var|body|sample))?\})")
 _SPACE = r"(?:\s|\\[,;! ])*"
 _SIGN = r"=|\\(?:in|lt|gt|leq?|geq?|neq?|subseteq|succ|sim|to|mapsto|leftrightarrow)\b"
 _OPENING = r"[(\[{,;:]|\\mid|\\l[vV]ert|\\langle"
@@ -28,7 +28,10 @@ _SYMBOL = re.compile(r"((?:\\[a-zA-Z]+|[a-zA-Z])(?:_\d)?)(?:\(|\^\{#\d\}$|$)")
 
 @dataclass(frozen=True)
 class Slot:
-    """A place for an argument or, of a function, for its `var` or its `body`."""
+    """A place for an argument or, of a function, for its `var` or its `body`.
+
+    The aspect `sample` is the value of a function of a sample, at the letters X and Y.
+    """
 
     index: int
     aspect: str | None
