@@ -37,7 +37,7 @@ def test_a_block_is_opened_only_if_the_argument_is_inside():
 
     assert [verb for verb, _ in told(script)] == ["claim"]
     opened = told(lambda p: script(p, "Compare."))
-    assert [verb for verb, _ in opened] == ["claim", "fix", "assume", "idea", "have"]
+    assert [verb for verb, _ in opened] == ["claim", "fix", "idea", "have"]
 
 
 def test_a_name_is_always_introduced():

@@ -56,18 +56,31 @@ def _told(block: list[_Node], length: int) -> Iterator[_Node]:
     goals = {node.line.formula for node in block if node.line.verb == "show"}
     for turn in turns:
         proving = [node for node in turn if node.line.verb in ("have", "claim")]
-        telling = [n for n in proving if _says_something(n.line) and n.line.formula not in goals]
+        telling = [node for node in proving if _says_something(node.line)]
+        # The goal is worth repeating only under an idea that would have no step at all.
+        telling = [n for n in telling if n.line.formula not in goals] or telling * bool(turns[1:])
         # What a turn arrives at comes first, and then what took the most to prove.
         ranked = [*telling[-1:], *sorted(reversed(telling[:-1]), key=_weight, reverse=True)]
         chosen = {node.number for node in ranked[: _IN_A_TURN if turns[1:] else _WITHOUT_IDEAS]}
         for node in turn:
             if is_open(node):
                 yield node
-                yield from _told(node.inside, length)
+                yield from _told(_unstated(node), length)
             elif node.line.verb == "show":
                 yield from [node] if node.line.formula == FALSE else []
             elif node.line.verb not in ("have", "claim") or node.number in chosen:
                 yield node
+
+
+def _unstated(block: _Node) -> list[_Node]:
+    """The steps of a block, but for assuming the premise that its first line has just shown."""
+    formula = block.line.formula
+    while formula is not None and formula.op == "forall":
+        formula = formula.args[0]
+    steps = [node for node in block.inside if node.line.verb != "fix"]
+    is_stated = block.line.verb == "claim" and formula is not None and formula.op == "implies"
+    repeated = steps[0] if is_stated and steps[0].line.verb == "assume" else None
+    return [node for node in block.inside if node is not repeated]
 
 
 def _says_something(line: ProofLine) -> bool:

@@ -19,7 +19,7 @@ _VERBS = {
     "let": "Let {}",
     "claim": "To show: {}",
     "case": "Case {}",
-    "settled case": "The case {} follows",
+    "settled case": "Where {}, it follows",
     "counterexample": "At the counterexample it would give {}",
 }
 _CLOSED = {"claim": "have", "case": "settled case"}
