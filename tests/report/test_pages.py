@@ -8,8 +8,8 @@ import pytest
 
 from theorems.analysis.sums import total
 from theorems.multiclass.definitions import K, inner, q, z
-from theorems.sample.notions import Y, chance, of_sample
-from theorems.symbols import j, k
+from theorems.sample.notions import Y, of_sample, sample_probability
+from theorems.symbols import P, eta_X, j, k, n
 from verify.claims.discovery import discover
 from verify.claims.results import Finding, judge
 from verify.logic import eq, if_else, lam
@@ -189,6 +189,6 @@ def test_an_event_has_no_binders_unless_its_letters_are_taken(library):
     def brief(term):
         return one_line(latex.Printer([term], within=term).show(term))
 
-    first_label = chance(of_sample(Y(0) > 0))
+    first_label = sample_probability(P, eta_X, n, of_sample(Y(0) > 0))
     assert brief(first_label) == r"\mathbb P_n [Y(0) \gt 0]"
     assert r"\mapsto" in brief(first_label <= Y(0))
