@@ -227,7 +227,7 @@ def exp_chord(p: Proof) -> None:
     then=log(a) - log(a0) - da / a0 * t <= M * t**2,
 )
 def hoeffding(p: Proof) -> None:
-    """Hoeffding's lemma: the logarithm of a sum whose terms grow at rates between two given ones."""
+    """Hoeffding's lemma, for the logarithm of a sum whose terms grow at rates in a given range."""
     p.let(w, v / a0)
     share = p.have(eq(w * a0, v))
     p.have(between(0, w, 1), by=[share, u >= 0, v >= 0, eq(a0, u + v), a0 > 0], only=True)

@@ -14,7 +14,7 @@ ROWS = [
     for name in ("multiclass.jsonl", "multiclass_fresh.jsonl")
     for line in (DATA / name).read_text("utf-8").splitlines()
 ]
-# Calibrated losses that belong to no family.
+# Calibrated losses that belong to no family, which the kernel may or may not decide.
 OPEN = {
     "label-smoothing-reversed-3",
     "euclidean-distance-3",

@@ -19,7 +19,7 @@ from verify.trusted.reals.limits import limit
 if TYPE_CHECKING:
     from verify.search.targets.smooth.method import Depth
 
-MOST_CLASSES_FOR_A_BOUND = 6
+MOST_CLASSES_FOR_A_BOUND = 5
 """With more, a regret bound is not looked for unless it is what decides the loss."""
 _INDEX = var("n")
 

@@ -20,7 +20,8 @@ class Witness:
     """Scores that are optimal for each of the distributions, at least in the limit.
 
     With a `decision`, numbered from 0, the rule takes that one at the scores, and it is not a best
-    one. Without, the distributions have no best decision in common.
+    one. Without, the distributions have no best decision in common. Against a rule for a
+    curved surrogate, the scores may only beat all those at which the rule is right.
     """
 
     distributions: tuple[tuple[Expr, ...], ...]

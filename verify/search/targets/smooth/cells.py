@@ -29,7 +29,7 @@ class Cell:
 
     @cached_property
     def entry(self) -> dict[Term, Theorem]:
-        """For each wall: ⊢ it is at least 0 at the link, assuming the region and the constraints."""
+        """For each wall: ⊢ it is at least 0 at the link, given the region and the constraints."""
         surrogate = self.chart.surrogate
         inside = numeric.satisfying([self.region], surrogate.points)
         given = [*map(rules.assume, (self.region, *surrogate.constraints))]

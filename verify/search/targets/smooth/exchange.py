@@ -11,17 +11,18 @@ from functools import partial
 
 import numpy as np
 
+from verify.search.calculus.assumptions import relieved
 from verify.search.tactics.language import minimum
 from verify.search.targets.smooth import numeric, shapes
 from verify.search.targets.smooth.cells import Cell, unit
-from verify.search.targets.smooth.charts import OPTIMUM, Softmax, total
+from verify.search.targets.smooth.charts import OPTIMUM, total
 from verify.search.targets.smooth.expansions import SHORT, STEP, Move, square
 from verify.search.targets.smooth.gains import FORWARD, Gain, averaged, regret
+from verify.search.targets.smooth.links import Softmax
 from verify.search.targets.smooth.ranges import HIGH, LOW, Ranges
 from verify.search.targets.smooth.reasoning import (
     attempt,
     by_cases,
-    by_slopes,
     elementary,
     equal,
     following,
@@ -30,11 +31,13 @@ from verify.search.targets.smooth.reasoning import (
     polynomial,
     scaled,
 )
+from verify.search.targets.smooth.shapes import ARGUMENT
 from verify.search.targets.smooth.symmetry import involutions, risk_at
+from verify.search.targets.smooth.tangents import rises
 from verify.trusted.errors import Rejected
 from verify.trusted.kernel import rules
 from verify.trusted.kernel.rules import Theorem
-from verify.trusted.kernel.terms import Term, substitute
+from verify.trusted.kernel.terms import Term, substitute, variable
 
 _NARROWING = (Fraction(1, 4), Fraction(1, 50), Fraction(1, 5_000))
 _FAINTEST, _NEAREST = 1e-7, Fraction(1, 10**6)
@@ -97,7 +100,7 @@ class _Exchange:
         return Gain(rate, 2, error, by_cases(near, close, far))
 
     def _near_a_tie(self) -> tuple[Term, Move, Fraction, Theorem]:
-        """What counts as near, the step, its error, and ⊢ the two risks ≤ twice the risk + error."""
+        """What is near, the step, its error, and ⊢ the two risks ≤ twice the risk + error."""
         chart = self.chart
         scale = Fraction(1, len(chart.shares)) if isinstance(chart, Softmax) else Fraction(1)
         for narrow in _NARROWING:
@@ -145,8 +148,14 @@ class _Exchange:
             key = frozenset((atom, shapes.normal(substitute(atom, self.image))))
             pairs.setdefault(key, {})[atom] = weight
         points = numeric.satisfying([self.gap > _NEAREST], self.cell.points)
+        closer = numeric.mapped(
+            {x: x + (z - x) * Fraction(49, 100) for x, z in self.image.items()}, points
+        )
+        stays = (numeric.table(self.cell.walls, closer) >= 0).all(axis=0)
         for summands in ([shapes.combined(pair) for pair in pairs.values()], [self.lead]):
-            ratios = numeric.table([summand / self.width for summand in summands], points)
+            formulas = [summand / self.width for summand in summands]
+            tied = np.where(stays, numeric.table(formulas, closer), np.inf)
+            ratios = np.fmin(numeric.table(formulas, points), tied)
             least = np.nanmin(ratios, axis=1, initial=np.inf)
             # A ratio that still falls at the largest scores may tend to 0.
             moderate = np.nanmin(ratios[:, : ratios.shape[1] * 2 // 3], axis=1, initial=np.inf)
@@ -172,14 +181,32 @@ class _Exchange:
         goal = summand >= (rate * self.width if rate else 0)
         facts = [linear(self.gap >= 0, *self.cell.facts)]
         facts += [fact for term in fixed for fact in ranges.known(term)]
-        if names[1:] and not shapes.has_kink(summand) and self.width == self.gap:
-            anywhere = Ranges([*map(rules.assume, self.chart.domain)])
-            loose = [*facts, *(fact for name in names for fact in anywhere.known(name))]
-            ends = {"moving": names[1], "start": names[0]}
-            if found := attempt(partial(by_slopes, goal, *loose, **ends, hiding=fixed)):
-                return found
+        if names[1:] and self.width == self.gap and not shapes.has_kink(summand):
+            by_slope = attempt(partial(self._by_its_slope, summand, rate, fixed, facts))
+            if by_slope is not None:
+                return linear(goal, by_slope)
         facts += [fact for term in (*names, total(names)) for fact in ranges.known(term)]
         return elementary(goal, *_needed(facts), hiding=fixed)
+
+    def _by_its_slope(
+        self, summand: Term, rate: Fraction, fixed: list[Term], facts: list[Theorem]
+    ) -> Theorem:
+        """For a summand g(high) − g(low), by the slope of g all over the domain."""
+        low, high = sorted(self.image, key=shapes.combination(self.gap).__getitem__)
+        names = {part: variable(f"fixed{n}·") for n, part in enumerate(fixed)}
+        parts = shapes.combination(shapes.replaced(summand, names))
+        own = shapes.combined({atom: w for atom, w in parts.items() if high.free <= atom.free})
+        if low.free <= own.free:
+            raise Rejected("the two scores are not in separate terms")
+        anywhere = Ranges([*map(rules.assume, self.chart.domain)])
+        bounds = [*anywhere.known(high), *facts[1:]]
+        conditions = [shapes.replaced(fact.formula, {**names, high: ARGUMENT}) for fact in bounds]
+        found = rises(substitute(own - rate * high, {high: ARGUMENT}), (low, high), conditions)
+        known = following([*facts, *bounds, *anywhere.known(low)])
+        found = instantiated(found, {name: part for part, name in names.items()}, known)
+        found = relieved(found, known(low <= high), *bounds, *anywhere.known(low))
+        change = found.formula.args[1] - found.formula.args[0]
+        return linear(summand >= rate * self.gap, found, equal(change, summand - rate * self.gap))
 
     def _unchanged(self, term: Term) -> Iterator[Term]:
         for part in shapes.operands(term):

@@ -56,7 +56,7 @@ def no_rule(bridge: Bridge, charts: Sequence[Chart], seen: Landscape) -> tuple[A
 def not_the_rule(
     bridge: Bridge, charts: Sequence[Chart], seen: Landscape
 ) -> tuple[Answer, Witness]:
-    """That `bridge.rule_calibrated` is false, by optimal scores that decide wrongly. Or Rejected."""
+    """That `bridge.rule_calibrated` is false, by optimal scores that decide wrongly."""
     for ray, clash in islice(seen.against_the_rule(), _ATTEMPTS):
         with suppress(Rejected):
             p, k = clash.distribution, clash.decision

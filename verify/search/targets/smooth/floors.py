@@ -17,9 +17,18 @@ from verify.search.tactics.elementary import log
 from verify.search.tactics.language import eq
 from verify.search.targets.smooth import numeric, ranges, shapes
 from verify.search.targets.smooth.bounds import at_scores
-from verify.search.targets.smooth.charts import Chart, Softmax, total
+from verify.search.targets.smooth.charts import Chart, total
+from verify.search.targets.smooth.links import Softmax
 from verify.search.targets.smooth.rays import Ray, exact, finite_limit
-from verify.search.targets.smooth.reasoning import either, elementary, lemma, linear, scaled
+from verify.search.targets.smooth.reasoning import (
+    attempt,
+    either,
+    elementary,
+    lemma,
+    linear,
+    polynomial,
+    scaled,
+)
 from verify.search.targets.smooth.shapes import ARGUMENT
 from verify.search.targets.steps import cited, dot
 from verify.trusted.errors import Rejected
@@ -98,10 +107,21 @@ class _Tangents:
         if (numeric.values(varying - least, self._chart.points) < -1e-9).any():
             raise Rejected("the tangents fall below the risk at the ray")
         steps += [
-            either(varying >= least, *self._domain),
+            self._by_ranges(varying >= least) or either(varying >= least, *self._domain),
             elementary(floor <= least + parts.get(ONE, ZERO)),
         ]
         return linear(floor <= risk, *steps)
+
+    def _by_ranges(self, goal: Term) -> Theorem | None:
+        """By algebra, knowing only the range of each function of one variable."""
+        found = [
+            x for x in shapes.walk(goal) if shapes.is_atom(x) and shapes.core(x).op == "variable"
+        ]
+        parts = [x for x in found if not any(x != z and x in shapes.walk(z) for z in found)]
+        if not any(node.op == "/" and node.args[1].free for node in shapes.walk(goal)):
+            return None
+        facts = [fact for part in parts for fact in self._ranges.known(part)]
+        return attempt(lambda: polynomial(goal, *facts, hiding=parts))
 
     def _log_sums(self, parts: _Weighted) -> list[tuple[_Weighted, Theorem]]:
         return [

@@ -3,12 +3,14 @@
 Each estimates the cost of every decision from the scores, and takes the least.
 """
 
+import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import combinations
 
 import numpy as np
 
-from verify.search.calculus.algebra import ONE, ZERO, differentiate
+from verify.search.calculus.algebra import ONE, ZERO, differentiate, tidy
 from verify.search.tactics.elementary import exp, log, to_term
 from verify.search.tactics.language import all_of
 from verify.search.targets.smooth import numeric, shapes
@@ -21,7 +23,7 @@ from verify.search.targets.steps import dot
 from verify.trusted.errors import Rejected
 from verify.trusted.expr import Expr
 from verify.trusted.kernel.elementary import to_expr
-from verify.trusted.kernel.terms import Term
+from verify.trusted.kernel.terms import Term, as_term
 from verify.trusted.reals.elementary import Evaluation, Open, Undefined
 from verify.trusted.reals.region import Region
 
@@ -94,13 +96,14 @@ def _by_opposites(surrogate: Surrogate) -> list[Term]:
 
 def _least(surrogate: Surrogate, costs: Sequence[Term]) -> tuple[Expr, ...]:
     """The first decision that costs no more than any later one."""
+    pairs = combinations(range(len(costs)), 2)
+    excess = {(k, j): _numerator(costs[j] - costs[k], _trial(surrogate)) for k, j in pairs}
+    # One comparison follows from others by linear arithmetic only if all are in the same terms.
+    logs = {pair: found for pair, top in excess.items() if (found := _logarithm(top)) is not None}
+    excess = logs if len(logs) == len(excess) else excess
     rule, left = [], surrogate.points
-    for k, own in enumerate(costs):
-        tests = list(
-            dict.fromkeys(
-                _is_nonnegative(other - own, _trial(surrogate)) for other in costs[k + 1 :]
-            )
-        )
+    for k in range(len(costs)):
+        tests = list(dict.fromkeys(_is_nonnegative(excess[k, j]) for j in range(k + 1, len(costs))))
         for test in tests[::-1] if len(surrogate.scores) == 1 else ():
             others = [other for other in tests if other != test]
             if others and numeric.values(test, numeric.satisfying(others, left)).all():
@@ -110,28 +113,34 @@ def _least(surrogate: Surrogate, costs: Sequence[Term]) -> tuple[Expr, ...]:
     return tuple(rule)
 
 
-def _is_nonnegative(term: Term, points: Points) -> Term:
-    """The condition, cleared of denominators, and in logarithms if it compares two exponentials."""
+def _numerator(term: Term, points: Points) -> Term:
+    """What has the term's sign, with no denominator."""
     top = to_term(Evaluation(Region().signs).form(to_expr(term)).numerator.expr)
-    if np.median(numeric.values(top * term, points)) < 0:
-        top = -top
-    parts = {atom: w for atom, w in shapes.combination(shapes.normal(top)).items() if w}
-    powers = {
-        atom: ZERO if atom == ONE else atom.args[-1]
-        for atom in parts
-        if atom == ONE or shapes.is_applied(atom, exp)
-    }
-    if len(parts) == len(powers) == 2 and min(parts.values()) < 0 < max(parts.values()):
-        low, high = sorted(parts, key=parts.__getitem__)
-        top = powers[high] - powers[low] + exact(log(ONE * (-parts[high] / parts[low])))
-    parts = dict(shapes.combination(unit(top)))
-    constant = exact(-shapes.combined({atom: w for atom, w in parts.items() if not atom.free}))
-    above, below = (
-        {x: sign * w for x, w in parts.items() if x.free and sign * w > 0} for sign in (1, -1)
+    return shapes.normal(top if np.median(numeric.values(top * term, points)) >= 0 else -top)
+
+
+def _logarithm(term: Term) -> Term | None:
+    """For a difference of two exponentials, the difference of their logarithms."""
+    parts = {atom: weight for atom, weight in shapes.combination(term).items() if weight}
+    fits = all(atom == ONE or shapes.is_applied(atom, exp) for atom in parts)
+    if len(parts) != 2 or not fits or not min(parts.values()) < 0 < max(parts.values()):
+        return None
+    low, high = sorted(parts, key=parts.__getitem__)
+    below, above = (ZERO if atom == ONE else atom.args[1] for atom in (low, high))
+    return above - below + exact(log(as_term(-parts[high] / parts[low])))
+
+
+def _is_nonnegative(term: Term) -> Term:
+    """The condition as one would write it, with whole coefficients and few minus signs."""
+    parts = shapes.combination(unit(term))
+    scale = math.lcm(*(weight.denominator for atom, weight in parts.items() if atom.free))
+    constant = exact(-scale * shapes.combined({x: w for x, w in parts.items() if not x.free}))
+    left, right = (
+        shapes.combined({x: sign * scale * w for x, w in parts.items() if x.free and sign * w > 0})
+        for sign in (1, -1)
     )
-    if not above:
-        return shapes.combined(below) <= exact(-constant)
-    right = shapes.combined(below)
-    if below and constant != ZERO:
-        right = right + constant if numeric.value(constant) > 0 else right - exact(-constant)
-    return shapes.combined(above) >= (right if below else constant)
+    if left == ZERO:
+        return right <= exact(-constant)
+    return left >= tidy(
+        right + constant if numeric.value(constant) > 0 else right - exact(-constant)
+    )

@@ -14,8 +14,9 @@ from verify.search.targets.bridge import Bridge
 from verify.search.targets.findings import Findings, RegretBound
 from verify.search.targets.smooth import failures, numeric, rays, shapes
 from verify.search.targets.smooth.bounds import prove_bounded, prove_regret_bound, require_defined
-from verify.search.targets.smooth.charts import Chart, Surrogate, charts
+from verify.search.targets.smooth.charts import Chart, Surrogate
 from verify.search.targets.smooth.guessed_rules import guessed_rules
+from verify.search.targets.smooth.links import charts
 from verify.search.targets.smooth.reasoning import linear
 from verify.search.targets.smooth.witnesses import Landscape
 from verify.search.workspace import Workspace
@@ -28,7 +29,7 @@ MOST_SCORES, MOST_LABELS, MOST_DECISIONS = 12, 24, 40
 
 
 Depth: TypeAlias = Literal["descent", "bound", "all"]
-"""What to look for: a regret bound by a step alone, any regret bound, or witnesses and rules too."""
+"""What to look for: a regret bound by a step, any regret bound, or witnesses and rules too."""
 
 
 def decide_smooth(
@@ -54,7 +55,9 @@ def decide_smooth(
         findings.obstacles.append(str(obstacle))
         return
     for stage in search.stages():
-        workspace.attempt(stage, share=2 / 3)
+        # Numbers that floats cannot hold end a stage, as finding nothing does.
+        with np.errstate(all="ignore"), suppress(OverflowError, np.linalg.LinAlgError):
+            workspace.attempt(stage, share=2 / 3)
     findings.obstacles.append(
         "the surrogate was not shown to be defined and bounded below"
         if findings.bounded is None

@@ -87,13 +87,22 @@ def candidates(surrogate: Surrogate, regions: Sequence[Term]) -> list[Ray]:
     parts = {node: None for loss in surrogate.losses for node in shapes.walk(loss)}
     marks = landmarks([*surrogate.losses, *regions])
     numbers = [ONE, *marks, as_term(2), as_term(Fraction(1, 2))]
+    if size <= 2:  # there is room for a finer grid
+        numbers += [
+            as_term(Fraction(n, d)) for d in (1, 2, 3, 4, 5) for n in range(1, 8 * d // size)
+        ]
     signed = [(exact(sign * x), 0) for x in numbers for sign in (1, -1)]
     logs = [(exact(log(as_term(n))), 0) for n in range(1, 7)]
-    found = [*_products(_PLAIN, size), *_products([(ZERO, 0), *signed, _DOWN, _UP], size)]
+    found = [
+        *_products(_PLAIN, size),
+        *_products([(ZERO, 0), *signed[:14], _DOWN, _UP, *signed], size),
+    ]
     if any(shapes.is_applied(node, exp) for node in parts):
         levelled = [
             _levelled(entries)
-            for entries in _products([(ZERO, 0), *signed[:2], *signed[-4:-2]], size, 130)
+            for entries in _products(
+                [(ZERO, 0), *signed[:2], (as_term(2), 0), (as_term(-2), 0)], size, 130
+            )
         ]
         found += [*_products([logs[0], _DOWN, *logs[1:]], size), *levelled, *_at_kinks(marks, size)]
     return [*map(_ray, dict.fromkeys(found))]

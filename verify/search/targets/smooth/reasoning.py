@@ -7,8 +7,6 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import lru_cache, reduce
 
 from verify.search.calculus.algebra import ONE
-from verify.search.calculus.assumptions import Assumptions
-from verify.search.calculus.shapes import along
 from verify.search.tactics.elementary import certified
 from verify.search.tactics.language import eq, implies
 from verify.search.targets.smooth import shapes
@@ -86,27 +84,6 @@ def elementary(
 @lru_cache(maxsize=2_000)
 def _inequality(parts: tuple[Term, ...], names: tuple[Term, ...], effort: float) -> Theorem | None:
     return attempt(lambda: for_all(names, certified(parts[0], parts[1:], effort)))
-
-
-def by_slopes(
-    goal: Term, *premises: Theorem, moving: Term, start: Term, hiding: Collection[Term] = ()
-) -> Theorem:
-    """A comparison that holds where `moving` is `start`, by the signs of its derivatives."""
-    formulas = [moving, start, goal, *(premise.formula for premise in premises)]
-    hidden = {moving, start, *hiding}
-    patterns, names = _abstracted(formulas, lambda term: term in hidden or term.op == "variable")
-    if (law := _along(tuple(patterns), tuple(names.values()))) is None:
-        raise Rejected(f"no proof was found of {goal}")
-    return reduce(rules.modus_ponens, premises, at(law, *names))
-
-
-@lru_cache(maxsize=2_000)
-def _along(parts: tuple[Term, ...], names: tuple[Term, ...]) -> Theorem | None:
-    moving, start, goal, *conditions = parts
-    found = attempt(lambda: along(Assumptions(conditions, EFFORT / 4), goal, moving, start))
-    for condition in reversed(conditions):
-        found = found and rules.discharge(condition, found)
-    return found and for_all(names, found)
 
 
 def attempt(prove: Callable[[], Theorem]) -> Theorem | None:

@@ -8,8 +8,9 @@ from itertools import combinations
 from verify.search.tactics.language import all_of, eq
 from verify.search.targets.smooth import numeric, shapes
 from verify.search.targets.smooth.cells import Cell
-from verify.search.targets.smooth.charts import OPTIMUM, Chart, Softmax
+from verify.search.targets.smooth.charts import OPTIMUM, Chart
 from verify.search.targets.smooth.gains import ALLOWANCE
+from verify.search.targets.smooth.links import Softmax
 from verify.search.targets.smooth.reasoning import (
     congruent,
     equal,

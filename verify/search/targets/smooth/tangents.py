@@ -1,4 +1,4 @@
-"""How far a function of one variable strays from its tangents."""
+"""What derivatives show of a function of one variable: that it rises, or stays near a tangent."""
 
 from collections.abc import Sequence
 from fractions import Fraction
@@ -9,7 +9,7 @@ import numpy as np
 from verify.search.calculus.algebra import differentiate, switch
 from verify.search.calculus.assumptions import Assumptions, relieved
 from verify.search.calculus.derivatives import derivative, slope
-from verify.search.tactics.language import between, eq, lam, maximum, minimum
+from verify.search.tactics.language import between, eq, lam, maximum, minimum, strictly_between
 from verify.search.targets.smooth import numeric, shapes
 from verify.search.targets.smooth.ranges import HIGH, grid
 from verify.search.targets.smooth.reasoning import (
@@ -90,6 +90,26 @@ def _below_tangent(
     )
 
 
+def rises(function: Term, ends: tuple[Term, Term], conditions: Sequence[Term]) -> Theorem:
+    """⊢ the function of `ARGUMENT` is no greater at the first end than at the second.
+
+    It assumes that the ends are in order, and that the conditions hold at both.
+    """
+    within, g = Assumptions(conditions, EFFORT), lam(ARGUMENT, function)
+    found = derivative(within, g, ARGUMENT)
+    known = [rules.assume(_at(condition, end)) for condition in conditions for end in ends]
+    facts = [rules.assume(ends[0] <= ends[1])]
+    for fact, span in ((found, between), (within.prove(slope(found) >= 0), strictly_between)):
+        where = span(ends[0], ARGUMENT, ends[1])
+        inside = (
+            linear(c, rules.assume(where), *known) for c in conditions if ARGUMENT.free <= c.free
+        )
+        facts.append(for_all([ARGUMENT], relieved(fact, *inside), [where]))
+    return cited(
+        "calculus.rising", *facts, g=g, h=lam(ARGUMENT, slope(found)), a=ends[0], b=ends[1]
+    )
+
+
 def _without_idle_kinks(function: Term, interval: Sequence[Term]) -> Term:
     """With each maximum or the like that seems to keep to one branch replaced by that branch."""
     ends = {bound.op[0]: numeric.value(bound.args[1]) for bound in interval}
@@ -108,14 +128,14 @@ def bend_of(function: Term, low: Fraction | None, high: Fraction | None) -> Frac
     for reach, size in ((20, 2_001), (40, 24_001)):
         start = float(low) if low is not None else min(float(high or 0), 0) - reach
         stop = float(high) if high is not None else max(float(low or 0), 0) + reach
-        points = np.linspace(start, stop, size, dtype=np.longdouble)
+        points = np.linspace(np.longdouble(start), np.longdouble(stop), size)
         heights = numeric.values(function, {ARGUMENT: points})
         if not np.isfinite(heights).all() or start == stop:
             return None
         width = (points[1] - points[0]) ** 2
         noise = 16 * np.finfo(heights.dtype).eps * abs(heights).max()
         found.append(float(max(np.diff(heights, 2).max() - noise, 0) / width / 2))
-    if found[1] > 1.2 * found[0] + 1e-9:
+    if found[1] > 1.2 * found[0] + 1e-6:
         return None
     exact = numeric.simple(found[0], 1e-7, 64)
     return numeric.rounded(max(found) * 1.05, HIGH) if exact is None else exact

@@ -21,30 +21,31 @@ def shared(
     ps: Sequence[Distribution],
     floors: Sequence[Term],
 ) -> str:
-    cases = [
-        f"p = {_listed(p)}, where the least risk is {_risk(floor)} and {_best(problem, surrogate, p)}"
+    cases = ", and for ".join(
+        f"{_under(p, floor)} and {_best(problem, surrogate, p)}"
         for p, floor in zip(ps, floors, strict=True)
-    ]
-    return (
-        f"{_optimal(ray)} for {', and for '.join(cases)}. No decision is best for all of these."
-        + _narrow(surrogate, ps)
     )
+    return f"{_optimal(ray)} for {cases}. No decision is best for all.{_narrow(surrogate, ps)}"
 
 
 def misled(problem: Problem, surrogate: Surrogate, ray: Ray, clash: Clash, floor: Term) -> str:
     p, takes = clash.distribution, "may take" if problem.breaks_ties_anyhow else "takes"
     return (
-        f"{_optimal(ray)} for p = {_listed(p)}, where the least risk is {_risk(floor)}. There the rule"
-        f" {takes} {problem.decision(clash.decision)}, but {_best(problem, surrogate, p)}."
+        f"{_optimal(ray)} for {_under(p, floor)}. There the rule {takes}"
+        f" {problem.decision(clash.decision)}, but {_best(problem, surrogate, p)}."
         + _narrow(surrogate, [p])
     )
 
 
 def outdone(problem: Problem, ray: Ray, p: Distribution, rival: int, margin: Fraction) -> str:
     return (
-        f"For p = {_listed(p)}, {problem.decision(rival)} is best. But wherever the rule is sure to be"
-        f" right, the risk is at least {_number(margin)} more than at f = {_scores(ray)}."
+        f"For p = {_listed(p)}, {problem.decision(rival)} is best. But wherever the rule is sure"
+        f" to be right, the risk is at least {_number(margin)} more than at f = {_scores(ray)}."
     )
+
+
+def _under(p: Distribution, floor: Term) -> str:
+    return f"p = {_listed(p)}, where the least risk is {_risk(floor)}"
 
 
 def _optimal(ray: Ray) -> str:
@@ -54,7 +55,8 @@ def _optimal(ray: Ray) -> str:
 
 
 def _scores(ray: Ray) -> str:
-    return "(" + ", ".join(str(to_expr(score)) for score in ray.scores) + ")"
+    listed = ", ".join(str(to_expr(score)) for score in ray.scores)
+    return f"({listed})" if ray.start[1:] else listed
 
 
 def _risk(floor: Term) -> str:
@@ -80,8 +82,8 @@ def _narrow(surrogate: Surrogate, ps: Sequence[Distribution]) -> str:
     if lead >= _NARROW:
         return ""
     return (
-        f" This is close to a tie: a wrong decision costs only {float(lead):.1g} more, and the search"
-        " met no failure of these scores that costs much more."
+        f" This is close to a tie: a wrong decision costs only {float(lead):.1g} more, and the"
+        " search met no failure of these scores that costs much more."
     )
 
 
