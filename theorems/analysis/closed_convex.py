@@ -65,10 +65,10 @@ def below_secant(p: Proof) -> None:
     with p.case(eq(c, t)):
         p.show(witness=[0])
     with p.case(~eq(c, t)):
-        slope = p.obtain(b, eq(b * (c - t), g(c) - g(t)), witness=[(g(c) - g(t)) / (c - t)])
+        slope = p.solve(b, eq(b * (c - t), g(c) - g(t)))
         p.take(b)
         p.fix(s)
-        share = p.obtain(w, eq(w * (c - t), s - t), witness=[(s - t) / (c - t)])
+        share = p.solve(w, eq(w * (c - t), s - t))
         p.have(unit(w), by=[p.times(w, c - t), p.times(1 - w, c - t)])
         chord = p.use(closed_chord(s=c))
         products = [p.times(slope, w), p.times(share, b)]

@@ -60,7 +60,7 @@ _grows = forall(u, g(u) >= c * abs(u) - d)
 @lemma("analysis.coercive", given=[convex(g), c > 0, _grows], then=_has_minimiser)
 def coercive(p: Proof) -> None:
     """A convex function that grows at least like |u| has a minimiser."""
-    p.obtain(r, (r > 0) & eq(c * r, abs(g(0) + d) + 1), witness=[(abs(g(0) + d) + 1) / c])
+    p.solve(r, (r > 0) & eq(c * r, abs(g(0) + d) + 1))
     for end in (r, -r):
         p.have(eq(abs(end), r))
         p.have(g(0) <= g(end), by=p.at(_grows, end))

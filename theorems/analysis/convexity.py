@@ -23,7 +23,7 @@ _after = {"D": lam(u, u > t), "g": lam(u, chord(t, u))}
 def three_points(p: Proof) -> None:
     """A convex function lies below its chord, with the fractions cleared."""
     with p.case(a < b):
-        p.obtain(s, eq(s * (b - a), b - t), witness=[(b - t) / (b - a)])
+        p.solve(s, eq(s * (b - a), b - t))
         p.have((s >= 0) & (s <= 1))
         p.have(eq(s * a + (1 - s) * b, t))
         below = p.have(g(t) <= s * g(a) + (1 - s) * g(b), by=p.at(convex(g), a, b, s))

@@ -107,7 +107,7 @@ def chain_rule(p: Proof) -> None:
         share_of_error(p, e2, abs(b) + 1)
         inner = p.obtain(r1, p.at(has_derivative(h, t, b), e1))
         outer = p.obtain(r2, p.at(has_derivative(g, h(t), a), e2))
-        reach = p.obtain(r, (r > 0) & eq((abs(b) + 1) * r, r2), witness=[r2 / (abs(b) + 1)])
+        reach = p.solve(r, (r > 0) & eq((abs(b) + 1) * r, r2))
         with p.proving(forall(u, _within(composed, a * b, epsilon), where=abs(u) < minimum(r, r1))):
             near = p.use(inner(u))
             step = p.let(v, h(t + u) - h(t))

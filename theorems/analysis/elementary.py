@@ -162,7 +162,7 @@ def means(p: Proof) -> None:
 @lemma("analysis.log-chord", given=unit(t), then=t * log(2) <= log(1 + t))
 def log_chord(p: Proof) -> None:
     """Between 1 and 2 the logarithm lies above its chord."""
-    p.obtain(r, eq(r * (1 + t), 1), witness=[1 / (1 + t)])
+    p.solve(r, eq(r * (1 + t), 1))
     p.have(r > 0)
     inverse = p.have(eq(log(r), -log(1 + t)), by=[log_product(s=r, t=1 + t), log_one])
     low = p.have(-log(1 + t) <= r - 1, by=[inverse, log_tangent(t=r)])

@@ -78,7 +78,7 @@ def envelope_fixed(p: Proof) -> None:
 )
 def envelope_ramp(p: Proof) -> None:
     """If g ≥ 0 is at least m beyond s, the line from (s, 0) to (1, m) is one of its minorants."""
-    p.obtain(b, eq(b * (1 - s), m), witness=[m / (1 - s)])
+    p.solve(b, eq(b * (1 - s), m))
     p.have(b > 0, by=p.times(b, 1 - s))
     with p.proving(minorant(g, -b * s, b), fix=[r]):
         p.show(by=[p.times(b, r - s), p.times(b, 1 - r)])
@@ -153,7 +153,7 @@ def envelope_two_points(p: Proof) -> None:
         p.show(witness=[theta, theta, 1])
     with p.case(g(theta) >= m):
         low = p.obtain([s, t], _spans & (_height < m * (t - s)), by=envelope_chords())
-        share = p.obtain(w, eq(w * (t - s), t - theta), witness=[(t - theta) / (t - s)])
+        share = p.solve(w, eq(w * (t - s), t - theta))
         p.have(unit(w), by=[p.times(w, t - s), p.times(1 - w, t - s)])
         mean = w * g(s) + (1 - w) * g(t) < m
         p.have(mean, by=[low, share, p.times(share, g(s) - g(t)), p.times(mean, t - s)], only=True)

@@ -134,11 +134,11 @@ def discriminant(p: Proof) -> None:
     """A quadratic that is never negative has no positive discriminant."""
     positive = forall(t, a * t**2 - 2 * b * t + c >= 0)
     with p.case(a > 0):
-        p.obtain(t, eq(a * t, b), witness=[b / a])
+        p.solve(t, eq(a * t, b))
         p.use(p.at(positive, t))
     with p.case(eq(a, 0)):
         p.by_contradiction()
-        p.obtain(t, eq(2 * b * t, c + 1), witness=[(c + 1) / (2 * b)])
+        p.solve(t, eq(2 * b * t, c + 1))
         p.use(p.at(positive, t))
 
 

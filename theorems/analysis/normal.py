@@ -124,7 +124,7 @@ _faint = (abs(c * normal_cdf(t)) < epsilon) & (abs(c * normal_density(t)) < epsi
 @lemma("analysis.normal-tail", given=epsilon > 0, then=exists(m, forall(t, _faint, where=t <= m)))
 def normal_tail(p: Proof) -> None:
     """Every multiple of Φ or of its density tends to 0 at −∞."""
-    far = p.obtain(r, eq(epsilon * r, -abs(c)), witness=[-abs(c) / epsilon])
+    far = p.solve(r, eq(epsilon * r, -abs(c)))
     with p.proving(forall(t, _faint, where=t <= minimum(r - 1, -1))):
         p.use(normal_range())
         for value in (normal_cdf(t), normal_density(t)):

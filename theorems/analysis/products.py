@@ -63,7 +63,7 @@ def log_concave(p: Proof) -> None:
 )
 def chord(p: Proof) -> None:
     """From a point above a hyperbola, the line in direction (1, −1) meets it on both sides."""
-    level = p.obtain(m, (m > 0) & eq(m * c, 1), witness=[1 / c])
+    level = p.solve(m, (m > 0) & eq(m * c, 1))
     below = p.have(m <= a * b, by=[level, c > 0, a * b * c >= 1], only=True)
     square = (a + b) ** 2 - 4 * m
     p.have(square >= 0, by=[below, p.times(a - b, a - b)], only=True)

@@ -44,7 +44,7 @@ def cross_entropy(p: Proof) -> None:
     """Gibbs' inequality for two outcomes: the cross-entropy of the log-odds t is at least the
     entropy of w, and equals it only if t is the log-odds of w."""
     positive = p.use(exp_positive())
-    p.obtain(s, eq(s * (1 + exp(t)), 1), witness=[1 / (1 + exp(t))])
+    p.solve(s, eq(s * (1 + exp(t)), 1))
     p.have((s > 0) & (s < 1))
     odds = p.have(iff(eq(s, 1 - w), eq((1 - w) * exp(t), w)))
     low = p.have(

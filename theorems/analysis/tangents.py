@@ -54,7 +54,7 @@ _second_order = forall(u, abs(_remainder) <= c * u**2, where=abs(u) < r)
 def derivative_from_remainder(p: Proof) -> None:
     """A line that is within a multiple of u² of the graph, at a distance u, is the tangent."""
     p.fix(epsilon)
-    p.obtain(s, (s > 0) & eq(c * s, epsilon), witness=[epsilon / c])
+    p.solve(s, (s > 0) & eq(c * s, epsilon))
     with p.proving(forall(u, abs(_remainder) <= epsilon * abs(u), where=abs(u) < minimum(r, s))):
         p.use(p.at(_second_order, u))
         small = p.have(c * abs(u) <= epsilon, by=p.times(abs(u) < s, c))
@@ -115,7 +115,7 @@ _lipschitz = forall(
 def continuous_from_lipschitz(p: Proof) -> None:
     """A function that changes at a bounded rate on an interval is continuous there."""
     p.fix(t, epsilon)
-    p.obtain(r, (r > 0) & eq(c * r, epsilon), witness=[epsilon / c])
+    p.solve(r, (r > 0) & eq(c * r, epsilon))
     close = abs(s - t) < r
     with p.proving(forall(s, abs(g(s) - g(t)) < epsilon, where=[(a <= s) & (s <= b), close])):
         p.use(p.at(_lipschitz, s, t))
@@ -130,7 +130,7 @@ _fading = forall(t, abs(g(t) - a) * -t <= c, where=t <= -1)
 def limit_from_decay(p: Proof) -> None:
     """A function that is within c/|t| of a number tends to it as t tends to −∞."""
     p.fix(epsilon)
-    p.obtain(r, eq(epsilon * r, -c), witness=[-c / epsilon])
+    p.solve(r, eq(epsilon * r, -c))
     with p.proving(forall(t, abs(g(t) - a) < epsilon, where=t <= minimum(r - 1, -1))):
         p.use(p.at(_fading, t))
         p.show(by=[p.times(t < r, epsilon), p.times(p.goal, t)])

@@ -48,7 +48,7 @@ def turning_point(p: Proof) -> None:
     )
     with p.proving(~(_right(m) < 0)):
         p.obtain(u, right_approach(t=m, c=0))
-        gap = p.obtain(r, eq(r * _right(m), g(u) - g(m)), witness=[(g(u) - g(m)) / _right(m)])
+        gap = p.solve(r, eq(r * _right(m), g(u) - g(m)))
         p.have(r > 0, by=p.times(r, _right(m)))
         p.obtain(s, over_reals.inf_approach(**rising, s=b, b=minimum(u, m + r)))
         p.use(supporting_line(t=m, d=_right(m), u=s), by=slopes_ordered)
@@ -57,7 +57,7 @@ def turning_point(p: Proof) -> None:
     p.idea("If the left slope were positive, it would already be rising a little before m.")
     with p.proving(~(_left(m) > 0)):
         p.obtain(u, left_approach(t=m, c=0))
-        p.obtain(r, eq(r * _left(m), g(m) - g(u)), witness=[(g(m) - g(u)) / _left(m)])
+        p.solve(r, eq(r * _left(m), g(m) - g(u)))
         p.have(r > 0, by=p.times(r, _left(m)))
         p.let(s, (maximum(u, m - r) + m) / 2)
         p.use(supporting_line(t=m, d=_left(m), u=s), by=slopes_ordered)
@@ -80,7 +80,7 @@ def _slope_of_parabola(name: str, side: int) -> Claim:
         """A line that fits a convex function to second order on one side has its slope there."""
         close = p.have(forall(u, abs(error) <= c * u**2, where=near))
         p.let(m, side * (slope(t) - d))
-        p.obtain(b, eq(b * c, abs(m) / 4), witness=[abs(m) / 4 / c])
+        p.solve(b, eq(b * c, abs(m) / 4))
         with p.case(m > 0):
             p.obtain(s, (s > 0) & (s < r) & (s <= b), by=p.times(b, c), witness=[minimum(b, r / 2)])
             p.use(supporting_line(d=slope(t), u=t + side * s), by=slopes_ordered)

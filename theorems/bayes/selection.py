@@ -51,7 +51,7 @@ def h_measurable(p: Proof) -> None:
 def h_increment(p: Proof) -> None:
     """Being concave, H gains no more over any interval than over one as long that starts at 0."""
     with p.case(s < t):
-        p.obtain(w, unit(w) & eq(w * t, s), witness=[s / t])
+        p.solve(w, unit(w) & eq(w * t, s))
         p.use(h_concave(s=t, t=0))
         p.use(h_concave(s=0))
 
@@ -114,7 +114,7 @@ def score_per_interval(p: Proof) -> None:
     cheap = p.have(delta * (phi(0) + epsilon / 3) <= epsilon / 3, by=small(delta))
     p.take(delta)
     with p.proving(p.goal.args[1]):
-        scaled = p.obtain(s, eq((1 + delta) * s, r), witness=[r / (1 + delta)])
+        scaled = p.solve(s, eq((1 + delta) * s, r))
         p.obtain(alpha, h_approach(eta=s, b=H(phi, s) + epsilon / 3))
         p.take(alpha)
         p.fix(eta)

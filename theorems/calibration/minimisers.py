@@ -130,7 +130,7 @@ def uncertain_label(p: Proof) -> None:
     p.let(c, (eta - 1) * _left)
     p.have(c > 0, by=p.times(eta < 1, _left))
     far = p.obtain(m, p.at(plus_infinity_minimises(phi, eta), 1))
-    p.obtain(s, eq(c * s, H(phi, eta) + 1), witness=[(H(phi, eta) + 1) / c])
+    p.solve(s, eq(c * s, H(phi, eta) + 1))
     p.let(t, maximum(m, s))
     line = p.have(phi(-t) >= -_left * t, by=supporting_line(g=phi, t=0, d=_left, u=-t))
     p.have(_risk(t) >= c * t, by=[p.times(line, 1 - eta), p.times(eta, phi(t))])

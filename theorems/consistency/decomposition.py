@@ -52,7 +52,7 @@ def overconfident(p: Proof) -> None:
     p.let(d, right_slope(phi, 0))
     p.use(necessary())
     p.have(phi(0) >= 0)
-    p.obtain(t, (t > 0) & eq(-d * t, 3 * phi(0) + 1), witness=[(3 * phi(0) + 1) / -d])
+    p.solve(t, (t > 0) & eq(-d * t, 3 * phi(0) + 1))
     p.show(witness=[t], by=supporting_line(g=phi, t=0, u=-t))
 
 

@@ -71,7 +71,7 @@ _convex_problem = [_below_chords(R), _below_chords(Omega), minimises(f_hat, R, _
 def value_slopes(p: Proof) -> None:
     """Leaving the ball gains less, for each unit of Ω, than staying inside it loses."""
     outside, inside = p.let(a, Omega(U) - radius), p.let(b, radius - Omega(V))
-    share = p.obtain(w, eq(w * (a + b), b), witness=[b / (a + b)])
+    share = p.solve(w, eq(w * (a + b), b))
     p.have(unit(w) & (w > 0), by=[share, a > 0, b > 0], only=True)
     size, cost = (p.use(p.at(_below_chords(value), U, V, w)) for value in (Omega, R))
     p.have(Omega(_mixed) <= radius, by=[size, share, outside, inside], only=True)
@@ -110,7 +110,7 @@ def multiplier(p: Proof) -> None:
             p.show(by=[rate(U) >= C, Omega(U) < radius], only=True)
         with p.case(Omega(U) > radius):
             beyond, gain = Omega(U) - radius, R(f_hat) - R(U)
-            p.obtain(r, eq(r * beyond, gain), witness=[gain / beyond])
+            p.solve(r, eq(r * beyond, gain))
             with p.proving(forall(V, r <= rate(V), where=inside(V))):
                 p.use(value_slopes(s=r, t=rate(V)))
             p.use(over_predictors.inf_greatest(D=inside, g=rate, s=f, b=r))

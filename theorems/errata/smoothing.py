@@ -103,7 +103,7 @@ def ramp_conjugate(p: Proof) -> None:
     """The ramp is bounded, so its conjugate is finite at the slope 0 alone."""
     bound = p.obtain(b, p.have(conjugate_domain(1, EVERYWHERE, _ramp, xi)))
     p.by_contradiction()
-    far = p.obtain(t, eq(t * xi(0), b + 2), witness=[(b + 2) / xi(0)])
+    far = p.solve(t, eq(t * xi(0), b + 2))
     hints = [p.use(bound(lam(k, t))), one_dimension(u=lam(k, t), v=xi), p.use(ramp_values()), far]
     p.show(by=hints, only=True)
 

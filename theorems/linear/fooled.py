@@ -40,7 +40,7 @@ def rises(p: Proof) -> None:
 def grows(p: Proof) -> None:
     """So J grows at least like |w|, since one of the two points has a margin that wrong."""
     p.let(s, minimum(c, n - 1) * _least)
-    scale = p.obtain(d, (d > 0) & eq(d * n, s), witness=[s / n])
+    scale = p.solve(d, (d > 0) & eq(d * n, s))
     with p.proving(forall(w, _risk(w) >= d * abs(w))):
         total = (n - 1) * ell(-w) + ell(c * w)
         p.have(ell(0) >= 0)
@@ -62,7 +62,7 @@ def grows(p: Proof) -> None:
 def bounded_sublevels(p: Proof) -> None:
     """Its sublevel sets are bounded."""
     p.obtain(d, grows())
-    p.obtain(m, eq(d * m, b), witness=[b / d])
+    p.solve(m, eq(d * m, b))
     with p.proving(forall(w, abs(w) <= m, where=_risk(w) <= b)):
         p.have(d * abs(w) <= b)
         p.show(by=[d * abs(w) <= b, eq(d * m, b), d > 0], only=True)

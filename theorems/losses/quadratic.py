@@ -200,7 +200,7 @@ def _with_target(name: str, named: Term, base: Term, facts: Quadratic) -> Claim:
     def with_target(p: Proof) -> None:
         """Moving the target from 1 to m multiplies the best score by m, and H and ψ by m²."""
         p.use(facts.convex())
-        p.obtain(b, (b > 0) & eq(b * m, 1), witness=[1 / m])
+        p.solve(b, (b > 0) & eq(b * m, 1))
         same = p.have(eq(rescaled(base, m**2, b, 0), named))
         p.have(m**2 > 0)
         for law in (scaled_calibrated, scaled_h, scaled_psi, scaled_minimisers):

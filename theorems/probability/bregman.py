@@ -79,7 +79,7 @@ def slope_of_h(p: Proof) -> None:
 )
 def stays_positive(p: Proof) -> None:
     """A positive number stays so under a small enough change."""
-    p.obtain(delta, (delta > 0) & eq(delta * (abs(b) + 1), a), witness=[a / (abs(b) + 1)])
+    p.solve(delta, (delta > 0) & eq(delta * (abs(b) + 1), a))
     p.have(forall(u, a + u * b > 0, where=abs(u) < delta))
     p.show(witness=[delta])
 

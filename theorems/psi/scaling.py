@@ -58,7 +58,7 @@ def scaled_h(p: Proof) -> None:
         p.use(greatest(phi=_new, b=a * best(phi, eta) + c))
         p.obtain(bound, eq(a * bound + c, best(_new, eta)), witness=[(best(_new, eta) - c) / a])
         with p.proving(forall(t, bound <= _old_risk(t), where=allowed)):
-            stretched = p.obtain(s, eq(b * s, t), witness=[t / b])
+            stretched = p.solve(s, eq(b * s, t))
             signs = [p.times(s * (2 * eta - 1), b), p.times(stretched, eta)]
             p.use(lower(phi=_new, alpha=s), by=signs)
             p.show(by=[p.use(scaled_risk()), p.times(p.goal, a)])
@@ -115,7 +115,7 @@ def scaled_psi(p: Proof) -> None:
     with p.proving(forall(t, eq(psi_tilde(_new, t), a * psi_tilde(phi, t)), where=unit(t))) as gap:
         p.use(scaled_h(eta=(1 + t) / 2))
     p.use(psi_multiple(g=_new, h=phi, r=a))
-    inverse = p.obtain(r, (r > 0) & eq(a * r, 1), witness=[1 / a])
+    inverse = p.solve(r, (r > 0) & eq(a * r, 1))
     with p.proving(forall(t, psi_tilde(phi, t) <= r * psi_tilde(_new, t), where=unit(t))):
         p.show(by=[p.times(p.use(gap(t)), r), p.times(eq(a * r, 1), psi_tilde(phi, t))])
     back = p.use(psi_multiple(g=phi, h=_new))
@@ -159,9 +159,9 @@ def scaled_infinite(p: Proof) -> None:
         (minus_infinity_minimises, Term.__le__),
     ):
         with p.proving(implies(best(phi, eta), best(_new, eta)), fix=[epsilon]):
-            scale = p.obtain(d, (d > 0) & eq(a * d, epsilon), witness=[epsilon / a])
+            scale = p.solve(d, (d > 0) & eq(a * d, epsilon))
             far = p.obtain(m, p.at(best(phi, eta), d))
-            p.obtain(r, eq(b * r, m), witness=[m / b])
+            p.solve(r, eq(b * r, m))
             with p.proving(forall(t, _close(_new, t), where=beyond(t, r))):
                 known = [p.use(far(b * t), by=p.times(t - r, b)), least, scale]
                 known.append(p.use(scaled_risk(s=t, t=b * t)))
@@ -171,7 +171,7 @@ def scaled_infinite(p: Proof) -> None:
         with p.proving(implies(best(_new, eta), best(phi, eta)), fix=[epsilon]):
             far = p.obtain(m, p.at(best(_new, eta), a * epsilon), by=p.times(a, epsilon))
             with p.proving(forall(t, _close(phi, t), where=beyond(t, b * m))):
-                p.obtain(s, eq(b * s, t), witness=[t / b])
+                p.solve(s, eq(b * s, t))
                 known = [p.use(far(s), by=p.times(s - m, b)), p.use(scaled_risk()), least]
                 gap = _old_risk(t) - H(phi, eta)
                 products = [p.times(gap - epsilon, a), p.times(gap + epsilon, a)]

@@ -123,7 +123,7 @@ def psi_shrinks(p: Proof) -> None:
 )
 def ratio_monotone(p: Proof) -> None:
     """ψ(θ)/θ is nondecreasing."""
-    share = p.obtain(w, eq(w * t, s), witness=[s / t])
+    share = p.solve(w, eq(w * t, s))
     p.have(unit(w), by=[p.times(w, t), p.times(1 - w, t)])
     below = p.have(psi(phi, s) <= w * psi(phi, t), by=psi_shrinks(theta=t))
     p.show(by=[share, below, s > 0, t > 0], only=True)

@@ -92,7 +92,7 @@ def least_exponent(p: Proof) -> None:
     p.by_contradiction()
     bound = p.have(_root_bound(c, s), by=rate_by_psi())
     limit = s * log(c) + log(b)
-    p.obtain(r, eq((s - m) * r, abs(limit) + 1), witness=[(abs(limit) + 1) / (s - m)])
+    p.solve(r, eq((s - m) * r, abs(limit) + 1))
     p.have(r < 0, by=p.times(s - m, r))
     p.let(theta, exp(r))
     p.have((theta > 0) & (theta < 1), by=[exp_positive(t=r), exp_increasing(s=r, t=0), exp_zero])
@@ -138,7 +138,7 @@ def parabolic(p: Proof) -> None:
         p.use(p.at(_parabolic, theta))
     p.have(has_rate(phi, c, 2), by=rate_by_psi(s=2))
     p.idea("As ψ is also at most a multiple of θ², no smaller exponent will do.")
-    scale = p.obtain(b, (b > 0) & eq(b * c**2, 2), witness=[2 / c**2])
+    scale = p.solve(b, (b > 0) & eq(b * c**2, 2))
     with p.proving(forall(theta, _psi <= b * power(theta, 2), where=[theta > 0, theta <= 1])):
         by = [power_sum(t=theta, a=1, b=1), power_one(t=theta)]
         square = p.have(eq(power(theta, 2), theta**2), by=by)
@@ -149,7 +149,7 @@ def parabolic(p: Proof) -> None:
         p.idea("A smaller constant fails at a small θ, where ψ is nearly (θ/c)².")
         with p.proving(~(eq(t, 2) & (d < c))):
             bound = p.have(_root_bound(d, 2), by=rate_by_psi(c=d, s=2))
-            near = p.obtain(theta, eq(theta * c, c - d), witness=[(c - d) / c])
+            near = p.solve(theta, eq(theta * c, c - d))
             inside = p.have((theta > 0) & (theta < 1), by=[near, d > 0, d < c], only=True)
             p.use(squared_bound(c=d, t=theta, u=_psi), by=psi_between())
             low = p.have(theta**2 <= d**2 * _psi, by=bound(theta))

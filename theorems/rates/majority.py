@@ -183,7 +183,7 @@ def vote_lower(p: Proof) -> None:
     p.idea("Take two coins with the biases ±θ, where θ = 1/(3√n).")
     root = p.use(square_root(t=n))
     p.have(sqrt(n) >= 1, by=[root, n >= 1], only=True)
-    chosen = p.obtain(theta, eq(3 * sqrt(n) * theta, 1), witness=[1 / (3 * sqrt(n))])
+    chosen = p.solve(theta, eq(3 * sqrt(n) * theta, 1))
     small = p.have(
         (theta > 0) & (theta <= Q(1, 3)) & eq(9 * n * theta**2, 1),
         [chosen, root, n >= 1],

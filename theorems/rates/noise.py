@@ -68,7 +68,7 @@ def _noise_bound(error: Term) -> Term:
 def balance(p: Proof) -> None:
     """The threshold t with B·t^q = m/2 turns a family of bounds on r into one on m."""
     p.idea("Solve for the threshold, by way of its logarithm.")
-    solved = p.obtain(u, eq(q * u, log(m / 2) - log(B)), witness=[(log(m / 2) - log(B)) / q])
+    solved = p.solve(u, eq(q * u, log(m / 2) - log(B)))
     p.let(t, exp(u))
     p.have((t > 0) & eq(log(t), u), by=[exp_positive(t=u), log_of(s=u)])
     p.use(log_power(s=q))

@@ -59,7 +59,7 @@ def bounded_below(p: Proof) -> None:
     p.have(~approached(d, D, F, w, F(w) - 1), by=p.at(closed_function(d, D, F), w, F(w) - 1))
     nearby = forall(u, F(u) >= F(w) - 1, where=[D(u), squared_distance(d, u, w) < epsilon])
     floor = p.obtain(epsilon, (epsilon > 0) & nearby, by=approached)
-    p.obtain(c, eq(lambda_ * epsilon * c, 4), witness=[4 / (lambda_ * epsilon)])
+    p.solve(c, eq(lambda_ * epsilon * c, 4))
     p.have(c > 0)
     p.take(F(w) - 2 - c)
     p.idea("Step from w towards any u, so little that the point stays near w.")
@@ -68,7 +68,7 @@ def bounded_below(p: Proof) -> None:
     termwise(p, apart >= 0)
     length = 2 + c + lambda_ * apart / 4
     p.have(length > 0, by=p.times(lambda_, apart))
-    step = p.obtain(t, eq(t * length, 1), witness=[1 / length])
+    step = p.solve(t, eq(t * length, 1))
     p.use(short_step(r=apart))
     mixed = between_points(t, u, w)
     termwise(p, eq(squared_distance(d, mixed, w), t**2 * apart))
@@ -134,7 +134,7 @@ def minimum_attained(p: Proof) -> None:
         " term near w."
     )
     reach = 4 * (F(w) - m + 1)
-    radius = p.obtain(r, eq(lambda_ * r, reach), witness=[reach / lambda_])
+    radius = p.solve(r, eq(lambda_ * r, reach))
     bound = 2 + r + squared_norm(d, w)
     with p.proving(always(each(abs(sequence(n, k)) <= bound, d))):
         member = p.use(members(n))
@@ -166,7 +166,7 @@ def vanishing_share(p: Proof) -> None:
     """A bound on (1 − t)a for every small t > 0 is a bound on a."""
     p.use(p.at(_shrinking, 1))
     p.by_contradiction()
-    p.obtain(t, eq(2 * a * t, a - b), witness=[(a - b) / (2 * a)])
+    p.solve(t, eq(2 * a * t, a - b))
     p.use(p.at(_shrinking, t))
 
 

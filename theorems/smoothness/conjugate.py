@@ -24,7 +24,7 @@ _second_order = forall(u, abs(remainder(d, F, w, xi, u)) <= c * squared_distance
 def gradient_from_remainder(p: Proof) -> None:
     """A plane that is within a multiple of the squared distance of the graph is the tangent."""
     p.fix(epsilon)
-    radius = p.obtain(delta, (delta > 0) & eq(c * delta, epsilon), witness=[epsilon / c])
+    radius = p.solve(delta, (delta > 0) & eq(c * delta, epsilon))
     apart = distance(d, u, w)
     small = abs(remainder(d, F, w, xi, u)) <= epsilon * apart
     with p.proving(forall(u, small, where=apart < delta)):

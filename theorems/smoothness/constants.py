@@ -118,7 +118,7 @@ def logistic_constant(p: Proof) -> None:
         p.use(steep(1))
         p.have(beta > 0, by=[b**2 <= 2 * beta * (2 + b * 1), b > 0], only=True)
         gap = b**2 - 4 * beta
-        short = p.obtain(t, (t > 0) & eq(4 * beta * b * t, gap), witness=[gap / (4 * beta * b)])
+        short = p.solve(t, (t > 0) & eq(4 * beta * b * t, gap))
         p.show(by=[p.use(steep(t)), short, gap > 0], only=True)
 
 

@@ -48,9 +48,9 @@ def margin_lipschitz(p: Proof) -> None:
 def linear_gradient(p: Proof) -> None:
     """The gradient of one example's loss is −y·ℓ′·x."""
     p.fix(epsilon)
-    error = p.obtain(c, (c > 0) & eq(c * (r + 1), epsilon), witness=[epsilon / (r + 1)])
+    error = p.solve(c, (c > 0) & eq(c * (r + 1), epsilon))
     near = p.obtain(s, p.at(has_derivative(ell, _margin(w), a), c))
-    radius = p.obtain(delta, (delta > 0) & eq(delta * (r + 1), s), witness=[s / (r + 1)])
+    radius = p.solve(delta, (delta > 0) & eq(delta * (r + 1), s))
     apart, gap = distance(d, u, w), remainder(d, _cost, w, _along(a), u)
     with p.proving(forall(u, abs(gap) <= epsilon * apart, where=apart < delta)):
         step = p.let(t, _margin(u) - _margin(w))

@@ -5,7 +5,21 @@ import pytest
 from theorems.calibration.optimal_risk import h_lower
 from theorems.definitions import H, loss
 from theorems.symbols import a, alpha, b, eta, phi
-from verify.logic import Q, StepFailed, cos, cosh, eq, exp, forall, implies, log, power, sqrt, tanh
+from verify.logic import (
+    Q,
+    StepFailed,
+    cos,
+    cosh,
+    eq,
+    exists,
+    exp,
+    forall,
+    implies,
+    log,
+    power,
+    sqrt,
+    tanh,
+)
 from verify.search.tactics import values
 from verify.search.tactics.proof import run
 
@@ -58,3 +72,25 @@ def test_use_names_the_premise_that_is_missing(given, missing):
     statement = forall([phi, eta, alpha], H(phi, eta) >= 0, where=given)
     with pytest.raises(StepFailed, match=f"(?s)Goal:\n  {missing}\n.*is missing: {missing}\n"):
         run(statement, lambda p: p.use(h_lower()))
+
+
+def test_solve_names_a_quotient():
+    def script(p):
+        p.solve(eta, (eta > 0) & eq(2 * eta * a, b))
+        p.show(witness=[2 * eta])
+
+    goal = exists(alpha, alpha > 0, eq(alpha * a, b))
+    assert not prove(implies((a > 0) & (b > 0), goal), script).theorem.assumptions
+
+
+@pytest.mark.parametrize(
+    ("condition", "cause"),
+    [
+        (eq(eta * a, 1), "does not go through"),  # a may be 0
+        (eq(eta * eta, 1), "with no eta in c or d"),
+        (eta * a > 1, "end with an equation"),
+    ],
+)
+def test_solve_says_no(condition, cause):
+    with pytest.raises(StepFailed, match=cause):
+        prove(eq(a, a), lambda p: p.solve(eta, condition))

@@ -35,7 +35,7 @@ def support_bounded(p: Proof) -> None:
     """A bound on the conditional risk bounds the loss on each label of positive probability."""
     p.obtain(b, likeliest_exists())
     p.obtain(a, greatest_among(A=lam(k, q(k) > 0), z=lam(k, -q(k))), by=simplex_size())
-    scale = p.obtain(M, eq(M * q(a), c), witness=[c / q(a)])
+    scale = p.solve(M, eq(M * q(a), c))
     p.take(M)
     p.fix(z, k)
     p.use(inner_term(a=k), by=nonnegative)

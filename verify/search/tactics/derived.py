@@ -98,3 +98,23 @@ def replace(term: Term, old: Term, new: Term) -> Term:
             return new(*args[len(old.args) :])
         return args[0](*args[1:])
     return Term(term.op, tuple(args), term.data, term.hint if term.op in BINDERS else "")
+
+
+def quotient(var: Term, condition: Term) -> Term:
+    """d/c, for a condition that ends with var·c = d."""
+    equation = condition.args[-1] if condition.op == "and" else condition
+    if equation.op == "=" and (factor := _cofactor(var, equation.args[0])) is not None:
+        value = equation.args[1] / factor
+        if var.data not in value.free:
+            return value
+    raise Rejected(f"to solve for {var}, end with an equation {var}*c = d, with no {var} in c or d")
+
+
+def _cofactor(var: Term, product: Term) -> Term | None:
+    if product.op != "*":
+        return None
+    left, right = product.args
+    if var in (left, right):
+        return right if left == var else left
+    rest = _cofactor(var, left)
+    return None if rest is None else rest * right

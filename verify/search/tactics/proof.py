@@ -135,6 +135,11 @@ class Proof:
             self._scope.learn(theorem)
             return Fact(theorem.formula, theorem)
 
+    def solve(self, var: Term, condition: Term, by: Hints = ()) -> Fact:
+        """Name the quotient that solves var·c = d. Other conditions on it may come before that."""
+        with self._step(condition):
+            return self.obtain(var, condition, by, witness=[derived.quotient(var, condition)])
+
     def let(self, var: Term, value: TermLike) -> Fact:
         """Give a number a name."""
         with self._step():
