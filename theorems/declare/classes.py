@@ -1,4 +1,4 @@
-"""One-line claims about a typed multiclass loss, with parameters and for every number of classes."""
+"""One-line claims about a typed multiclass loss, with parameters and for every K."""
 
 import functools
 from typing import TYPE_CHECKING

@@ -1,8 +1,8 @@
 """One-versus-all losses whose parts have a derivative wherever the top scores may tie.
 
-The scores are probabilities (`multiclass.probabilities-differentiable`), or free
-(`multiclass.one-versus-all-differentiable`), or add up to 0 (`multiclass.sum-to-zero-differentiable`
-and `multiclass.sum-to-zero-kinked`). The parts need not be convex if u − h never rises.
+The scores are probabilities (`multiclass.probabilities-differentiable`), or are free
+(`multiclass.one-versus-all-differentiable`), or add up to 0 (`multiclass.sum-to-zero-kinked`).
+The parts need not be convex if u − h never rises.
 """
 
 from theorems.analysis.notions import natural

@@ -1,7 +1,7 @@
 """Sums of cross-entropy, a pairwise loss and a penalty, whose parts have no convex kink.
 
 Only scores of bounded loss matter, so the parts need no bound on their second derivative: convex
-and differentiable is enough (`multiclass.convex-gentle`). The result is `multiclass.gentle-mixture`.
+and differentiable is enough. The main result is `multiclass.gentle-mixture`.
 """
 
 from theorems.analysis.notions import has_derivative, natural, nonincreasing

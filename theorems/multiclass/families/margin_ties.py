@@ -190,7 +190,7 @@ _no_sign = forall(t, alpha * phi(t) + (1 - alpha) * phi(-t) >= phi(0))
     source=SOURCE,
 )
 def pairwise_two_tie(p: Proof) -> None:
-    """If the margin 0 is best for two classes at some α > ½, the pairwise loss fails for every K."""
+    """If the margin 0 is best for two classes at some α > ½, the loss fails for every K."""
     odds, origin = [alpha, 1 - alpha], lam(k, 0)
     at_tie = _written_out(p, odds, origin, [[as_term(0)], [as_term(0)]])
     risk = lam(g, inner(2, vector(*odds), ww(2, phi, g)))

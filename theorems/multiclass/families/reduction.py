@@ -1,4 +1,4 @@
-"""From a loss to a simpler one with the same answer, and the two ways in which an answer is reached.
+"""From a loss to a simpler one with the same answer.
 
 `multiclass.reduced-calibrated` and `multiclass.reduced-tie` carry the answer back. A loss is
 reduced by an identity, by the softmax, or by centring its scores.

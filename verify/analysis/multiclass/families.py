@@ -113,12 +113,8 @@ class MulticlassFamilyAnalysis:
         rows = self.regions.rows() + [("", self.obstacle)] * bool(self.obstacle)
         if (holds := self.argmax_regions.holds).parts:
             alike = holds.condition == self.regions.holds.condition != TRUE
-            rows.append(
-                (
-                    "argmax f",
-                    f"is a calibrated rule {'wherever one exists' if alike else where(holds.condition)}",
-                )
-            )
+            scope = "wherever one exists" if alike else where(holds.condition)
+            rows.append(("argmax f", f"is a calibrated rule {scope}"))
         if self.theorems:
             rows += [("theorems", ", ".join(self.theorems)), ("rests on", "the kernel")]
         return rows

@@ -67,7 +67,7 @@ def put(term: Term, equation: Theorem) -> Term:
 
 
 def inequality(known: Assumptions, goal: Term, *allowed: str) -> Theorem:
-    """By the inequality prover. The solver is quicker on pieces of polynomials, so it goes first."""
+    """By the inequality prover, or by the solver, which is quicker on pieces of polynomials."""
     usable = [c for c in known.conditions if is_elementary(c) and is_polynomial(c, "/")]
     with suppress(Rejected):
         if is_polynomial(goal, *allowed):
