@@ -228,6 +228,8 @@ def describe(problem: Problem) -> list[str]:
 
 
 def _rule_lines(problem: Problem, rule: Sequence[Expr]) -> list[str]:
+    """Without the decisions that are never taken."""
+    rule = rule[: rule.index(TRUE) + 1] if TRUE in rule else rule
     return [
         f"  {problem.decision(k)}" + (" otherwise" if condition == TRUE else f" if {condition}")
         for k, condition in enumerate(rule)

@@ -13,7 +13,6 @@ from itertools import accumulate
 
 from verify.search.tactics import derived
 from verify.search.tactics.language import (
-    TRUE,
     all_of,
     any_of,
     eq,
@@ -23,6 +22,7 @@ from verify.search.tactics.language import (
     lam,
     maximum,
     minimum,
+    variables,
 )
 from verify.search.targets import steps
 from verify.search.targets.bridge import GAP, WEIGHTS, Bridge
@@ -63,14 +63,18 @@ def corners_suffice(
     (simplex,) = supposing(bridge.stated_simplex(None))
     signs = rules.modus_ponens(steps.simplex(size, WEIGHTS), simplex)
     # The distribution lies in a piece whose risk is least.
-    names, risks = Names(bridge), {piece: dot(piece.losses, q) for piece in subdivision.pieces}
+    names = Names(bridge)
+    risks = {piece: names.let(dot(piece.losses, q)) for piece in subdivision.pieces}
     least, under, reached = _least(names, list(risks.values()))
-    lower = {piece: rules.conjunct(under, least <= risk) for piece, risk in risks.items()}
+    lower = dict(zip(risks, under, strict=True))
     average, cases = names.let(dot(q, u)), []
     goal = c * bridge.optimum() <= average
     for piece, corners in subdivision.pieces.items():
         here, walls = least >= risks[piece], independent_first(subdivision.walls(piece))
-        near = [lower[o] for o, its in subdivision.pieces.items() if set(its) & set(corners)]
+        others = (other for other, its in subdivision.pieces.items() if set(its) & set(corners))
+        near = [
+            fact for other in others for fact in (lower[other], names.definitions[risks[other]])
+        ]
         inside = all_of(*(dot(wall, q) >= 0 for wall in walls))
         within = rules.decide(inside, rules.assume(here), signs, *near)
         high = _on_piece(bridge, c, piece, walls, within, [above[v] for v in corners])
@@ -86,21 +90,36 @@ def corners_suffice(
     return for_all([], steps.folded(matched, for_all([WEIGHTS], shown, [simplex.formula])), where)
 
 
-def _least(names: Names, values: Sequence[Term]) -> tuple[Term, Theorem, Theorem]:
+def _least(names: Names, values: Sequence[Term]) -> tuple[Term, list[Theorem], Theorem]:
     """The least of the values, that it is below each, and that it is above one."""
     if len(values) == 1:
-        name, facts = names.let(values[0]), []
-    else:
-        half = len(values) // 2
-        (a, *left), (b, *right) = _least(names, values[:half]), _least(names, values[half:])
-        name, facts = names.let(minimum(a, b)), left + right
-    own = names.definitions[name]
-    under = rules.decide(all_of(TRUE, *(name <= value for value in values)), own, *facts[::2])
-    return (
-        name,
-        under,
-        rules.decide(any_of(*(name >= value for value in values)), own, *facts[1::2]),
-    )
+        (only,) = values
+        below, above = steps.conjuncts(at(_reflexive(), only))
+        return only, [below], above
+    halves = [
+        _least(names, part) for part in (values[: len(values) // 2], values[len(values) // 2 :])
+    ]
+    least, under = names.plain(minimum(*(half[0] for half in halves))), []
+    law = names.law(least)
+    for half, known, _ in halves:
+        step = rules.conjunct(law, half >= least)
+        under += [
+            detach(at(_transitive(), least, *fact.formula.args), step, fact) for fact in known
+        ]
+    reached = any_of(*(least >= value for value in values))
+    return least, under, rules.decide(reached, law, *(half[2] for half in halves))
+
+
+@cache
+def _reflexive() -> Theorem:
+    a = variable("a·")
+    return for_all([a], rules.decide((a <= a) & (a >= a)))
+
+
+@cache
+def _transitive() -> Theorem:
+    a, b, c = names = variables("a· b· c·")
+    return for_all(names, rules.decide(implies((b >= a) & (b <= c), a <= c)))
 
 
 def _on_piece(

@@ -6,7 +6,7 @@ A regret bound holds at each corner by a case analysis of the scores. `corners_s
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from functools import cache
+from functools import cache, cached_property
 
 from verify.search.tactics import derived
 from verify.search.tactics.elementary import to_term
@@ -36,7 +36,8 @@ from verify.trusted.kernel.terms import Term, body_at, variable
 
 Remainder = Callable[[Term, Term], Term]
 _STEP = variable("ε·")
-_CORNERS_AT_ONCE = 12
+_HARD_AT_ONCE, _EASY_AT_ONCE = 12, 250
+"""The corners in a step about the scores, and the corners times rows in a step about the costs."""
 
 
 def near(bridge: Bridge, corners: Sequence[Corner], way: Approach, k: int | None) -> Theorem:
@@ -92,17 +93,22 @@ class _Arbitrary:
     def takes(self, k: int) -> Term:
         return all_of(self.allowed, self.regions[k], self._is_row(k, self.own))
 
+    @cached_property
     def rival_is_a_row(self) -> Theorem:
         rows = (self._is_row(j, self.rival) for j in range(len(self.regions)))
         return rules.decide(any_of(*rows), *self._rows[len(self.own) :])
 
     def by_cases(self, goal: Term, cases: Sequence[Theorem]) -> Theorem:
         """The goal, from takes(k) → goal for each decision."""
+        return rules.decide(goal, self._takes_one, *cases)
+
+    @cached_property
+    def _takes_one(self) -> Theorem:
         bridge, decisions = self.bridge, range(len(self.regions))
         is_allowed, _, is_taken, _ = supposing(*self._where)
         same = map(self.names.same, (bridge.allowed(), *map(bridge.region, decisions)))
         facts = is_allowed, is_taken, *same, *self._rows[: len(self.own)]
-        return rules.decide(goal, rules.decide(any_of(*map(self.takes, decisions)), *facts), *cases)
+        return rules.decide(any_of(*map(self.takes, decisions)), *facts)
 
     def split(self, remainder: Remainder) -> Term:
         """`LOSSES` is the remainder of each loss and of what the rival saves."""
@@ -138,21 +144,30 @@ def regret_bound(
     def remainder(loss: Term, saving: Term) -> Term:
         return c * loss - saving
 
-    # At each corner, c times the surrogate regret covers the decision's target regret.
-    optimal = [at_least(v, Fraction(0)) for v in corners if c]
-    optimum = some.names.compare_each(some.allowed, optimal, _CORNERS_AT_ONCE)
-    covered, cases = all_of(*map(covers, corners)), []
-    for k, region in enumerate(some.regions):
-        wrong = {v: regret for v in corners if (regret := costs.regret(k, v))}
-        goals = [at_least(v, regret) if c else FALSE for v, regret in wrong.items()]
-        bounds = some.names.compare_each(all_of(some.allowed, region), goals, _CORNERS_AT_ONCE)
-        cases.append(rules.decide(implies(some.takes(k), covered), *optimum, *bounds))
-    # No rival costs less than a best decision, so the remainder is matched.
-    cheapest = all_of(*(dot(v.weights, some.rival) >= least_cost[v] for v in corners))
-    facts = some.by_cases(covered, cases), rules.decide(cheapest, some.rival_is_a_row())
-    law = corners_suffice(bridge, bounded, subdivision, c)
-    above = rules.decide(law.formula.args[0], rules.assume(some.split(remainder)), *facts)
-    improvable = some.everywhere(remainder, detach(law, above))
+    def above(batch: Sequence[Corner]) -> Theorem:
+        # At each corner, c times the surrogate regret covers the decision's target regret.
+        optimal = [at_least(v, Fraction(0)) for v in batch if c]
+        optimum = some.names.compare_each(some.allowed, optimal, _HARD_AT_ONCE)
+        covered, cases = all_of(*map(covers, batch)), []
+        for k, region in enumerate(some.regions):
+            wrong = {v: regret for v in batch if (regret := costs.regret(k, v))}
+            goals = [at_least(v, regret) if c else FALSE for v, regret in wrong.items()]
+            bounds = some.names.compare_each(all_of(some.allowed, region), goals, _HARD_AT_ONCE)
+            cases.append(rules.decide(implies(some.takes(k), covered), *optimum, *bounds))
+        # No rival costs less than a best decision.
+        cheapest = all_of(*(dot(v.weights, some.rival) >= least_cost[v] for v in batch))
+        facts = some.by_cases(covered, cases), rules.decide(cheapest, some.rival_is_a_row)
+        return rules.decide(all_of(*(wanted[v] for v in batch)), split, *facts)
+
+    law, split = (
+        corners_suffice(bridge, bounded, subdivision, c),
+        rules.assume(some.split(remainder)),
+    )
+    wanted = dict(zip(corners, law.formula.args[0].args, strict=True))
+    size = max(_HARD_AT_ONCE, _EASY_AT_ONCE // max(bridge.problem.labels, len(some.regions)))
+    parts = [above(corners[start : start + size]) for start in range(0, len(corners), size)]
+    matched = detach(law, rules.decide(law.formula.args[0], *parts))
+    improvable = some.everywhere(remainder, matched)
     premises = steps.natural(bridge.problem.decisions), bounded, improvable
     return cited("targets.improvement-linear", *premises, **bridge.variables, c=c)
 
@@ -170,16 +185,14 @@ def calibrated_by_margin(
     )
     small = all_of(_STEP > 0, eq(_STEP * most, margin))
     pairs = [(dot(v.p, some.losses) - v.least_risk, dot(v.p, savings)) for v in corners]
-    optimum = some.names.compare_each(some.allowed, [s >= 0 for s, _ in pairs], _CORNERS_AT_ONCE)
+    optimum = some.names.compare_each(some.allowed, [s >= 0 for s, _ in pairs], _HARD_AT_ONCE)
     apart = [(saved <= 0) | (regret >= margin) for regret, saved in pairs]
     fine = all_of(
         *(all_of(s >= 0, saved <= most, a) for (s, saved), a in zip(pairs, apart, strict=True))
     )
-    rival, cases = some.rival_is_a_row(), []
+    rival, cases = some.rival_is_a_row, []
     for k in range(len(some.regions)):
-        bounds = some.names.compare_each(
-            all_of(some.takes(k), rival.formula), apart, _CORNERS_AT_ONCE
-        )
+        bounds = some.names.compare_each(all_of(some.takes(k), rival.formula), apart, _HARD_AT_ONCE)
         cases.append(rules.decide(implies(some.takes(k), fine), rival, *optimum, *bounds))
 
     def remainder(loss: Term, saving: Term) -> Term:
