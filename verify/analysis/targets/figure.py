@@ -46,7 +46,7 @@ def simplex_figure(problem: Problem, findings: Findings) -> "Figure":
         axes.fill(*_plane(cell), fc=colour, ec="white", alpha=0.4, hatch=hatch, lw=0, label=name)
     for n, piece in enumerate(findings.pieces):
         if cell := _cell(piece, findings.pieces):
-            name = None if n else "pieces of the surrogate"
+            name = "" if n else "pieces of the surrogate"
             axes.plot(*_plane([*cell, cell[0]]), color="black", lw=0.9, label=name)
     for y, (tip, shift) in enumerate(zip(_TIPS, (-14, -14, 7), strict=True)):
         name = label(problem.label(y))

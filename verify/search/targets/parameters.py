@@ -18,7 +18,7 @@ from verify.search.targets.polyhedral import families
 from verify.search.targets.polyhedral.linear import Names
 from verify.search.workspace import Workspace
 from verify.trusted.errors import InputError, Rejected
-from verify.trusted.expr import TRUE, all_of, apply, var
+from verify.trusted.expr import TRUE, Expr, all_of, apply, var
 from verify.trusted.kernel import rules
 from verify.trusted.kernel.rules import Theorem
 from verify.trusted.kernel.terms import Term, substitute, variable
@@ -72,7 +72,8 @@ def _by_members(
     decide: Callable[[Problem], Findings],
 ) -> None:
     """Decide a few members, each on its own. One that fails settles the whole range."""
-    problem, tried = bridge.problem, []
+    problem = bridge.problem
+    tried: list[Expr] = []
     while len(tried) < _MEMBERS and (
         member := find_member([*within.conditions, *(~c for c in tried)])
     ):
@@ -81,12 +82,12 @@ def _by_members(
             found = decide(problem.member(member))
         except InputError as error:
             raise InputError(f"for {at(member)}, {error}") from None
-        for answer, parts, statement in (
-            (found.calibrated, some, lambda: bridge.calibrated),
-            (found.rule_calibrated, given, lambda: bridge.rule_calibrated),
-        ):
+        asked = [(found.calibrated, some, bridge.calibrated)]
+        if problem.rule is not None:
+            asked.append((found.rule_calibrated, given, bridge.rule_calibrated))
+        for answer, parts, statement in asked:
             if answer.proof is not None:
-                stated = statement() if answer else ~statement()
+                stated = statement if answer else ~statement
                 reason = answer.reason and f"For {at(member)}: {answer.reason}"
                 with suppress(Rejected):
                     parts.append(Part(tried[-1], _freed(stated, member, answer.proof), reason))

@@ -60,7 +60,7 @@ def where_defined(formula: Expr) -> Expr:
     return defined
 
 
-def mean(weights: Iterable[Fraction], values: Iterable[Fraction]) -> Fraction:
+def mean(weights: Iterable[Fraction | int], values: Iterable[Fraction]) -> Fraction:
     return sum((w * v for w, v in zip(weights, values, strict=True) if w and v), Fraction(0))
 
 
@@ -149,7 +149,8 @@ def linear_formula(weights: Iterable[Fraction | int], terms: Iterable[Expr]) -> 
     total = None
     for weight, term in zip(weights, terms, strict=True):
         if weight:
-            size = weight if total is None else abs(weight)
-            part = num(size) if term == ONE else {1: term, -1: -term}.get(size, size * term)
+            size = Fraction(weight) if total is None else abs(Fraction(weight))
+            scaled = term if size == 1 else -term if size == -1 else num(size) * term
+            part = num(size) if term == ONE else scaled
             total = part if total is None else total + part if weight > 0 else total - part
     return ZERO if total is None else total

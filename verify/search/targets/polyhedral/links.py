@@ -23,7 +23,9 @@ def candidates(
         yield tuple(all_of(*(f >= g for g in scores[k + 1 :])) for k, f in enumerate(scores))
     if len(subdivision.pieces) <= _MOST_POINTS:
         best = [(min(costs.best_for_all(v)), way.limit) for way, v in subdivision.pieces.items()]
-        centred = [(k, tuple(x - sum(point) / len(point) for x in point)) for k, point in best]
+        centred = [
+            (k, tuple(x - Fraction(sum(point), len(point)) for x in point)) for k, point in best
+        ]
         for points in (best, centred):
             yield _nearest(risks, scores, sorted(points), problem.decisions)
     yield _by_regrets(problem, risks, costs, subdivision.corners)

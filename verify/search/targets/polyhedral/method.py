@@ -122,6 +122,6 @@ class _Session:
             ONE,
             bridge.answer(bridge.regret_bound(c, 1), proved),
             bridge.answer(refutations.least_constant(bridge, c), least, reason),
-            worst and words.witness([worst.corner], worst.scores, worst.decision),
+            None if worst is None else words.witness([worst.corner], worst.scores, worst.decision),
         )
         return bound, bridge.bound_calibrates(self.bounded, proved)

@@ -101,8 +101,8 @@ class Landscape:
         name = f"m{len(self._written)}"
         if op == "piecewise":
             chain = "0.0"
-            for value, test in reversed(list(zip(args[::2], args[1::2], strict=True))):
-                chain = f"(ite {test} {value} {chain})"
+            for branch, test in reversed(list(zip(args[::2], args[1::2], strict=True))):
+                chain = f"(ite {test} {branch} {chain})"
             law = f"(= {name} {chain})"
         else:
             # Stating the bounds outright spares the solver the cases wherever they suffice.
