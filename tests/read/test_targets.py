@@ -86,6 +86,7 @@ def test_costs_as_spreadsheets_save_them(tmp_path, text):
     ("content", "cause"),
     [
         (b"0;1,000\n1;0\n", "decimal or thousands"),
+        (b"0;1.200\n0,5;0\n", "may be thousands"),
         (b"0,1\n1,\n", "line 2 .* a cell is empty"),
         (b"0,\n1,0\n2,0\n", "line 1 .* a cell is empty"),
         (b"0,n/a\n1,0\n2,0\n", "line 1 .* not a number"),

@@ -49,6 +49,14 @@ def load_costs(file: Path, labels: int) -> tuple[tuple[tuple[Expr, ...], ...], l
         )
     if len(body) > MOST_DECISIONS:
         raise InputError(f"{file} has {len(body)} rows, and the limit is {MOST_DECISIONS}")
+    entries = [cell for _, cells in body for cell in cells[named:]]
+    grouped = [
+        cell for cell in entries if "." in cell and _THOUSANDS.fullmatch(cell.replace(".", ","))
+    ]
+    if grouped and any("," in cell for cell in entries):
+        raise InputError(
+            f"{file} has decimal commas, so {quoted(grouped[0])} may be thousands: drop the point"
+        )
     costs = tuple(_costs(file, line, cells[named:], labels) for line, cells in body)
     names = [" ".join(cells[0].split()) for _, cells in body]
     return costs, names if named and all(n and not _NUMBER.fullmatch(n) for n in names) else []
