@@ -20,6 +20,7 @@ SIGMOID = "1/(1 + exp(-x))"
     [
         ("log(exp(a - max(a, b)) + exp(b - max(a, b))) + max(a, b)", "log(exp(a) + exp(b))"),
         ("max(x, 0) - x + log(1 + exp(-abs(x)))", "log(1 + exp(-x))"),
+        ("max(x - 1, 0) + log(1 + exp(-abs(x - 1)))", "log(exp(1) + exp(x)) - 1"),
         (f"-log(1 - {SIGMOID})", "log(1 + exp(x))"),
         (f"where(x >= 0, {SIGMOID}, exp(x)/(1 + exp(x)))", SIGMOID),
         (f"min({SIGMOID}, 1)", SIGMOID),

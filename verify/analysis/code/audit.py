@@ -16,6 +16,7 @@ from verify.search.answer import WORDS, Answer
 
 PAGE = "libraries.md"
 CLASSES = 3
+_LONGEST = 400
 _OUTCOMES = ("calibrated", "not calibrated", "undecided", "refused")
 
 
@@ -99,7 +100,7 @@ def _row(entry: Entry) -> list[str]:
     start, result = [markdown.code(entry.call), entry.labels], entry.result
     if isinstance(result, Refusal):
         return [*start, f"**refused**: {markdown.escape(result.cause)}", "", ""]
-    formulas = (f"{case}: {markdown.code(str(loss))}" for case, loss in result.formulas())
+    formulas = (f"{case}: {_formula(str(loss))}" for case, loss in result.formulas())
     rule, proper = result.calibration.answer, result.properness
     notes = [] if proper else [proper.answer.reason, *(words for _, words in proper.rows())]
     return [
@@ -108,6 +109,12 @@ def _row(entry: Entry) -> list[str]:
         _cell(rule, [result.failure_in_words(), "" if rule else rule.reason]),
         _cell(proper.answer, notes),
     ]
+
+
+def _formula(text: str) -> str:
+    if len(text) > _LONGEST:
+        return f"a formula of {len(text):,} characters, which `--json` prints"
+    return markdown.code(text)
 
 
 def _cell(answer: Answer, notes: Sequence[str]) -> str:

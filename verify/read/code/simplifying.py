@@ -104,7 +104,7 @@ def _common_factors(value: Sum) -> Factored:
     common = {}
     for atom in value.atoms:
         exponents = {row.get(atom, Fraction(0)) for row in rows}
-        if len(exponents) == 1 or (exponentials and atom.formula.variables):
+        if len(exponents) == 1 or exponentials:
             common[atom] = min(exponents)
     rest = value.times(Sum([(frozenset((a, -q) for a, q in common.items() if q), Fraction(1))]))
     if len(rest.terms) < 2:
