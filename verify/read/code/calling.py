@@ -87,7 +87,7 @@ def encoded(kind: str, labels: Sequence[int], classes: int) -> NDArray[Any]:
     array = np.array(labels)
     if kind in ONE_SCORE:
         return array * 1.0 if kind == "binary" else 2.0 * array - 1
-    return array if kind == "index" else np.eye(classes).take(array, axis=0)
+    return array if kind == "index" else np.asarray(np.eye(classes)[array])
 
 
 def example_scores(kind: str, size: int, classes: int) -> Floats:

@@ -125,7 +125,7 @@ def _refutation(bridge: Bridge, lead: _Lead) -> tuple[Answer, Witness]:
     law = rules.decide(implies(bridge.risk(p) <= level, stated <= level), mean)
     beats = rules.modus_ponens(steps.at(steps.for_all([SCORES], law), vector), low)
 
-    values = {**bridge.variables, "q": weights, "g": vector, "b": lead.margin}
+    values = {**bridge.variables, "q": weights, "g": vector, "b": as_term(lead.margin)}
     theorem = steps.cited("targets.right-is-worse", **values)
     claim = body_at(theorem.formula.args[0].args[-1], SCORES)
     is_wrong = claim.args[1].args[1]
