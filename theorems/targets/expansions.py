@@ -240,7 +240,7 @@ def hoeffding(p: Proof) -> None:
     ends = p.have(eq(_ends[1], _ends[0] * exp(s)), by=exp_sum(s=low * t, t=s))
     p.have(eq(bound, u * _ends[0] + v * _ends[1]), by=[ends, share, eq(a0, u + v)], only=True)
     p.use(log_increasing(s=bound, t=a))
-    given = [share, a0 > 0, eq(a0, u + v), eq(da, u * low + v * high)]
+    given = [share.formula, a0 > 0, eq(a0, u + v), eq(da, u * low + v * high)]
     mean = p.have(eq(da / a0, low + w * (high - low)), by=given, only=True)
     step = eq(s, (high - low) * t)
     p.have(eq(da / a0 * t, low * t + w * s), by=[mean, step], only=True)

@@ -25,7 +25,8 @@ _INDEX = var("n")
 
 
 def by_kernel(surrogate: Surrogate, workspace: Workspace, depth: "Depth") -> ProblemAnalysis:
-    from verify.search.targets.methods import decide_problem, piecewise_linear
+    from verify.search.targets.methods import decide_problem
+    from verify.search.targets.polyhedral.method import piecewise_linear
     from verify.search.targets.smooth.method import decide_smooth
 
     problem = multiclass_problem(surrogate.formula, surrogate.classes, None, surrogate.sum_to_zero)

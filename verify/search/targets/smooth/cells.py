@@ -41,7 +41,7 @@ class Cell:
         for wall in dict.fromkeys(_candidates(self.region)):
             if not (numeric.values(wall, inside) < _TOLERANCE).any():
                 fact = attempt(lambda: linear(wall >= 0, *given))  # noqa: B023
-                found.append(fact and self.chart.wall(fact))
+                found.append(None if fact is None else self.chart.wall(fact))
         return dict(filter(None, found))
 
     @property
@@ -91,5 +91,6 @@ def _candidates(condition: Term) -> Iterator[Term]:
 def unit(wall: Term) -> Term:
     """A positive multiple of it, which is the same for all such multiples."""
     parts = shapes.combination(shapes.normal(wall))
-    largest = max((abs(w) for atom, w in parts.items() if atom.free), default=parts.get(ONE) or 1)
-    return shapes.combined({atom: w / abs(largest) for atom, w in parts.items()})
+    sizes = [abs(weight) for atom, weight in parts.items() if atom.free]
+    largest = max(sizes or [abs(parts.get(ONE) or Fraction(1))])
+    return shapes.combined({atom: weight / largest for atom, weight in parts.items()})

@@ -112,7 +112,8 @@ class _Exchange:
                 found = [move.above(loss) for loss in chart.losses]
             except Rejected:
                 continue
-            error, each, hiding = 2 * max(expansion.error for expansion in found), [], []
+            error, each = 2 * max(expansion.error for expansion in found), []
+            hiding: list[Term] = []
             for loss, expansion in zip(chart.losses, found, strict=True):
                 back = instantiated(expansion.fact, {STEP: -STEP}, following([rules.assume(SHORT)]))
                 ends = [move.moved(loss), substitute(move.moved(loss), {STEP: -STEP})]

@@ -204,7 +204,7 @@ class Move:
         for side, end in zip((LOW, HIGH), self.ranges.ends(term), strict=True):
             # The variables that move share one range, so that one proof serves them all.
             alike = [self.ranges.bound(x, side) for x in self.direction if term in self.direction]
-            far = end and max(side * each.value for each in (end, *alike) if each)
+            far = max(side * each.value for each in (end, *alike) if each) if end else None
             wider = (
                 None
                 if far is None

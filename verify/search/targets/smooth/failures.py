@@ -183,7 +183,7 @@ def right_is_worse(bridge: Bridge, bounded: Theorem, seen: Landscape) -> tuple[A
         [SCORES], rules.decide(implies(bridge.allowed(), worse), beats, *facts)
     )
     simplex = bridge.decide(bridge.stated_simplex(p), bridge.written_out(p)[1])
-    premises = steps.natural(size), bounded, simplex, rules.decide(bridge.C(vector), there)
+    premises = [steps.natural(size), bounded, simplex, rules.decide(bridge.C(vector), there)]
     premises += linear(as_term(margin) > 0), everywhere
     proof = cited(
         "targets.right-is-worse",

@@ -72,7 +72,7 @@ def bounded_advantage(cell: Cell, k: int, j: int, gain: Gain) -> tuple[Fraction,
     names = {"d": advantage, "t": step, "s": regret(chart), "a": ALLOWANCE}
     taken = instantiated(wider, {STEP: step}, known)
     found = lemma(
-        "targets.best-step", taken, *room, hiding=[chart.risk], **names,
+        "targets.best-step", taken, *room, **names,
         k=gain.rate, w=gain.weight, M=error, c=constant,
     )  # fmt: skip
     trivial = linear(found.formula, rules.assume(~(advantage >= 0)), room[0])

@@ -152,7 +152,7 @@ class Softmax(Chart):
         )
         if len(self.shares) > len(self.surrogate.scores) and ends:
             ends = [1, 0] if max(parts.values()) > 0 else [0, 1]
-        elif len(ends) != 2 or sum(parts.values()):
+        elif len(ends) != 2 or sum(parts.values(), Fraction(0)) != 0:
             return None
         constant = substitute(wall, dict.fromkeys(self.surrogate.scores, ZERO))
         odds = to_term(simplify(to_expr(exp(-constant / max(map(abs, parts.values()))))))

@@ -93,7 +93,7 @@ def chosen(points: Points, which: Array | slice) -> Points:
 
 
 def satisfying(conditions: Sequence[Term], points: Points) -> Points:
-    return chosen(points, table(conditions, points).all(axis=0)) if conditions else points
+    return chosen(points, np.asarray(table(conditions, points).all(axis=0)))
 
 
 def count(points: Points) -> int:

@@ -121,7 +121,9 @@ class Ranges:
     def _of_function(self, term: Term, side: int) -> Bound | None:
         inner, function = shapes.core(term), shapes.outer(term)
         ends = [None if end is None else float(end.value) for end in self.ends(inner)]
-        near, far = (side * numeric.values(function, {ARGUMENT: grid(*ends, d)}) for d in (3, 7))
+        near, far = (
+            side * numeric.values(function, {ARGUMENT: grid(ends[0], ends[1], d)}) for d in (3, 7)
+        )
         if np.isnan(near).any() or not np.nanmax(far) <= near.max() + abs(near.max()) / 4 + 0.1:
             return None
         for value, strict in _roundings(float(np.nanmax(far)), side):

@@ -98,12 +98,10 @@ def either(goal: Term, *premises: Theorem) -> Theorem:
     return attempt(lambda: linear(goal, *premises)) or elementary(goal, *premises)
 
 
-def lemma(
-    id: str, *premises: Theorem, hiding: Collection[Term] = (), **values: TermLike
-) -> Theorem:
+def lemma(id: str, *premises: Theorem, **values: TermLike) -> Theorem:
     """The conclusion of a built-in claim, whose hypotheses follow linearly from the premises."""
     instance = cited(id, **values)
-    return rules.modus_ponens(instance, linear(instance.formula.args[0], *premises, hiding=hiding))
+    return rules.modus_ponens(instance, linear(instance.formula.args[0], *premises))
 
 
 def scaled(nonnegative: Theorem, inequality: Theorem) -> Theorem:

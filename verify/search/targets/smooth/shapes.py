@@ -10,7 +10,7 @@ from verify.search.calculus.algebra import ONE, number
 from verify.search.tactics import derived
 from verify.search.tactics.elementary import exp, log
 from verify.search.targets.steps import dot
-from verify.trusted.kernel.terms import BOOL, Term, make, variable
+from verify.trusted.kernel.terms import BOOL, Term, as_term, make, variable
 
 Combination: TypeAlias = Mapping[Term, Fraction]
 """The rational coefficient of each atom. The constant is that of `ONE`."""
@@ -98,8 +98,8 @@ def merged(summands: Iterable[tuple[Term, Fraction]]) -> Combination:
 def combined(parts: Combination) -> Term:
     atoms = sorted((atom for atom in parts if parts[atom] and atom != ONE), key=order)
     terms = [atom if parts[atom] == 1 else parts[atom] * atom for atom in atoms]
-    terms_and_constant = [*terms, *([parts[ONE]] if parts.get(ONE) else [])]
-    return dot([1] * len(terms_and_constant), terms_and_constant)
+    terms += [as_term(parts[ONE])] if parts.get(ONE) else []
+    return dot([1] * len(terms), terms)
 
 
 def is_atom(term: Term) -> bool:

@@ -62,7 +62,7 @@ class Landscape:
         )
         points = {name: np.concatenate([far[name], near[name]]) for name in far}
         losses = numeric.table(surrogate.losses, points)
-        usable = ~np.isnan(losses).any(axis=0)
+        usable: Array = np.asarray(~np.isnan(losses).any(axis=0))
         usable[: len(found)] &= numeric.table(surrogate.constraints, far).all(axis=0)
         self.rays = [ray for ray, kept in zip(found, usable, strict=False) if kept]
         self.points = numeric.chosen(points, usable)
@@ -223,9 +223,8 @@ class Normals:
         likely = ~landscape.right[:, k] & (landscape.weights @ rows.T > -1e-12).all(axis=1)
         # The most telling have no zeros and one best decision.
         order = np.lexsort((landscape.right.sum(axis=1), (landscape.weights == 0).sum(axis=1)))
-        if found := next(
-            filter(self._admits, (landscape.grid[i] for i in order if likely[i])), None
-        ):
+        plausible = (landscape.grid[int(i)] for i in order if likely[i])
+        if found := next(filter(self._admits, plausible), None):
             return found
         conditions = [
             *self._surrogate.distribution,
