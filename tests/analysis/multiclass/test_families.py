@@ -85,7 +85,9 @@ def test_a_witness_is_in_the_parameters():
 
 
 def test_many_classes_are_an_instance_of_the_theorem():
-    assert analyze_multiclass(CE, 1000, **PATIENT).argmax_calibrated is True
+    entropy = analyze_multiclass(CE, 1000, **PATIENT)
+    assert entropy.argmax_calibrated is True
+    assert entropy.to_json()["regret_bounds"] == [{"where": "True", "c": "sqrt(2)", "s": "2"}]
     hinge = analyze_multiclass("Max(Max(0, 1 - f[y] + f[j]), j != y)", 21, **PATIENT)
     assert hinge.calibrated is False
     assert not hinge.family

@@ -29,18 +29,14 @@ from theorems.multiclass.definitions import (
     sum_to_zero,
     unconstrained,
 )
-from theorems.multiclass.families.near_ties import (
+from theorems.multiclass.families.wrong_order import (
     breaks_ties,
     confined,
-    high,
-    low,
     movable,
-    open_interval,
-    sigma,
-    span,
     well_shaped,
     wrong_order,
 )
+from theorems.multiclass.families.intervals import high, low, open_interval, sigma, span
 from theorems.multiclass.families.notions import (
     SOURCE,
     everywhere,
@@ -368,6 +364,16 @@ def zero_sum_kinked(p: Proof) -> None:
 
 
 zero_sum_kinked.examples.append(
-    {"K": 2, "u": lam(t, 0), "h": lam(t, (1 + t) ** 2), "du": lam(t, 0), "dh": lam(t, 2 + 2 * t)}
-    | dict.fromkeys(("T", "L", "s", "c", "d"), 0)
+    {
+        "K": 2,
+        "u": lam(t, 0),
+        "h": lam(t, (1 + t) ** 2),
+        "du": lam(t, 0),
+        "dh": lam(t, 2 + 2 * t),
+        "T": 0,
+        "L": 0,
+        "s": 0,
+        "c": 0,
+        "d": 0,
+    }
 )

@@ -40,7 +40,7 @@ from theorems.multiclass.definitions import (
     y,
 )
 from theorems.multiclass.families.mixture import cross_entropy_regular
-from theorems.multiclass.families.near_ties import (
+from theorems.multiclass.families.intervals import (
     above_tangents,
     dg,
     first,

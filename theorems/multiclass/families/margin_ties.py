@@ -78,7 +78,7 @@ from verify.logic import (
     lemma,
     variables,
 )
-from verify.search.tactics.hints import Fact
+from verify.search.tactics.hints import Fact, Hint
 from verify.trusted.kernel.terms import as_term
 
 _WW, _CS, _few = ww(K, phi), cs(K, phi), ww(n, phi)
@@ -281,8 +281,18 @@ def pairwise_kink(p: Proof) -> None:
 
 
 pairwise_kink.examples.append(
-    {"K": 3, "phi": hinge, "t": 1, "a": -1, "b": -1, "s1": -1, "s2": 0}
-    | {"alpha": Q(1, 2), "beta": Q(1, 3), "gamma": Q(1, 6)}
+    {
+        "K": 3,
+        "phi": hinge,
+        "t": 1,
+        "a": -1,
+        "b": -1,
+        "s1": -1,
+        "s2": 0,
+        "alpha": Q(1, 2),
+        "beta": Q(1, 3),
+        "gamma": Q(1, 6),
+    }
 )
 _no_lead = forall(t, alpha * phi(t) + (1 - alpha) * phi(-t) >= phi(0), where=t >= 0)
 
@@ -357,7 +367,7 @@ def two_lead(p: Proof) -> None:
             )
             for scores, first, second in ((f, f(a), f(b)), (better, w, r)):
                 risk = q(a) * pair(first, second) + q(b) * pair(second, first)
-                known = [labels, eq(K, 2), inner_small(z=_two(scores))]
+                known: list[Hint] = [labels, eq(K, 2), inner_small(z=_two(scores))]
                 p.have(eq(inner(K, q, _two(scores)), risk), by=known, only=True)
             p.show(by=[p.times(q(b), even), p.times(q(a) - q(b), own)])
 

@@ -52,6 +52,7 @@ from theorems.multiclass.geometry.simplex import (
     inner_agree,
     inner_shift,
     minimising_if_close,
+    simplex_size,
 )
 from theorems.multiclass.surrogates.argmax import argmax_suffices
 from theorems.multiclass.surrogates.loss_sets import (
@@ -141,6 +142,29 @@ def reduced_nonnegative(p: Proof) -> None:
     p.use(p.at(surrogate(K, D, Phi), v, y))
 
 
+_excesses = [inner(K, q, x(at)) - optimum(z, x) for z, x, at in ((D, Phi, v), (C, Psi, f))]
+
+
+@lemma(
+    "multiclass.reduced-excess",
+    given=[reduces(K, C, Psi, D, Phi), surrogate(K, D, Phi), simplex(K, q), C(f), argmax(K, f, b)],
+    then=exists(v, D(v), argmax(K, v, b), _excesses[0] <= _excesses[1]),
+)
+def reduced_excess(p: Proof) -> None:
+    """The counterpart of any scores has no greater excess risk."""
+    there, back = p.have(_there, by=reduces), p.have(_back, by=reduces)
+    p.use(reduced_nonnegative())
+    p.use(simplex_size())
+    with p.proving(forall(v, optimum(C, Psi) <= inner(K, q, Phi(v)), where=D(v))) as lower:
+        p.obtain(g, back(v))
+        p.use(inner_agree(z=Psi(g), v=Phi(v)))
+        p.use(scores_lower(f=g))
+    p.obtain(v, there(f))
+    p.use(inner_shift(z=Phi(v), v=Psi(f), c=0))
+    p.use(scores_greatest(C=D, Psi=Phi, f0=v, c=optimum(C, Psi)), by=lower)
+    p.show(witness=[v])
+
+
 @claim(
     "multiclass.reduced-calibrated",
     given=[*_reduced, succeeds(D, Phi)],
@@ -149,21 +173,13 @@ def reduced_nonnegative(p: Proof) -> None:
 )
 def reduced_calibrated(p: Proof) -> None:
     """A loss that reduces to one for which argmax is calibrated is so too."""
-    there, back = p.have(_there, by=reduces), p.have(_back, by=reduces)
     p.use(reduced_nonnegative())
-    least = optimum(C, Psi)
     with p.proving(argmax_calibrated(K, C, Psi), fix=[q, b]):
-        with p.proving(forall(v, least <= inner(K, q, Phi(v)), where=D(v))) as lower:
-            p.obtain(f, back(v))
-            p.use(inner_agree(z=Psi(f), v=Phi(v)))
-            p.use(scores_lower())
         costly = p.obtain(delta, p.at(argmax_calibrated(K, D, Phi), q, b))
         p.take(delta)
         wrong = [C(f), argmax(K, f, b)]
-        with p.proving(forall(f, inner(K, q, Psi(f)) >= least + delta, where=wrong)):
-            p.obtain(v, there(f))
-            p.use(inner_shift(z=Phi(v), v=Psi(f), c=0))
-            p.use(scores_greatest(C=D, Psi=Phi, f0=v, c=least), by=lower)
+        with p.proving(forall(f, inner(K, q, Psi(f)) >= optimum(C, Psi) + delta, where=wrong)):
+            p.obtain(v, reduced_excess())
             p.use(costly(v))
     p.use(argmax_suffices())
 

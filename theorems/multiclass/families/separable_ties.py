@@ -34,7 +34,8 @@ from theorems.multiclass.definitions import (
 )
 from theorems.multiclass.families.differentiable import signs
 from theorems.multiclass.families.mixture import cross_entropy_regular
-from theorems.multiclass.families.near_ties import confined, sigma, span
+from theorems.multiclass.families.wrong_order import confined
+from theorems.multiclass.families.intervals import sigma, span
 from theorems.multiclass.families.notions import (
     SOURCE,
     cross_entropy,
@@ -361,6 +362,15 @@ def penalised_tie(p: Proof) -> None:
 
 _size = lam(t, abs(t))
 penalised_tie.examples.append(
-    {"K": 2, "u": _size, "h": _size, "c": 1, "kappa": Q(1, 2), "w": 0}
-    | {"alpha": 1, "beta": 0, "rho": 0}
+    {
+        "K": 2,
+        "u": _size,
+        "h": _size,
+        "c": 1,
+        "kappa": Q(1, 2),
+        "w": 0,
+        "alpha": 1,
+        "beta": 0,
+        "rho": 0,
+    }
 )

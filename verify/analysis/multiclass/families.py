@@ -16,6 +16,7 @@ from verify.report import markdown
 from verify.search.answer import Answer
 from verify.search.classes.decide import decide_family
 from verify.search.classes.family import Family, parameter_range
+from verify.search.classes.regret import RegretBound
 from verify.search.regions import Regions, where
 from verify.search.theory import theorem
 from verify.search.workspace import Workspace
@@ -70,6 +71,7 @@ class MulticlassFamilyAnalysis:
     sum_to_zero: bool
     regions: Regions
     argmax_regions: Regions
+    regret_bounds: tuple[RegretBound, ...] = ()
     obstacle: str = ""
     """Why some members are undecided."""
 
@@ -115,6 +117,10 @@ class MulticlassFamilyAnalysis:
             alike = holds.condition == self.regions.holds.condition != TRUE
             scope = "wherever one exists" if alike else where(holds.condition)
             rows.append(("argmax f", f"is a calibrated rule {scope}"))
+        for bound in self.regret_bounds:
+            rows.append(
+                ("regret", f"ΔR ≤ {bound.c} · ΔR_Ψ^(1/2) at each p, {where(bound.condition)}")
+            )
         if self.theorems:
             rows += [("theorems", ", ".join(self.theorems)), ("rests on", "the kernel")]
         return rows
@@ -123,13 +129,11 @@ class MulticlassFamilyAnalysis:
         lines = [f"Loss: {self.loss}", *(f"{name}: {text}" for name, text in self._setting)]
         indent = max(len(label) for label, _ in self.rows()) + 4
         for label, text in self.rows():
-            margins = {
-                "initial_indent": f"  {label}".ljust(indent),
-                "subsequent_indent": " " * (indent + 2),
-            }
-            lines += textwrap.wrap(
-                text, _WIDTH, **margins, break_on_hyphens=False, break_long_words=False
+            first, later = f"  {label}".ljust(indent), " " * (indent + 2)
+            wrapper = textwrap.TextWrapper(
+                _WIDTH, first, later, break_on_hyphens=False, break_long_words=False
             )
+            lines += wrapper.wrap(text)
         return "\n".join(lines)
 
     def _repr_markdown_(self) -> str:
@@ -147,6 +151,9 @@ class MulticlassFamilyAnalysis:
             "witness": next((part["witness"] for part in fields["parts"]["not_calibrated"]), None),
             "argmax_calibrated": self.argmax_calibrated,
             "argmax_regions": self.argmax_regions.conditions(),
+            "regret_bounds": [
+                {"where": str(b.condition), "c": str(b.c), "s": "2"} for b in self.regret_bounds
+            ],
             "reasons": self.reasons,
             "theorems": list(self.theorems),
         }
@@ -154,7 +161,11 @@ class MulticlassFamilyAnalysis:
     def _answers(self) -> dict[str, Answer]:
         subject = f"{self.loss} ({self._setting[0][1]})"
         by_argmax = self.argmax_regions.answers(subject, "calibrated by argmax")
-        return by_argmax | self.regions.answers(subject)
+        bounds = {
+            f"the regret of {subject} where {self.regions.range}, {bound.condition}": bound.answer
+            for bound in self.regret_bounds
+        }
+        return by_argmax | bounds | self.regions.answers(subject)
 
     def certificates(self) -> list[Certificate]:
         """Those of the answers, and of the built-in claims that they rest on."""
@@ -176,5 +187,11 @@ def analyse_family(family: Family, workspace: Workspace) -> MulticlassFamilyAnal
     open_ = regions.undecided not in (FALSE, regions.no_loss.condition)
     obstacle = workspace.obstacle("no theorem for every K was found to apply") if open_ else ""
     return MulticlassFamilyAnalysis(
-        family.formula, family.classes, family.sum_to_zero, regions, found.argmax, obstacle
+        family.formula,
+        family.classes,
+        family.sum_to_zero,
+        regions,
+        found.argmax,
+        found.bounds,
+        obstacle,
     )

@@ -20,6 +20,7 @@ from verify.search.classes.family import CLASSES, Family, as_read
 from verify.search.classes.guards import guard
 from verify.search.classes.landmarks import Survey
 from verify.search.classes.members import Values, crowd, value
+from verify.search.classes.regret import RegretBound, logarithmic_bound
 from verify.search.classes.shapes import Shape, recognisers
 from verify.search.classes.steps import Argument
 from verify.search.families.arguments import undefined
@@ -48,6 +49,7 @@ class Findings:
     calibrated: Regions
     """For some prediction rule."""
     argmax: Regions
+    bounds: tuple[RegretBound, ...]
 
 
 def decide_family(family: Family, workspace: Workspace) -> Findings:
@@ -62,6 +64,7 @@ def decide_family(family: Family, workspace: Workspace) -> Findings:
     return Findings(
         regions(family.range, family.calibrated, first) if calibrated is None else calibrated,
         regions(family.range, family.argmax_calibrated, []) if argmax is None else argmax,
+        tuple(search.bounds),
     )
 
 
@@ -123,6 +126,7 @@ class _Search:
         self._failed: set[object] = set()
         self.parts: list[Part] = []
         self.argmax: list[Part] = []
+        self.bounds: list[RegretBound] = []
 
     def run(self) -> None:
         tried: list[object] = []
@@ -154,7 +158,9 @@ class _Search:
         """The cell with another member, of middling size, in case its own is a special one."""
         inside = expr.all_of(*self._family.range.conditions, *self._partition.conditions_of(cell))
         members = self._crowd()
-        found = np.flatnonzero(value(to_term(inside), members)) if members else []
+        found: list[int] = (
+            np.flatnonzero(value(to_term(inside), members)).tolist() if members else []
+        )
         for n in sorted(found, key=lambda n: sum(abs(c[n]) for c in members.values()))[
             len(found) // 2 :
         ][:1]:
@@ -233,7 +239,19 @@ class _Search:
         premises = family.natural, family.equivariant, self._reduction(shape, known), shown
         values |= {"D": shape.rewriter.domain, "q": shown.formula.args[-1].args[-1]}
         id = "multiclass.reduced-tie" if argument.witness else "multiclass.reduced-calibrated"
+        if not argument.witness and not family.mirrored and shape.scores == "softmax":
+            with suppress(Rejected):
+                self._bound(shape, conditions, premises[2], shown)
         return known.apply(id, *premises, **values)
+
+    def _bound(
+        self, shape: Shape, conditions: Sequence[Term], reduces: Theorem, shown: Theorem
+    ) -> None:
+        condition = expr.all_of(*map(to_expr, conditions))
+        known = self._family.known.assuming(*conditions)
+        nonnegative = rules.conjunct(shown, shown.formula.args[0])
+        if bound := logarithmic_bound(shape, condition, known, reduces, nonnegative):
+            self.bounds.append(bound)
 
     def _reduction(self, shape: Shape, known: Assumptions) -> Theorem:
         """Proved once for the whole range, if the form holds throughout."""

@@ -72,7 +72,7 @@ def inequality(known: Assumptions, goal: Term, *allowed: str) -> Theorem:
     with suppress(Rejected):
         if is_polynomial(goal, *allowed):
             return rules.decide(goal, *map(rules.assume, usable))
-        if goal.op == "<=" and (orders := _orders(known, *goal.args)):
+        if goal.op == "<=" and (orders := _orders(known, goal.args[0], goal.args[1])):
             return rules.decide(goal, *orders, *map(rules.assume, usable))
     return known.prove(goal)
 

@@ -55,7 +55,7 @@ def value(term: Term, values: Values, grid: Sequence[float] = _GRID) -> Any:
         if node.op == "number" or node == pi:
             return np.float64(math.pi if node == pi else node.value)
         if node.op == "forall":
-            names = []
+            names: list[Term] = []
             while node.op == "forall":
                 names.append(variable(f"{len(values) + len(names)}·"))
                 node = body_at(node, names[-1])
@@ -83,7 +83,8 @@ def _compare(relation: str, left: Any, right: Any) -> Any:
     size = np.abs(left) + np.abs(right)
     slack = _ROUNDING * (size / 100 if relation in "<>" else 100 * (1 + size))
     equal = (np.abs(left - right) <= slack) & np.isfinite(size)
-    return RELATIONS[relation](np.where(equal, 0, left - right), 0)
+    gap: Any = np.where(equal, 0, left - right)
+    return RELATIONS[relation](gap, 0)
 
 
 class Sample:

@@ -38,8 +38,8 @@ def corners(
             if within and point[0] > max(point[1:3]) + _ROUNDING:
                 found.setdefault(tuple(np.round(point, 9)), [0, *others])
     # Those that differ most in their first two probabilities tend to serve the most members.
-    for point in sorted(found, key=lambda point: point[1] - point[0])[:_MOST_CORNERS]:
-        equations = [lifted(substitute(planes[n], survey.pinned)) for n in found[point]]
+    for corner in sorted(found, key=lambda corner: corner[1] - corner[0])[:_MOST_CORNERS]:
+        equations = [lifted(substitute(planes[n], survey.pinned)) for n in found[corner]]
         for solution in sympy.linsolve(equations, list(map(symbol, UNKNOWNS))):
             values = [lowered(neat(value)) for value in solution]
             at = dict(zip(UNKNOWNS, values, strict=True))

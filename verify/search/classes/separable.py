@@ -2,7 +2,7 @@
 other. The scores are free, or add up to 0, or are the probabilities of a softmax.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import product
@@ -13,7 +13,7 @@ from verify.search.classes.landmarks import Survey, slopes
 from verify.search.classes.odds import ALPHA, BETA, PRICE, RHO, corners
 from verify.search.classes.rewriting import X
 from verify.search.classes.shapes import Shape
-from verify.search.classes.steps import Argument, choose
+from verify.search.classes.steps import Argument, Step, choose
 from verify.search.classes.witnesses import STEP, tie
 from verify.search.tactics.elementary import exp
 from verify.search.tactics.language import TRUE, Q, eq, lam, strictly_between
@@ -37,7 +37,7 @@ def _calibrating(family: Family, shape: Shape, survey: Survey) -> Iterator[Argum
     parts = {"K": K, "u": u, "h": h, "du": slopes(u), "dh": slopes(h)}
     kinks = survey.kinks(u, h)
     marks = [*kinks, *survey.turns(u), *survey.turns(h)]
-    steps = []
+    steps: list[Callable[[], Step | None]]
     if shape.scores == "softmax":
         survey.sample.mark([survey.simple(1 / K)])
         lowest: list[dict[str, TermLike]] = [{"m": 0}, {"m": 1 / K}]
@@ -122,8 +122,8 @@ class _Ties:
                 yield from self._fixed_sum(tied, rest)
 
     def _place(self, point: Term, path: Term | None = None) -> _Place:
-        values = (self._survey.at(part, point) for part in (self._shape.u, self._shape.h))
-        return _Place(point if path is None else path, *values, point)
+        u, h = (self._survey.at(part, point) for part in (self._shape.u, self._shape.h))
+        return _Place(point if path is None else path, u, h, point)
 
     def _far(self, side: int) -> Iterator[_Place]:
         """Towards infinity, as fast as the exponentials in the loss need."""

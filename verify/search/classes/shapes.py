@@ -129,7 +129,7 @@ def recognisers(family: Family) -> Iterator[Callable[[], Shape]]:
 
 def _rates(family: Family) -> list[Term]:
     """The factors of the other scores, where they are exponents within a sum."""
-    found = {}
+    found: dict[Term, None] = {}
     for part in subterms(family.Psi(SCORES, LABEL)):
         kind, terms = family.reduction(part) or ("", part)
         body = derived.replace(terms(INDEX), SCORES(INDEX), X) if kind.startswith("sum") else X
