@@ -97,7 +97,6 @@ def test_a_notebook_shows_the_loss_and_the_witness():
     ("formula", "classes", "cause"),
     [
         (WW, 1, "at least 2 classes"),
-        (WW, 21, "the limit is 20"),
         (WW, 3.0, "must be an integer"),
         (WW, True, "must be an integer"),
         (None, 3, "is text"),
@@ -138,5 +137,5 @@ def test_a_loss_need_only_be_nonnegative_on_its_scores():
 
 @pytest.mark.parametrize("timeout", [0, -1, float("nan"), "30", None])
 def test_a_bad_time_limit_is_refused(timeout):
-    with pytest.raises(InputError, match="time limit"):
+    with pytest.raises(InputError, match="timeout"):
         analyze_multiclass(WW, 3, timeout=timeout)

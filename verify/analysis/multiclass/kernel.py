@@ -1,11 +1,13 @@
 """What the kernel adds to the multiclass checker: the answers that it leaves open, and a regret
 bound. The loss is put to the methods for any target, with the 0-1 target and argmax as the rule."""
 
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
 from verify.analysis.targets.results import ProblemAnalysis
 from verify.read.targets import multiclass_problem
+from verify.search.answer import undecided
 from verify.search.targets.findings import LIMIT
 from verify.search.targets.findings import Witness as KernelWitness
 from verify.search.workspace import Workspace
@@ -31,7 +33,9 @@ def by_kernel(surrogate: Surrogate, workspace: Workspace, depth: "Depth") -> Pro
 
     problem = multiclass_problem(surrogate.formula, surrogate.classes, None, surrogate.sum_to_zero)
     methods = piecewise_linear, partial(decide_smooth, depth=depth)
-    return ProblemAnalysis(problem, decide_problem(problem, workspace, methods), True)
+    findings = decide_problem(problem, workspace, methods)
+    # `multiclass` prints the bound at a point, so its certificates need no measure theory.
+    return ProblemAnalysis(problem, replace(findings, excess_risk_bound=undecided()), True)
 
 
 def for_its_bound(surrogate: Surrogate, seconds: float) -> ProblemAnalysis | None:
