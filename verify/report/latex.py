@@ -349,7 +349,7 @@ class Printer:
 
     def _at_sample(self, term: Term) -> str:
         """The binders of an event are left out, if their usual letters mean nothing else here."""
-        sorts, sort = [], term.sort
+        sorts, sort = list[Sort](), term.sort
         while sort.parts:
             sorts, sort = [*sorts, sort.parts[0]], sort.parts[1]
         bound = list(map(variable, shorthand.SAMPLE[-len(sorts) :], sorts))
