@@ -75,14 +75,20 @@ def _fewest(family: Family, crowd: Values, kept: list[Term]) -> list[Term]:
     return kept
 
 
+def _served(failed: Sequence[tuple[Term, Any]]) -> float:
+    """The share of the crowd that meets all of these instances."""
+    return float(np.mean(np.all([truth for _, truth in failed], axis=0)))
+
+
 def _simpler(literal: Term, survey: Survey, crowd: Values, inside: Any) -> list[Term]:
-    """A bound on one parameter, if it picks the same members from the crowd."""
-    truth = value(literal, crowd)
-    for name, bound, relation in product(sorted(literal.free), _ROUND, RELATIONS):
-        simple = make(relation, variable(*name), bound)
-        if not np.any((value(simple, crowd) != truth) & inside) and survey.holds(simple):
-            return [simple]
-    return []
+    """The widest round bound on one parameter that, in the crowd, implies the literal."""
+    failing = inside & ~value(literal, crowd)
+    bounds = [
+        make(relation, variable(*name), bound)
+        for name, bound, relation in product(sorted(literal.free), _ROUND, RELATIONS)
+    ]
+    enough = [b for b in bounds if not np.any(value(b, crowd) & failing) and survey.holds(b)]
+    return sorted(enough, key=lambda bound: -np.sum(value(bound, crowd) & inside))[:1]
 
 
 class _Reader:
@@ -105,7 +111,8 @@ class _Reader:
         elif formula.op == "forall":
             yield from self._at_points(formula)
         elif formula.op == "or" and any(part.op == "forall" for part in subterms(formula)):
-            yield from self.instances(next(filter(self._holds, formula.args)))
+            ways = [list(self.instances(part)) for part in formula.args if self._holds(part)]
+            yield from max(ways, key=_served)
         elif not np.all(truth := value(formula, self._crowd)):
             yield formula, truth
 

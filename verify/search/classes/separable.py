@@ -8,7 +8,7 @@ from functools import partial
 from itertools import product
 
 from verify.search.calculus.algebra import differentiate
-from verify.search.classes.family import Family
+from verify.search.classes.family import Family, is_polynomial
 from verify.search.classes.landmarks import Survey, slopes
 from verify.search.classes.odds import ALPHA, BETA, PRICE, RHO, corners
 from verify.search.classes.rewriting import X
@@ -63,7 +63,9 @@ def _growth(
     """Points beyond which the part may grow at least linearly, with the rate."""
     beyond = [survey.simple(mark + side) for mark in marks]
     for point in [Q(0), *sorted(beyond, key=lambda point: -side * survey.sample(point)), Q(side)]:
-        for slope in (survey.at(part, point) / 2, side * survey.slope(part, point, side)):
+        rates = [side * survey.slope(part, point, side), survey.at(part, point) / 2]
+        # The tangent serves a convex part, but a curved one may lie below it.
+        for slope in rates if is_polynomial(part(X), "/") else rates[::-1]:
             yield {start: point, rate: survey.simple(slope)}
 
 

@@ -178,7 +178,7 @@ def _falling(survey: Survey, known: Assumptions, goal: Term) -> Theorem | None:
     s, t = variable("s·"), variable("t·")
     body = body_at(goal, s)
     body = body_at(body, t) if body.op == "forall" else body
-    if body.op != "implies" or _parts(body.args[0])[-1] != (s <= t):
+    if body.op != "implies" or body.args[1].op != "<=" or _parts(body.args[0])[-1] != (s <= t):
         return None
     part, where = lam(t, body.args[1].args[0]), _parts(body.args[0])
     if body.args[1] != (part(t) <= part(s)) or is_polynomial(part(t), "/") or survey.kinks(part):
