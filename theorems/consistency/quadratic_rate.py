@@ -11,13 +11,7 @@ from theorems.analysis.notions import natural
 from theorems.analysis.sums import each
 from theorems.definitions import cost, y
 from theorems.consistency.quadratic_span import W, basis_function, moments_within, pair
-from theorems.consistency.quadratic_span import (
-    ratio_from_moments,
-    seen_risk,
-    setting,
-    system,
-    true_risk,
-)
+from theorems.consistency.quadratic_span import ratio_from_moments, seen_risk, setting, system
 from theorems.consistency.quadratic_span import true_risk, with_label
 from theorems.oracle.selection import G, f0, f1, minimises
 from theorems.sample.averages import gap, sampled

@@ -123,7 +123,8 @@ def _decided(question: Inequality, effort: float) -> Inequality:
         if not point:
             raise InputError(f"{quoted(part)} is undefined")
         raise InputError(
-            f"{quoted(part)} is undefined at {_place(point)}: add a condition that leaves such points out"
+            f"{quoted(part)} is undefined at {_place(point)}:"
+            " add a condition that leaves such points out"
         )
     certificate = _certificate(statement, conditions, decision.proof, decision.witness)
     return replace(

@@ -91,10 +91,14 @@ def _encode(finding: Finding) -> dict[str, Any]:
 def _decode(fields: dict[str, Any]) -> Finding:
     def evidence(item: dict[str, Any]) -> Evidence:
         figures = (Figure(**f | {"svg": base64.b64decode(f["svg"])}) for f in item["figures"])
-        parts = {"formulas": tuple(item["formulas"]), "table": tuple(map(tuple, item["table"]))}
-        return Evidence(**item | parts | {"figures": tuple(figures)})
+        return replace(
+            Evidence(**item),
+            formulas=tuple(item["formulas"]),
+            table=tuple(map(tuple, item["table"])),
+            figures=tuple(figures),
+        )
 
-    parts = {
+    parts: dict[str, Any] = {
         "cites": None if fields["cites"] is None else tuple(fields["cites"]),
         "evidence": tuple(map(evidence, fields["evidence"])),
         "outline": tuple(

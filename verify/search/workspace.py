@@ -1,10 +1,12 @@
 """What the searches on one question share: the deadline, and the inequalities proved so far."""
 
+import math
 import time
 from collections.abc import Callable, Mapping, Sequence
 from typing import TypeVar
 
 from verify.search.deadline import OutOfTime, time_limit
+from verify.search.work import OutOfWork, Work
 from verify.trusted.errors import InputError, Rejected
 from verify.trusted.expr import Expr, to_json
 from verify.trusted.lemmas import Lemmas, Question
@@ -21,6 +23,7 @@ class Workspace:
         self.timeout = timeout
         self.ran_out = False
         self._started, self._worked = time.monotonic(), time.process_time()
+        self._work = Work(math.inf)
         self._proofs: dict[Question, tuple[float, object]] = {}
 
     @property
@@ -31,16 +34,27 @@ class Workspace:
         """Why a question is still open."""
         return f"the time limit of {self.timeout:g} s ran out" if self.ran_out else otherwise
 
-    def attempt(self, search: Callable[[], _Found], share: float = 1.0) -> _Found | None:
-        """What a search finds. None if a checker rejects it, or its share of the time runs out."""
+    def attempt(
+        self, search: Callable[[], _Found], share: float = 1.0, work: float = math.inf
+    ) -> _Found | None:
+        """What a search finds. None if a checker rejects it, or it does more than this much work.
+
+        Its share of the time stops what cannot be counted, such as a call to SymPy.
+        """
+        outer, self._work = self._work, Work(work)
         try:
             with time_limit(self._allowance(share)):
                 return search()
         except OutOfTime:
             self.ran_out = True
-        except Rejected:
+        except (Rejected, OutOfWork):
             pass
+        finally:
+            self._work = outer
         return None
+
+    def spend(self, units: float) -> None:
+        self._work.spend(units)
 
     def find_proof(self, statement: Expr, conditions: Sequence[Expr], effort: float) -> object:
         """A proof for the inequality checker, or None. No search is made twice."""
@@ -49,8 +63,10 @@ class Workspace:
         question = (statement, *conditions)
         spent, proof = self._proofs.get(question, (0, None))
         if proof is None and spent < effort:
-            proof = find_proof(statement, conditions, effort)
+            self.spend(0)  # A proof that is found is used, and the next search is not begun.
+            proof = find_proof(statement, conditions, work := Work(effort))
             self._proofs[question] = effort, proof
+            self._work.done += work.done
         return proof
 
     def lemmas(self, effort: float, known: Mapping[Question, object] | None = None) -> Lemmas:

@@ -9,7 +9,7 @@ from flint import fmpq
 from theorems.analysis import notions
 from verify.experiments import calculus
 from verify.experiments.evaluate import remembered
-from verify.experiments.numbers import ONE, ZERO, Number, compare, rationals, sign
+from verify.experiments.numbers import ONE, ZERO, Number, compare, estimate, rationals, sign
 from verify.experiments.piecewise import Piecewise, RealFunction, polynomial, tabulate
 from verify.experiments.quantifiers import superset
 from verify.experiments.registry import meaning
@@ -52,7 +52,7 @@ def inf(domain: Callable[[Number], Grade], value: RealFunction) -> Number:
         *first, late, later = map(value, rationals("0 1 2 9"))
         if compare("=", late, later) <= 0:
             raise Undecided
-        return calculus.estimate(calculus.least([*first, late]))
+        return estimate(calculus.least([*first, late]))
     return calculus.infimum(domain, value)
 
 

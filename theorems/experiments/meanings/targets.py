@@ -22,8 +22,7 @@ from theorems.experiments.meanings.vectors import (
     probabilities,
     read,
 )
-from theorems.multiclass.risks import convergence
-from theorems.targets import consistency, notions, risks, transfer
+from theorems.targets import consistency, labels, notions, risks, transfer
 from verify.experiments.calculus import belongs
 from verify.experiments.evaluate import remembered
 from verify.experiments.numbers import ONE, ZERO, Number, compare, power, rationals
@@ -258,12 +257,12 @@ def _following(decide: Callable[[Entries], Number]) -> Rule:
     return lambda f: Collection([decide(f)])
 
 
-@meaning(convergence.goes_astray, costly=True)
+@meaning(labels.goes_astray, costly=True)
 def goes_astray(size: Number, allowed: Allowed, losses: Surrogate, decide: Any) -> Grade:
     return -rule_consistent(size, size, mistakes, allowed, losses, _following(decide))
 
 
-@meaning(convergence.consistent_by, costly=True)
+@meaning(labels.consistent_by, costly=True)
 def consistent_by(size: Number, allowed: Allowed, losses: Surrogate, decide: Any) -> Grade:
     if any(decide(f) not in indices(size) for f in _scores(size, allowed, losses).members):
         return -CERTAIN

@@ -38,8 +38,10 @@ from verify.trusted.losses.shape import Constant
 Number: TypeAlias = str | Fraction | float
 Numbers: TypeAlias = Number | Iterable[Number]
 
-# The share of the time limit that a side question may take, so that one cannot starve the rest.
+# The share of the time limit for a question that needs a search of its own.
 _SIDE_SHARE = 1 / 10
+# The work that a side question may do, within the usual time limit. A longer limit allows more.
+_SIDE_WORK = 3_000
 
 
 def analyze_loss(
@@ -159,7 +161,7 @@ def _forms_by_kernel(session: LossSearch) -> tuple[ClosedForms | None, Answer | 
     ), found.answer
 
 
-def _first_answers(loss: BinaryLoss, session: LossSearch, shift: Fraction) -> LossAnalysis:
+def _first_answers(loss: BinaryLoss, session: LossSearch, shift: int) -> LossAnalysis:
     facts = {name: fact for name in ("convex", "calibrated") if (fact := session.fact(name))}
     return LossAnalysis(
         loss=loss.formula,
@@ -220,14 +222,15 @@ def _points(name: str, given: Numbers, most: int | None) -> dict[Number, Fractio
 
 
 def _side_questions(session: LossSearch) -> None:
-    ask = partial(session.establish, share=_SIDE_SHARE)
+    work = _SIDE_WORK * max(1, session.workspace.timeout / 30)
+    ask = partial(session.establish, share=1 / 4, work=work)
     ask("breaks", lambda _: [{"rule": "joints"}])
     ask("symmetric", find_symmetry)
-    ask("forms", find_forms, share=1 / 6)
+    ask("forms", find_forms)
     if session.known("calibrated"):
         rate = ask("rate", find_rate)
         if session.known("convex") and not (rate and rate.value.best):
-            ask("rate", find_best_rate, share=_SIDE_SHARE / 2)
+            ask("rate", find_best_rate, work=work / 2)
     ask("probabilities", find_probabilities)
     if session.known("probabilities"):
         ask("link", find_link)

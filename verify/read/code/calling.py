@@ -86,7 +86,7 @@ def encoded(kind: str, labels: Sequence[int], classes: int) -> NDArray[Any]:
     """Labels from 0 as the loss takes them. With one score, label 1 is the positive class."""
     array = np.array(labels)
     if kind in ONE_SCORE:
-        return array * 1.0 if kind == "binary" else 2.0 * array - 1
+        return np.where(array == 1, 1.0, 0.0 if kind == "binary" else -1.0)
     return array if kind == "index" else np.asarray(np.eye(classes)[array])
 
 

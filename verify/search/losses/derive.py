@@ -29,12 +29,13 @@ def _read(value: Any) -> Expr | None:
         return None
 
 
+@lru_cache(maxsize=64)
 def _positive(term: Expr) -> Any:
     """The SymPy form, told that η, θ and the score are positive."""
     import sympy
 
     value = to_sympy(term)
-    return value.subs({s: sympy.Symbol(s.name, positive=True) for s in value.free_symbols})
+    return value.xreplace({s: sympy.Symbol(s.name, positive=True) for s in value.free_symbols})
 
 
 @lru_cache(maxsize=64)
@@ -77,10 +78,18 @@ def _roots(equation: Any, t: Any) -> Iterator[Any]:
     if equation.has(sympy.tanh, sympy.cosh, sympy.sinh):
         equation = equation.rewrite(sympy.exp)
     for factor in sympy.Mul.make_args(sympy.factor(sympy.together(equation).as_numer_denom()[0])):
-        if factor.has(t) and len(factor.free_symbols) > 1:
+        if factor.has(t) and len(factor.free_symbols) > 1 and not _needs_lambert(factor, t):
             yield from sympy.solve(
                 factor, t, check=False, simplify=False, cubics=False, quartics=False
             )
+
+
+def _needs_lambert(equation: Any, t: Any) -> bool:
+    """Is t both inside and outside a logarithm? Then a root is no formula, and costly to seek."""
+    import sympy
+
+    logs = {log: sympy.Dummy() for log in equation.atoms(sympy.log) if log.has(t)}
+    return bool(logs and equation.xreplace(logs).has(t))
 
 
 @_sympy_may_fail()
@@ -89,6 +98,9 @@ def simpler(term: Expr, upper: Fraction | None = Fraction(1)) -> list[Expr]:
     import sympy
 
     value = _positive(term)
+    roots = [power for power in value.atoms(sympy.Pow) if power.exp.is_Rational]
+    if any(root.exp.q > 4 and _irrational_parts(root.base) for root in roots):
+        return [term]  # To factor it, SymPy would work in a field of high degree.
     forms = [value] if is_nested(term) else [sympy.expand(value), sympy.factor(value)]
     if _irrational_parts(value) or value.has(sympy.exp, sympy.tanh, sympy.cosh):
         forms += _with_complement(value) if upper == 1 else [sympy.factor(value.rewrite(sympy.exp))]

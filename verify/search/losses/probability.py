@@ -66,7 +66,9 @@ def find_link(refiner: Refiner) -> Iterator[Finding]:
             formulas.append(None)
             continue
         raw = raw_link(curve, index)
-        forms = derive.simpler(raw, None) if len(str(raw)) <= _LONGEST else [raw]
+        # A logarithm that outlives differentiation does not cancel from the quotient.
+        simple = len(str(raw)) <= _LONGEST and all(node.op != "log" for node in raw.walk())
+        forms = derive.simpler(raw, None) if simple else [raw]
         formula = next(
             form
             for form in forms

@@ -2,7 +2,7 @@
 
 import heapq
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from functools import cached_property
 from itertools import count
@@ -25,6 +25,7 @@ ROUNDING = fmpq(1, 2**200)
 _FARTHEST = 2**2048
 _NARROWEST = Fraction(1, 2**230)
 MOST_CELLS = 20_000
+_WORK_PER_CELL = 0.1
 
 
 def simplest(low: Fraction, high: Fraction) -> Fraction:
@@ -64,7 +65,8 @@ def _place(cell: MeshCell) -> tuple[Arc, Fraction | None]:
 class Refiner:
     """A mesh that only gets finer, shared by every question about one loss."""
 
-    def __init__(self, ledger: Ledger) -> None:
+    def __init__(self, ledger: Ledger, spend: Callable[[float], None]) -> None:
+        self._spend = spend
         self.ledger, self.curve = ledger, ledger.curve
         # A lower half takes its parent's key, so a cut is one step that no time limit can split.
         whole = [self._cell(piece, None, None) for piece in self.curve.pieces]
@@ -76,6 +78,7 @@ class Refiner:
     @property
     def mesh(self) -> Mesh:
         if self._mesh is None:
+            self._spend(len(self._cells) * _WORK_PER_CELL)
             self._mesh = Mesh(self.curve, sorted(self._cells.values(), key=lambda c: c.centre))
         return self._mesh
 

@@ -1,5 +1,6 @@
 """One loss under analysis: searches propose findings, and the checker accepts or rejects them."""
 
+import math
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import Any
@@ -51,7 +52,8 @@ class LossSearch:
 
         lemmas = self.workspace.lemmas(_LEMMA_EFFORT, {(valid,): decision.proof})
         self._layout = find_layout(self.loss, self.name)
-        self.refiner = Refiner(Ledger(Curve(self.loss, read(Layout, self._layout), lemmas)))
+        curve = Curve(self.loss, read(Layout, self._layout), lemmas)
+        self.refiner = Refiner(Ledger(curve), self.workspace.spend)
 
     def _refuse(self, witness: dict[str, Expr]) -> None:
         truth = truth_at(self.loss >= 0, witness)
@@ -68,8 +70,10 @@ class LossSearch:
     def known(self, kind: str) -> Any:
         return None if self.refiner is None else self.refiner.ledger.known(kind)
 
-    def establish(self, kind: str, search: Search, share: float = 1.0) -> LossFact[Any] | None:
-        """The first finding that the checker accepts, within this share of the whole time limit."""
+    def establish(
+        self, kind: str, search: Search, share: float = 1.0, work: float = math.inf
+    ) -> LossFact[Any] | None:
+        """The first finding that the checker accepts, within the limits of `Workspace.attempt`."""
         if self.refiner is None:
             return None
         refiner, ledger = self.refiner, self.refiner.ledger
@@ -84,13 +88,13 @@ class LossSearch:
                         return check.accept(ledger, finding), finding
             return None
 
-        accepted = self.workspace.attempt(first_accepted, share)
+        accepted = self.workspace.attempt(first_accepted, share, work)
         if accepted is None:
             ledger.facts, ledger.meshes = before
             return None
         self._findings.append(accepted[1])
-        if kind == "convex" and accepted[0].value:
-            self.refiner = Refiner(ledger)  # Its cells now have tangents below them.
+        if kind == "convex" and accepted[0].value:  # Its cells now have tangents below them.
+            self.refiner = Refiner(ledger, self.workspace.spend)
         return accepted[0]
 
     def decide_calibration(self) -> None:

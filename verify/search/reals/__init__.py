@@ -11,7 +11,7 @@ from verify.search.reals.proofs import ProofTree, encode
 from verify.search.reals.prover import rounds
 from verify.search.reals.valleys import far_out, in_a_valley
 from verify.search.reals.witnesses import on_grid, simplified
-from verify.search.reals.work import OutOfWork, Work
+from verify.search.work import OutOfWork, Work
 from verify.trusted.errors import Rejected
 from verify.trusted.expr import Expr
 from verify.trusted.reals.check import check_proof, implication, truth_at
@@ -31,15 +31,18 @@ class SearchOutcome:
     witness: dict[str, Expr] | None = None
 
 
-def _rounds(formula: Expr, effort: float) -> Iterator[ProofTree | Point | None]:
+def _rounds(formula: Expr, work: Work) -> Iterator[ProofTree | Point | None]:
     # The last two mean that a number outgrew what Python or a formula may hold.
     with suppress(OutOfWork, RecursionError, OverflowError, ValueError):
-        yield from rounds(Context(Work(effort)), Statement(Region(), formula))
+        yield from rounds(Context(work), Statement(Region(), formula))
 
 
-def find_proof(statement: Expr, conditions: Sequence[Expr] = (), effort: float = EFFORT) -> Any:
-    """A proof for `check_proof`, or None. The answer does not depend on the clock."""
-    outcomes = _rounds(implication(statement, conditions), effort)
+def find_proof(
+    statement: Expr, conditions: Sequence[Expr] = (), effort: float | Work = EFFORT
+) -> Any:
+    """A proof for `check_proof`, or None. Pass a counter to learn what it took."""
+    work = effort if isinstance(effort, Work) else Work(effort)
+    outcomes = _rounds(implication(statement, conditions), work)
     found = next((outcome for outcome in outcomes if outcome is not None), None)
     return encode(found) if isinstance(found, ProofTree) else None
 
@@ -49,7 +52,7 @@ def decide(
 ) -> SearchOutcome:
     """Prove the statement, or find a point of its domain where it is false or undefined."""
     formula = implication(statement, conditions)
-    outcomes = _rounds(formula, effort)
+    outcomes = _rounds(formula, Work(effort))
     with suppress(Rejected, ValueError):
         found = next(outcomes, None)
         if found is None and (outcome := _by_numbers(statement, conditions, effort)):

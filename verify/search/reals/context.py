@@ -5,8 +5,8 @@ from collections.abc import Hashable
 from verify.search.reals.plans import Plan
 from verify.search.reals.points import Point
 from verify.search.reals.sampling import sample, signs_on
-from verify.search.reals.work import Work
 from verify.search.reals.zeros import Zeros
+from verify.search.work import Work
 from verify.trusted.reals.forms import Form
 from verify.trusted.reals.region import Region
 from verify.trusted.reals.rules import Goal, Sign

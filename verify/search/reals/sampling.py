@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import cycle, permutations
 
 from verify.search.reals.points import Point, exactly_at, lies_in, simplest, to_rational, value_at
-from verify.search.reals.work import Work
+from verify.search.work import Work
 from verify.trusted.errors import Rejected
 from verify.trusted.reals.forms import Form, lift
 from verify.trusted.reals.region import Region

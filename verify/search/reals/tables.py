@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from verify.search.reals.points import simplest
 from verify.search.reals.spans import Span, Zero
-from verify.search.reals.work import OutOfWork, Work
 from verify.search.reals.zeros import Zeros
+from verify.search.work import OutOfWork, Work
 from verify.trusted.errors import Rejected
 from verify.trusted.expr import Expr
 from verify.trusted.reals.constants import constant_form

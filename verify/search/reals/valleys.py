@@ -15,7 +15,7 @@ from random import Random
 from flint import arb, arb_mat
 
 from verify.search.reals.points import to_rational
-from verify.search.reals.work import Work
+from verify.search.work import Work
 from verify.trusted.errors import Rejected
 from verify.trusted.expr import ZERO, Expr, exp, num, rational_value
 from verify.trusted.reals.check import truth_at

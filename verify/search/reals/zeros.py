@@ -25,7 +25,7 @@ from verify.search.reals.points import (
     vanishes_at,
 )
 from verify.search.reals.spans import CLOSE, Span, Zero, coincide, merged
-from verify.search.reals.work import Work
+from verify.search.work import Work
 from verify.trusted.errors import Rejected
 from verify.trusted.reals.elementary import constant_signs, logarithm, power
 from verify.trusted.reals.forms import ONE, PI, Form, by_power, exponential, lift
