@@ -74,8 +74,9 @@ def test_a_users_report_leads_with_their_claims(command, claims_file, tmp_path):
     assert "losses.mine" in index
     assert "calibration" not in index
     assert "Concrete losses" not in index + page
-    assert "](built-in.md#calibration.convex)" in page
-    assert '<a id="calibration.convex">' in ours
+    used = re.findall(r"\]\(built-in.md#(calibration\.[\w-]+)\)", page)
+    assert used
+    assert all(f'<a id="{name}">' in ours for name in used)
 
 
 def test_a_graph_draws_one_arrow_through_lemmas(command, claims_file):

@@ -3,7 +3,7 @@
 import functools
 from typing import TYPE_CHECKING
 
-from theorems.declare.common import SECONDS, Expected, either_way
+from theorems.declare.common import SECONDS, Expected, either_way, explain
 from verify.claims.declare import state
 from verify.logic import Claim, Fact, Proof
 from verify.search.tactics.elementary import is_elementary, to_term
@@ -49,7 +49,7 @@ def multiclass_is_calibrated(
         if regions.verdict is not wanted or (proof := region.answer.proof) is None:
             found = "; ".join(f"{label} {text}".strip() for label, text in regions.rows())
             raise Rejected(f"the analysis of the loss gives: {found}")
-        p.note(region.answer.reason)
+        explain(p, region.answer.reason)
         if wanted:
             shown = at(proof, *map(variable, within.parameters))
             p.use(Fact(shown.formula, shown))

@@ -26,6 +26,11 @@ def theorem(id: str) -> Claim:
         raise InputError(f"no built-in claim has the id {id}; the nearest are {nearest}") from None
 
 
+def explain(p: Proof, reason: str) -> None:
+    """Set an analyser's reason beside the result."""
+    p.note(f"The reason: {reason.removesuffix('.')}.")
+
+
 def either_way(claim: Claim, expected: Expected, script: Callable[[bool, Proof], None]) -> Claim:
     """Give a claim a script that proves it when told True, and refutes it when told False."""
     if expected not in ("proved", "refuted"):

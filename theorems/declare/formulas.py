@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from theorems.declare.common import SECONDS, Expected, either_way, theorem
+from theorems.declare.common import SECONDS, Expected, either_way, explain, theorem
 from theorems.definitions import calibrated, loss, psi_at_least
 from verify.claims.declare import state
 from verify.logic import Claim, Fact, Proof, Term, lam
@@ -197,7 +197,7 @@ class _Script:
         regions, terms = self._regions, self.family.terms
         if regions.verdict is wanted:
             region = regions.holds if wanted else regions.fails
-            p.note(region.answer.reason)
+            explain(p, region.answer.reason)
             if not wanted:
                 self._counterexample(p, region.member or {})
             for fact in (throughout if wanted else at_member)(terms, region):
@@ -224,5 +224,5 @@ class _Script:
         applied = [rules.cite(name, theorem(name).statement) for name in decision.theorems]
         if not decision.holds:
             self._counterexample(p, member)
-        p.note(decision.reason or decision.statement)
+        explain(p, decision.reason or decision.statement)
         p.use(Fact(shown, rules.decide(shown, checked, *applied)))

@@ -2,7 +2,7 @@
 
 import functools
 
-from theorems.declare.common import SECONDS, Expected, either_way
+from theorems.declare.common import SECONDS, Expected, either_way, explain
 from verify.claims.declare import state
 from verify.logic import Claim, Fact, Proof
 from verify.read.conditions import read_where
@@ -62,7 +62,7 @@ def is_calibrated_for(
         if answer.holds is not wanted or answer.proof is None:
             raise Rejected(f"the analysis of the problem gives {answer}")
         if answer.reason:
-            p.note(answer.reason)
+            explain(p, answer.reason)
         if not wanted:
             p.counterexample()
         p.use(Fact(answer.proof.formula, answer.proof))

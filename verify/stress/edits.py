@@ -138,7 +138,8 @@ def _opened(node: Any) -> Any:
     if isinstance(node, str) and node.startswith(('["', "[[", '{"')):
         return {_TEXT: _opened(json.loads(node))}
     if isinstance(node, dict) and any(key.startswith("[") for key in node):
-        return {_TABLE: [[json.loads(key), value] for key, value in node.items()]}
+        rows = [[json.loads(k) if k.startswith("[") else k, value] for k, value in node.items()]
+        return {_TABLE: rows}
     return _mapped(list(node) if isinstance(node, tuple) else node, _opened)
 
 
@@ -147,7 +148,8 @@ def _closed(node: Any) -> Any:
         case {"$text": inner}:
             return _compact(_closed(inner))
         case {"$table": list(rows)}:
-            return {_compact(r[0]): r[1] for r in rows if isinstance(r, list) and len(r) == 2}
+            pairs = [row for row in rows if isinstance(row, list) and len(row) == 2]
+            return {key if isinstance(key, str) else _compact(key): value for key, value in pairs}
     return _mapped(node, _closed)
 
 

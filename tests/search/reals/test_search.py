@@ -119,7 +119,7 @@ def test_too_little_effort_gives_no_verdict():
 
 def test_proofs_are_the_same_in_every_run_and_need_no_sympy():
     code = (
-        "import sys; from verify.reals.api import prove;"
+        "import sys; from verify import prove;"
         "print(prove('log(1 - p + p*exp(h)) - p*h <= h^2/8', '0 <= p <= 1', timeout=600)"
         ".certificate['proof']); assert 'sympy' not in sys.modules"
     )

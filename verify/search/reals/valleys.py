@@ -84,8 +84,9 @@ def in_a_valley(
         return None
     gap = _Gap(statement, conditions, work)
     with precision(_BITS):
-        starts = [(gap(at), at) for at in _samples(names, [statement, *conditions])]
-        ranked = sorted((pair for pair in starts if pair[0] is not None), key=lambda pair: pair[0])
+        samples = _samples(names, [statement, *conditions])
+        starts = [(size, at) for at in samples if (size := gap(at)) is not None]
+        ranked = sorted(starts, key=lambda pair: pair[0])
         for _, start in ranked[: 4 * _STARTS : 4]:
             if (found := _descend(gap, start)) is not None:
                 return {name: to_rational(value) or Fraction(0) for name, value in found.items()}
@@ -161,7 +162,7 @@ def far_out(formula: Expr) -> dict[str, Expr] | None:
     names = sorted(formula.variables)
     towers = [exp(10**3), exp(10**6), *(exp(exp(k)) for k in (10, 25, 60))]
     for tower in towers if len(names) <= 3 else ():
-        values = [tower, -tower, 1 / tower, *(map(num, (1, Fraction(1, 2))) if names[1:] else ())]
+        values = [tower, -tower, 1 / tower, *((num(1), num(Fraction(1, 2))) if names[1:] else ())]
         for row in product(values, repeat=len(names)):
             point = dict(zip(names, row, strict=True))
             with precision(128):
