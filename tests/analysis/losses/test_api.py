@@ -246,3 +246,12 @@ VERDICTS = [
 def test_verdicts_survive_rescaling(loss, calibrated, height, speed, lift):
     rescaled = height * parse_loss(loss).substitute({"x": speed * var("x")}) + lift
     assert decide_calibration(read_loss(rescaled), Workspace(3000)).holds is calibrated
+
+
+def test_generalised_cross_entropy_has_its_closed_form_in_powers():
+    result = analyze_loss("(1 - (1 + exp(-x))**(-0.7))/0.7", timeout=300)
+    H = sympy.sympify(result.closed_forms.H)
+    assert not H.has(sympy.exp, sympy.log)
+    (eta,) = H.free_symbols
+    norm = (0.75 ** (10 / 3) + 0.25 ** (10 / 3)) ** 0.3
+    assert float(H.subs(eta, sympy.Rational(3, 4))) == pytest.approx((1 - norm) / 0.7)

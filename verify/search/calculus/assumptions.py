@@ -10,7 +10,7 @@ from typing import TypeAlias
 from verify.search import theory
 from verify.search.tactics import derived
 from verify.search.tactics.elementary import certified, is_elementary
-from verify.search.tactics.language import FALSE, all_of, implies
+from verify.search.tactics.language import FALSE, all_of, implies, lam
 from verify.trusted.errors import Rejected
 from verify.trusted.kernel import rules
 from verify.trusted.kernel.rules import Theorem
@@ -19,6 +19,7 @@ from verify.trusted.kernel.terms import BINDERS, BOOL, Term, TermLike, as_term, 
 EFFORT = 3_000
 """The work that the inequality prover may spend on one side condition."""
 _BRIEF = 200
+_HOLE = variable("hole·")
 Tactic: TypeAlias = Callable[["Assumptions", Term], Theorem]
 
 
@@ -171,6 +172,25 @@ def rewritten(theorem: Theorem, context: Term, equation: Theorem) -> Theorem:
     """From a = b and one of context(a) and context(b): the other."""
     link = rules.modus_ponens(rules.congruence(context, *equation.formula.args), equation)
     return rules.modus_ponens(link, theorem)
+
+
+def substituted(theorem: Theorem, equations: Sequence[Theorem]) -> Theorem:
+    """The theorem with each equation's right side put for its left."""
+    for equation in equations:
+        context = derived.replace(theorem.formula, equation.formula.args[0], _HOLE)
+        theorem = rewritten(theorem, lam(_HOLE, context), equation)
+    return theorem
+
+
+def by_substitution(
+    goal: Term, equations: Sequence[Theorem], prove: Callable[[Term], Theorem]
+) -> Theorem:
+    """⊢ the goal, which is proved with each equation's right side put for its left."""
+    if not equations:
+        return prove(goal)
+    old, new = equations[0].formula.args
+    context = lam(_HOLE, derived.replace(goal, old, _HOLE))
+    return rewritten(by_substitution(context(new), equations[1:], prove), context, equations[0])
 
 
 def schematic(goal: Term, *premises: Theorem, opaque: Sequence[Term]) -> Theorem:

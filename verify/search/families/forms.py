@@ -9,6 +9,7 @@ import numpy as np
 
 from verify.search.answer import Answer, settled
 from verify.search.calculus.assumptions import Assumptions, conjunction, schematic
+from verify.search.families.by_score import ByScore, Place
 from verify.search.families.family import SIDE_EFFORT, Family, Sample, at_least
 from verify.search.families.optima import Score, Trial, psi_by_rival, psi_throughout
 from verify.search.families.survey import Survey
@@ -43,30 +44,6 @@ class RiskBound:
 
 
 @dataclass(frozen=True)
-class _ByScore:
-    """H as a function of the best score. Its normal form is much shorter than that in η."""
-
-    H: Expr
-    link: Expr
-    at_eta: Expr
-    at_theta: Expr
-
-    def in_eta(self, family: Family, known: Assumptions) -> Theorem:
-        """The best score's risk is H at that score."""
-        eta, x = variable(family.eta), variable(family.margin)
-        identity = eq(family.risk(eta)(x), to_term(self.H))
-        general = known.prove(forall(x, identity, where=eq(to_term(self.link), eta)))
-        there = derived.specialise(general, to_term(self.at_eta))
-        return rules.modus_ponens(there, known.prove(there.formula.args[0]))
-
-    def in_theta(self, family: Family, known: Assumptions) -> Theorem:
-        """H is the same at the score in η and at the score in θ."""
-        old = lam(variable(family.eta), to_term(self.at_eta))((1 + variable(family.theta)) / 2)
-        new, H = to_term(self.at_theta), lam(variable(family.margin), to_term(self.H))
-        return rules.modus_ponens(rules.congruence(H, old, new), known.prove(eq(old, new)))
-
-
-@dataclass(frozen=True)
 class Optimum:
     """A best score and H for ½ < η < 1, and ψ for 0 < θ < 1 if one wrong score gives H⁻."""
 
@@ -75,7 +52,7 @@ class Optimum:
     rival: Expr = expr.ZERO
     psi: Expr | None = None
     bound: RiskBound | None = None
-    by_score: _ByScore | None = None
+    by_score: ByScore | None = None
 
     def prove(self, family: Family, known: Assumptions) -> Theorem:
         eta = variable(family.eta)
@@ -170,10 +147,11 @@ def _by_score(survey: Survey, optimum: Optimum) -> Iterator[Optimum]:
     x, link, evaluate = family.margin, score.link, Evaluation(signs).form
     H = readable(evaluate(link * family.loss + (1 - link) * family.at(-expr.var(x))), signs)
     at_theta = score.formula.substitute({family.eta: (1 + expr.var(family.theta)) / 2})
-    way, psi = _ByScore(H, link, score.formula, readable(evaluate(at_theta), signs)), None
+    scores = score.formula, readable(evaluate(at_theta), signs)
+    way, psi = ByScore(H, link, *(Place.of(H, x, at, signs) for at in scores)), None
     if optimum.psi is not None and optimum.rival == expr.ZERO and survey.at_zero is not None:
-        psi = readable(survey.at_zero) - H.substitute({x: way.at_theta})
-    yield Optimum(score, H.substitute({x: score.formula}), psi=psi, by_score=way)
+        psi = readable(survey.at_zero) - way.at_theta.formula(H, x)
+    yield Optimum(score, way.at_eta.formula(H, x), psi=psi, by_score=way)
 
 
 def _optimum(survey: Survey, sample: Sample, trial: Trial, risk: Form) -> Optimum:

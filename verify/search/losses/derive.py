@@ -98,9 +98,8 @@ def simpler(term: Expr, upper: Fraction | None = Fraction(1)) -> list[Expr]:
     import sympy
 
     value = _positive(term)
-    roots = [power for power in value.atoms(sympy.Pow) if power.exp.is_Rational]
-    if any(root.exp.q > 4 and _irrational_parts(root.base) for root in roots):
-        return [term]  # To factor it, SymPy would work in a field of high degree.
+    if has_deep_root(term):
+        return [term]
     forms = [value] if is_nested(term) else [sympy.expand(value), sympy.factor(value)]
     if _irrational_parts(value) or value.has(sympy.exp, sympy.tanh, sympy.cosh):
         forms += _with_complement(value) if upper == 1 else [sympy.factor(value.rewrite(sympy.exp))]
@@ -121,6 +120,15 @@ def simpler_constant(constant: Expr) -> Expr:
 def is_nested(term: Expr) -> bool:
     """Is a root or a logarithm left inside another? Multiplying out then only makes it longer."""
     return any(_irrational_parts(part.args[0]) for part in _irrational_parts(_positive(term)))
+
+
+@_sympy_may_fail()
+def has_deep_root(term: Expr) -> bool:
+    """Has it a root of high degree around another? Algebra on that is in a very large field."""
+    import sympy
+
+    roots = [power for power in _positive(term).atoms(sympy.Pow) if power.exp.is_Rational]
+    return any(root.exp.q > 4 and _irrational_parts(root.base) for root in roots)
 
 
 def _clutter(form: Expr) -> int:

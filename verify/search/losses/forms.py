@@ -179,7 +179,10 @@ def _finding(refiner: Refiner, optimal: list[_Part], wrong: list[_Part] | None) 
             root = _minimiser(part.piece, span.low, span.high)
             root = provably_simpler(refiner, root, conditions)
             right, left = (term.substitute({curve.name: root}) for term in part.piece.terms)
-            h = provably_simpler(refiner, ETA * right + (1 - ETA) * left, conditions)
+            h = ETA * right + (1 - ETA) * left
+            if derive.has_deep_root(h):
+                raise Rejected("the kernel's tactics write this H through the score")
+            h = provably_simpler(refiner, h, conditions)
             entry |= {"piece": curve.pieces.index(part.piece), "minimiser": to_json(root)}
         elif part.score is not None:
             mean, gain = _line(part.score, part.sign)

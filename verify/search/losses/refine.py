@@ -25,7 +25,7 @@ ROUNDING = fmpq(1, 2**200)
 _FARTHEST = 2**2048
 _NARROWEST = Fraction(1, 2**230)
 MOST_CELLS = 20_000
-_WORK_PER_CELL = 0.1
+_WORK_PER_CELL = 0.3
 
 
 def simplest(low: Fraction, high: Fraction) -> Fraction:

@@ -6,10 +6,10 @@ from functools import reduce
 from verify.read.code.numbers import evaluate
 from verify.read.code.simplifying import simplified
 from verify.search.answer import Answer, settled
-from verify.search.calculus.assumptions import Assumptions, conjunction
+from verify.search.calculus.assumptions import Assumptions, by_substitution, conjunction
 from verify.search.calculus.derivatives import derivative, slope
 from verify.search.proper import shapes
-from verify.search.proper.question import Question, by_substitution
+from verify.search.proper.question import Question
 from verify.search.proper.shapes import LOG_PARTITION, X, near_sample
 from verify.search.tactics import derived
 from verify.search.tactics.elementary import exp, log, to_term

@@ -1,22 +1,18 @@
 """A loss with its link, in the kernel's terms: the sigmoid of one score, or else the softmax."""
 
-from collections.abc import Sequence
 from functools import cached_property
 
-from verify.search.calculus.assumptions import rewritten
-from verify.search.tactics import derived
+from verify.search.calculus.assumptions import substituted
 from verify.search.tactics.elementary import exp
 from verify.search.tactics.language import eq, lam
 from verify.search.targets import steps
-from verify.search.targets.bridge import Bridge, Prover, Terms, weight_vector
+from verify.search.targets.bridge import Bridge, Terms, weight_vector
 from verify.search.targets.statements import SCORES
 from verify.search.targets.steps import INDEX
 from verify.search.theory import definition
 from verify.trusted.kernel import rules
 from verify.trusted.kernel.rules import Theorem
-from verify.trusted.kernel.terms import Term, variable
-
-_HOLE = variable("hole·")
+from verify.trusted.kernel.terms import Term
 
 
 class Question(Bridge):
@@ -68,20 +64,3 @@ class Question(Bridge):
         if self.has_one_score:
             return rules.decide(eq(stated, body.args[1 + k]), unfolded)
         return substituted(unfolded, [self.partition])
-
-
-def substituted(theorem: Theorem, equations: Sequence[Theorem]) -> Theorem:
-    """The theorem with each equation's right side put for its left."""
-    for equation in equations:
-        context = derived.replace(theorem.formula, equation.formula.args[0], _HOLE)
-        theorem = rewritten(theorem, lam(_HOLE, context), equation)
-    return theorem
-
-
-def by_substitution(goal: Term, equations: Sequence[Theorem], prove: Prover) -> Theorem:
-    """⊢ the goal, which is proved with each equation's right side put for its left."""
-    if not equations:
-        return prove(goal)
-    old, new = equations[0].formula.args
-    context = lam(_HOLE, derived.replace(goal, old, _HOLE))
-    return rewritten(by_substitution(context(new), equations[1:], prove), context, equations[0])

@@ -8,10 +8,16 @@ from dataclasses import dataclass
 from functools import partial
 
 from verify.search.answer import Answer, settled
-from verify.search.calculus.assumptions import Assumptions, relieved, rewritten
+from verify.search.calculus.assumptions import (
+    Assumptions,
+    by_substitution,
+    relieved,
+    rewritten,
+    substituted,
+)
 from verify.search.calculus.derivatives import derivative
 from verify.search.proper.maps import Equations, added
-from verify.search.proper.question import Question, by_substitution, substituted
+from verify.search.proper.question import Question
 from verify.search.proper.shapes import X
 from verify.search.tactics import derived
 from verify.search.tactics.elementary import to_term

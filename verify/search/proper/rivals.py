@@ -10,8 +10,8 @@ from typing import Any
 from verify.problem import Problem
 from verify.read.code.numbers import evaluate, precise
 from verify.search.answer import Answer, settled
-from verify.search.calculus.assumptions import Assumptions
-from verify.search.proper.question import Question, by_substitution, substituted
+from verify.search.calculus.assumptions import Assumptions, by_substitution, substituted
+from verify.search.proper.question import Question
 from verify.search.tactics import derived
 from verify.search.tactics.elementary import log, to_term
 from verify.search.tactics.language import eq, implies, lam
