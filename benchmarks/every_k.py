@@ -1,4 +1,4 @@
-"""The time and memory of `multiclass` on families: `python benchmarks/every_k.py`.
+"""The time and memory of `multiclass` on families: `python benchmarks/every_k.py [CORPUS]`.
 
 Each row is a whole command, start-up included. Its regions are compared with the row's label on a
 grid of members.
@@ -6,6 +6,7 @@ grid of members.
 
 import json
 import statistics
+import sys
 import tempfile
 from fractions import Fraction
 from itertools import product
@@ -24,7 +25,7 @@ COMMAND = """
 import contextlib, sys
 from verify.cli.main import main
 with open(sys.argv[1], "w") as file, contextlib.redirect_stdout(file):
-    main([*sys.argv[2:], "--json", "--timeout", "300"])
+    main([*sys.argv[2:], "--json"])
 """
 
 
@@ -48,7 +49,7 @@ def main() -> None:
     seconds = []
     with tempfile.TemporaryDirectory() as name:
         file = Path(name, "answer.json")
-        for row in map(json.loads, DATA.read_text("utf-8").splitlines()):
+        for row in map(json.loads, Path(*sys.argv[1:] or [DATA]).read_text("utf-8").splitlines()):
             flags = [f"--where={condition}" for condition in row["where"]]
             flags += [f"--classes={row['classes']}"] * bool(row["classes"])
             flags += ["--sum-to-zero"] * (row["constraint"] == "sum-to-zero")

@@ -249,9 +249,24 @@ def test_verdicts_survive_rescaling(loss, calibrated, height, speed, lift):
 
 
 def test_generalised_cross_entropy_has_its_closed_form_in_powers():
-    result = analyze_loss("(1 - (1 + exp(-x))**(-0.7))/0.7", timeout=300)
+    result = api.analyze_loss("(1 - (1 + exp(-x))**(-0.7))/0.7", timeout=300)
     H = sympy.sympify(result.closed_forms.H)
     assert not H.has(sympy.exp, sympy.log)
     (eta,) = H.free_symbols
     norm = (0.75 ** (10 / 3) + 0.25 ** (10 / 3)) ** 0.3
     assert float(H.subs(eta, sympy.Rational(3, 4))) == pytest.approx((1 - norm) / 0.7)
+
+
+@pytest.mark.parametrize(
+    ("loss", "lipschitz", "smooth"),
+    [
+        ("Max(exp(-x), 2 - x)", False, False),  # as exp(-x) grows ever steeper
+        ("Max(1/(1 + exp(x)), 2 - x) + (1 if x < 0 else 0)", False, False),
+        ("Max(1/(1 + exp(x)), 2 - x) + Abs(x)", None, False),
+        ("Max(1/(1 + exp(x)), 2 - x)", None, None),
+    ],
+)
+def test_a_break_with_no_closed_form_does_not_hide_what_happens_elsewhere(loss, lipschitz, smooth):
+    said = api.analyze_loss(loss, **PATIENT).to_json()
+    found = [said[key] and said[key]["exists"] for key in ("lipschitz", "smoothness")]
+    assert found == [lipschitz, smooth]

@@ -40,7 +40,7 @@ Numbers: TypeAlias = Number | Iterable[Number]
 
 # The share of the time limit for a question that needs a search of its own.
 _SIDE_SHARE = 1 / 10
-# The work that a side question may do, within the usual time limit. A longer limit allows more.
+# Each side question ends after this much work, so its answer does not depend on the machine.
 _SIDE_WORK = 3_000
 
 
@@ -222,15 +222,14 @@ def _points(name: str, given: Numbers, most: int | None) -> dict[Number, Fractio
 
 
 def _side_questions(session: LossSearch) -> None:
-    work = _SIDE_WORK * max(1, session.workspace.timeout / 30)
-    ask = partial(session.establish, share=1 / 4, work=work)
+    ask = partial(session.establish, share=1 / 4, work=_SIDE_WORK)
     ask("breaks", lambda _: [{"rule": "joints"}])
     ask("symmetric", find_symmetry)
     ask("forms", find_forms)
     if session.known("calibrated"):
         rate = ask("rate", find_rate)
         if session.known("convex") and not (rate and rate.value.best):
-            ask("rate", find_best_rate, work=work / 2)
+            ask("rate", find_best_rate, work=_SIDE_WORK / 2)
     ask("probabilities", find_probabilities)
     if session.known("probabilities"):
         ask("link", find_link)

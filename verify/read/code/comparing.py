@@ -5,7 +5,9 @@ scores floats overflow or round, and a difference is only reported.
 """
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -14,7 +16,9 @@ from verify.read.code.batches import Batch, score_names
 from verify.read.code.calling import ONE_SCORE, Floats, Loss, Tracer, encoded
 from verify.read.code.numbers import evaluate, precise
 from verify.read.code.source import Refusal
-from verify.trusted.expr import Expr
+from verify.trusted.errors import Rejected
+from verify.trusted.expr import Expr, num
+from verify.trusted.reals.check import truth_at
 
 _MODERATE = (0.0, 0.01, 0.5, 1.0, 1.0, 2.0, 3.0)
 _EXTREME = (6.0, 12.0, 30.0, 120.0, 1e4)
@@ -74,14 +78,21 @@ class _Comparer:
     def expected(self, values: list[Any]) -> Floats:
         return np.array([sum(values)] if self.batch.is_reduced else values, dtype=float)
 
-    def require_defined(self, scores: Floats, values: list[Any]) -> None:
-        for row, value in zip(scores, values, strict=True):
-            if precise.isnan(value):
-                raise Refusal(
-                    f"the loss is undefined at the scores {_shown(np.asarray(row))}. If it takes"
-                    " probabilities, apply a softmax or a sigmoid first",
-                    self.loss.line,
-                )
+    def can_compare(self, scores: Floats, values: list[Any]) -> bool:
+        """False if 80 digits are too few here, as for log(1 - softmax) far out."""
+        for formula, row, value in zip(self.formulas, scores, values, strict=True):
+            point = {
+                name: num(Fraction(score))
+                for name, score in zip(self.names, np.ravel(row), strict=True)
+            }
+            with suppress(Rejected):
+                if precise.isnan(value) and truth_at(formula <= formula, point) is None:
+                    raise Refusal(
+                        f"the loss is undefined at the scores {_shown(np.asarray(row))}. If it"
+                        " takes probabilities, apply a softmax or a sigmoid first",
+                        self.loss.line,
+                    )
+        return not any(map(precise.isnan, values))
 
     def require_gradient(self, scores: Floats, values: list[Any], gradient: Floats) -> None:
         move = self.random.choice([-1.0, 1.0], scores.shape) * self.random.uniform(
@@ -110,7 +121,8 @@ def compare(
     for scale in (*_MODERATE, *_EXTREME):
         scores = comparer.draw(scale)
         values = comparer.values(scores)
-        comparer.require_defined(scores, values)
+        if not comparer.can_compare(scores, values):
+            continue
         value, gradient = run(scores)
         ours, theirs = comparer.expected(values), comparer.returned(value)
         if _close(ours, theirs, 1e-2 * max(1.0, scale)):

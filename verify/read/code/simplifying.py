@@ -276,7 +276,7 @@ def _has_switch(formula: Expr) -> bool:
 @lru_cache(maxsize=10_000)
 def _without_idle_switches(value: Sum) -> Sum:
     """Drop a distinction of cases that all give the same, as in a stable softplus or sigmoid."""
-    if len(value.terms) < 2:
+    if len(value.terms) < 2 and all(atom.kind != "log" for atom in value.atoms):
         return value
     for switch in _switches(value.formula):
         found = _on_side(value.formula, switch, 1)

@@ -29,7 +29,9 @@ def mixture(family: Family, shape: Shape, survey: Survey) -> Iterator[Argument]:
 
 def _gentle(part: Term, survey: Survey) -> Step | None:
     values = {"g": part, "dg": slopes(part)}
-    widths = [survey.simple(scale * slopes(part)(0) ** 2 + scale) for scale in (1, 10)]
+    square = slopes(part)(0) ** 2
+    # The first keeps a scale of the scores as a plain factor, which the prover removes.
+    widths = list(map(survey.simple, (4 * square, square + 1, 10 * square + 10)))
     return choose("multiclass.convex-gentle", survey, values) or choose(
         "multiclass.curved-gentle", survey, values, ({"c": c} for c in widths)
     )

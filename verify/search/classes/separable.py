@@ -61,6 +61,11 @@ def _growth(
     part: Term, marks: list[Term], survey: Survey, side: int, start: str, rate: str
 ) -> Iterator[dict[str, TermLike]]:
     """Points beyond which the part may grow at least linearly, with the rate."""
+    steepest = survey.limit(slopes(part), side)
+    if steepest is not None and survey.holds(side * steepest > 0):
+        offset = survey.limit(lam(X, part(X) - steepest * X), side)
+        if offset is not None and not is_polynomial(part(X), "/"):
+            yield {start: survey.simple(-offset / steepest), rate: survey.simple(side * steepest)}
     beyond = [survey.simple(mark + side) for mark in marks]
     for point in [Q(0), *sorted(beyond, key=lambda point: -side * survey.sample(point)), Q(side)]:
         rates = [side * survey.slope(part, point, side), survey.at(part, point) / 2]

@@ -3,6 +3,7 @@ and derivatives, which are first tried on one member and then proved for many.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 
@@ -15,7 +16,7 @@ from verify.search.calculus.assumptions import (
     schematic,
 )
 from verify.search.calculus.derivatives import derivative
-from verify.search.calculus.shapes import first
+from verify.search.calculus.shapes import along, first
 from verify.search.classes.family import Family, inequality, is_polynomial, put
 from verify.search.classes.landmarks import Survey, slopes
 from verify.search.tactics import derived
@@ -121,6 +122,8 @@ def _prove(survey: Survey, known: Assumptions, goal: Term) -> Theorem:
     prove = partial(_prove, survey)
     if goal.op == "forall" and (falls := _falling(survey, known, goal)):
         return falls
+    if goal.op == "forall" and (bounded := _by_taylor(known, goal)):
+        return bounded
     if goal.op in ("forall", "implies"):
         return known.introducing(goal, prove)
     if goal.op == "and":
@@ -171,6 +174,18 @@ def _at_a_power(survey: Survey, known: Assumptions, goal: Term) -> Theorem:
     for side in (point < kink, point > kink):
         cases.append(rules.discharge(side, derivative(known.assuming(side), part, point, slope)))
     return schematic(goal, *cases, opaque=[goal, kink])
+
+
+def _by_taylor(known: Assumptions, goal: Term) -> Theorem | None:
+    """That a curve lies below a parabola at each point, from its second derivative."""
+    s, w = variable("s·"), variable("w·")
+    body = body_at(goal, s)
+    body = body_at(body, w) if body.op == "forall" else body
+    if body.op != "<=" or (s - w) ** 2 not in subterms(body) or is_polynomial(body.args[0], "/"):
+        return None
+    with suppress(Rejected):
+        return for_all([s, w], along(known, body, s, w))
+    return None
 
 
 def _falling(survey: Survey, known: Assumptions, goal: Term) -> Theorem | None:

@@ -144,7 +144,7 @@ def find_modulus(refiner: Refiner, order: int) -> Iterator[Finding]:
     yield {"rule": "peak", "peak": None, "bound": None}  # Enough at a jump, or a kink.
     peaks: list[tuple[Q, bool, list[Any]]] = []
     for index, piece in enumerate(refiner.curve.pieces):
-        for side, term in enumerate(derivatives(piece, order)):
+        for side, term in enumerate(derivatives(piece, order) if piece.smooth else ()):
             for end in (START, END):
                 value = piece.limit(term, end)
                 if isinstance(value, float):
@@ -155,6 +155,7 @@ def find_modulus(refiner: Refiner, order: int) -> Iterator[Finding]:
                 size, point = _interior_peak(piece, term)
                 # Within rounding, an end wins over a point beside it.
                 peaks.append((size - size / 10**40, False, [index, side, str(point)]))
+    refiner.curve.require_smooth()
     size, at_end, peak = max(peaks, key=lambda entry: entry[0])
     if at_end:
         yield {"rule": "peak", "peak": peak, "bound": None}

@@ -209,7 +209,10 @@ def modulus(
     curve, order = ledger.curve, {"lipschitz": 1, "smoothness": 2}[kind]
     name = "φ" if order == 1 else "φ′"
     none = f"{name} has no Lipschitz constant"
-    for joint in junctions(curve):
+    for number, sign in junction_names(curve):
+        if not (curve.pieces[number].smooth and curve.pieces[max(0, number - 1)].smooth):
+            continue
+        joint = junction(curve, number, sign)
         if joint.jumps or (order == 2 and joint.bends):
             cause = "jumps" if joint.jumps else "has a kink"
             return LossFact(Constant(math.inf, math.inf), none, f"φ {cause} at {joint.at}")
@@ -227,6 +230,7 @@ def modulus(
         curve.lemmas.require(apply("eq", term, term), piece.conditions)
         unbounded = "φ′" if order == 1 else "φ″"
         return LossFact(Constant(math.inf, math.inf), none, f"{unbounded} is unbounded")
+    curve.require_smooth()
     low = tidy(low if compare(low, ZERO) >= 0 else -low)
     high = low if bound is None else bound
     for piece in curve.pieces:
