@@ -9,6 +9,9 @@ from verify.read.code.source import load
 
 DATA = Path(__file__).parents[2] / "data"
 ROWS = [json.loads(line) for line in (DATA / "code.jsonl").read_text("utf-8").splitlines()]
+MORE = map(json.loads, (DATA / "code_more.jsonl").read_text("utf-8").splitlines())
+# One cancels to 0 in 80 digits far out, and the other hides its kinks in one logarithm.
+ROWS += [row for row in MORE if row["id"] in ("torch-complementary", "torch-softplus-margin")]
 
 
 @pytest.mark.parametrize("row", ROWS, ids=lambda row: row["id"])

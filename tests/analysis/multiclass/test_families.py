@@ -24,6 +24,9 @@ QUICK = [
     "one-vs-all-exponential",
     "least-squares",
     "exponential-own-score",
+    "one-vs-all-shifted",
+    "pairwise-sigmoid",
+    "rescaled-squares",
 ]
 VALUES = [Fraction(n, 6) for n in range(-12, 13)]
 CE = "log(Sum(exp(f[j]), j)) - f[y]"

@@ -261,6 +261,64 @@ def one_versus_all(p: Proof) -> None:
             p.use(costly(f))
 
 
+_too_high = (c > 0) & forall(w, (h(w) >= h(s) + c) & (u(w) >= u(s)), where=w >= high)
+_too_low = (d > 0) & forall(w, (u(w) >= u(r) + d) & (h(w) >= h(r)), where=w <= low)
+
+
+@claim(
+    "multiclass.one-versus-all-banded",
+    given=[
+        *classes,
+        signs(everywhere),
+        low <= high,
+        _too_high,
+        _too_low,
+        breaks_ties(between(low, w, high)),
+        well_shaped(everywhere),
+    ],
+    then=succeeds(unconstrained, OVA),
+    source=SOURCE,
+)
+def banded(p: Proof) -> None:
+    """u′ < h′ is needed only from L to T, if one score beats all those above T, and one beats all
+    those below L.
+    """
+    _begin(p, unconstrained, everywhere)
+    with p.proving(argmax_calibrated(K, unconstrained, OVA), fix=[q, b]):
+        p.obtain(a, likelier_label())
+        p.use(simplex_entry())
+        p.use(simplex_entry(a=b))
+        p.have(q(a) * d > 0, by=p.times(q(a), d))
+        costly = p.obtain(delta, wrong_order(C=unconstrained, I=everywhere))
+        gap = minimum(delta, c / 2, q(a) * d)
+        p.take(gap)
+        with p.proving(_wrong_top(unconstrained, gap)):
+            p.have(f(a) <= f(b), by=argmax)
+            with p.case(f(b) >= high):
+                others, own = p.use(p.at(_too_high.args[1], f(b))).formula.args
+                shares = [p.times(q(b), own), p.times(1 - q(b), others), p.times(HALF - q(b), c)]
+                p.have(cost(q(b), f(b)) >= cost(q(b), s) + c / 2, by=shares)
+                p.use(separable_move(C=unconstrained, s=f(a), t=s))
+            with p.case(f(a) <= low):
+                own, others = p.use(p.at(_too_low.args[1], f(a))).formula.args
+                shares = [p.times(q(a), own), p.times(1 - q(a), others)]
+                p.have(cost(q(a), f(a)) >= cost(q(a), r) + q(a) * d, by=shares)
+                p.use(separable_move(C=unconstrained, s=r, t=f(b)))
+            p.show(by=costly(f))
+
+
+banded.examples.append(
+    {
+        "K": 3,
+        "u": lam(t, (t - 1) ** 2),
+        "h": lam(t, t**2),
+        "du": lam(t, 2 * t - 2),
+        "dh": lam(t, 2 * t),
+        **{"L": -1, "r": 0, "d": 3, "T": 2, "s": 1, "c": 3},
+    }
+)
+
+
 @claim(
     "multiclass.sum-to-zero-differentiable",
     given=[*classes, signs(everywhere), _rises, breaks_ties(w >= 0), well_shaped(everywhere)],

@@ -44,7 +44,14 @@ def _calibrating(family: Family, shape: Shape, survey: Survey) -> Iterator[Argum
         steps = [lambda: choose("multiclass.probabilities-differentiable", survey, parts, lowest)]
     elif shape.scores == "free":
         growth = _growth(h, marks, survey, 1, "T", "c"), _growth(u, marks, survey, -1, "L", "d")
-        steps = [lambda: choose("multiclass.one-versus-all-differentiable", survey, parts, *growth)]
+        band = _band(u, h, survey, 1, "T", "s", "c"), _band(h, u, survey, -1, "L", "r", "d")
+        steps = [
+            lambda: choose("multiclass.one-versus-all-differentiable", survey, parts, *growth),
+            lambda: choose("multiclass.one-versus-all-banded", survey, parts, *band),
+        ]
+        # The first needs u′ < h′ far out too, where a weight may turn the order for some members.
+        if survey.turns(u) and survey.turns(h) and not kinks:
+            steps.reverse()
     else:
         rises, limits = _growth(h, marks, survey, 1, "T", "c"), _limits(family, h, kinks, survey)
         steps = [
@@ -72,6 +79,19 @@ def _growth(
         # The tangent serves a convex part, but a curved one may lie below it.
         for slope in rates if is_polynomial(part(X), "/") else rates[::-1]:
             yield {start: point, rate: survey.simple(slope)}
+
+
+def _band(
+    part: Term, other: Term, survey: Survey, side: int, *names: str
+) -> Iterator[dict[str, TermLike]]:
+    """A point just beyond the least of one part, at which it is still less steep than the other."""
+    for least in survey.turns(part):
+        steep, bend = (survey.slope(g, least, side) for g in (other, slopes(part)))
+        if survey.holds((side * steep > 0) & (bend > 0)):
+            end = survey.simple(least + steep / (2 * bend))
+            # The tangent bounds what a convex part gains on the way.
+            gain = survey.simple(steep * steep / (2 * bend))
+            yield dict(zip(names, (end, least, gain), strict=True))
 
 
 def _limits(
