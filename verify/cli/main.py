@@ -13,6 +13,7 @@ from typing import Any, NoReturn
 
 from verify import __version__
 from verify.cli.common import BAD_INPUT, HOLDS, INTERRUPTED, UNDECIDED, print_json
+from verify.memory import economise
 from verify.trusted.errors import InputError
 
 COMMANDS = {
@@ -50,12 +51,13 @@ class _Parser(argparse.ArgumentParser):
 
 def script() -> int:
     """The command line of a process that is all ours."""
-    # Terms hold no cycles, and looking for some at the default rate costs a tenth of a run.
-    gc.set_threshold(50_000)
+    economise()
     if sys.stderr is None:  # It is closed, and the next file to be opened would take its place.
         os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
         sys.stderr = io.TextIOWrapper(io.FileIO(2, "w"), "utf-8")
-    return main()
+    code = main()
+    gc.freeze()  # Or Python searches all that was built for garbage once more, as it exits.
+    return code
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -3,7 +3,6 @@
 The standard pools cannot stop one task, and break as a whole when one worker is killed.
 """
 
-import ctypes
 import gc
 import multiprocessing
 import os
@@ -17,12 +16,13 @@ from dataclasses import dataclass
 from multiprocessing.connection import Connection, wait
 from typing import Any, Generic, Self, TypeVar
 
+from verify.memory import economise
+
 Answer = TypeVar("Answer")
 
 # A forked worker starts with the claims already imported. Elsewhere than Linux, fork is unsafe.
 START_METHOD = "fork" if sys.platform == "linux" else "spawn"
 _LONGEST_START = 300
-_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # from glibc's malloc.h
 
 
 @dataclass(frozen=True)
@@ -150,23 +150,15 @@ def _serve(work: Callable[[str], object], prepare: Callable[[], object], pipe: C
     sys.stdout = sys.stderr
     for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
         os.environ.setdefault(variable, "1")
-    _economise()
+    # What was imported before the fork lives for ever, and need not be searched for garbage.
+    gc.freeze()
+    economise()
     threading.Thread(target=_die_with_parent, daemon=True).start()
     with suppress(EOFError, BrokenPipeError):
         prepare()
         pipe.send(None)
         while True:
             pipe.send(work(pipe.recv()))
-
-
-def _economise() -> None:
-    # What was imported before the fork lives for ever, and need not be searched for garbage.
-    gc.freeze()
-    # Each solver call takes megabytes and frees them. By default glibc hands them back to the
-    # system every time, and faulting them in again costs a third of a typical proof's time.
-    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
-        mallopt(_M_TRIM_THRESHOLD, 128 * 2**20)
-        mallopt(_M_MMAP_THRESHOLD, 32 * 2**20)
 
 
 def _die_with_parent() -> None:

@@ -4,6 +4,7 @@ import functools
 import importlib
 import re
 from collections.abc import Iterator
+from itertools import chain
 from types import ModuleType
 
 from verify.folders import THEOREMS
@@ -18,7 +19,7 @@ ATTRIBUTE = "__claims__"
 @functools.cache
 def theorem(id: str) -> Citable:
     """The built-in claim or foundation with this id. Raises KeyError if there is none."""
-    for module in _modules(rf'\(\s*"{re.escape(id)}",'):
+    for module in _modules("", id):
         claims: list[Citable] = getattr(module, ATTRIBUTE, [])
         if found := [claim for claim in claims if claim.id == id]:
             return found[0]
@@ -28,18 +29,22 @@ def theorem(id: str) -> Citable:
 @functools.cache
 def definition(name: str) -> Term:
     """The built-in notion with this name. Raises KeyError if there is none."""
-    for module in _modules(rf'(define|primitive)\(\s*"{re.escape(name)}",'):
+    for module in _modules("(define|primitive)", name):
         for value in vars(module).values():
             if isinstance(value, Term) and value in DEFINITIONS and value.name == name:
                 return value
     raise KeyError(name)
 
 
-def _modules(pattern: str) -> Iterator[ModuleType]:
-    """Those whose text has the pattern, and then the rest, since a name may be computed."""
-    declares = re.compile(pattern)
-    for name in sorted(_sources(), key=lambda name: not declares.search(_sources()[name])):
-        yield importlib.import_module(name)
+def _modules(declarer: str, name: str) -> Iterator[ModuleType]:
+    """Those whose text declares the name, and then all, since a name may be computed."""
+    declares = re.compile(rf'{declarer}\(\s*"{re.escape(name)}",')
+    likely = (
+        module
+        for module, text in _sources().items()
+        if f'"{name}"' in text and declares.search(text)
+    )
+    yield from map(importlib.import_module, chain(likely, _sources()))
 
 
 @functools.cache
