@@ -7,28 +7,8 @@ from theorems.analysis.strict_convexity import exp_derivative
 from theorems.analysis.tangents import derivative_from_remainder
 from theorems.calculus.rules import composition_rule, constant, identity, locally, product_rule
 from theorems.symbols import a, b, g, h, s, t, u
-from verify.logic import (
-    Proof,
-    Q,
-    Term,
-    atan,
-    calculus,
-    cos,
-    cosh,
-    eq,
-    erf,
-    exp,
-    forall,
-    lam,
-    lemma,
-    log,
-    pi,
-    power,
-    sin,
-    sinh,
-    sqrt,
-    tanh,
-)
+from verify.logic import Proof, Q, Term, atan, calculus, cos, cosh, eq, erf, exp, forall, lam, lemma
+from verify.logic import log, pi, power, sin, sinh, sqrt, tanh
 
 
 def _by_remainder(p: Proof, bend: Term, reach: Term, *domain: Term) -> None:

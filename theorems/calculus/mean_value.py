@@ -8,18 +8,8 @@ from theorems.analysis.notions import continuous_on, convex, has_derivative
 from theorems.analysis.tangents import convex_from_tangents, tangent_slopes
 from theorems.calculus.rules import identity, negation_rule
 from theorems.symbols import a, b, c, d, delta, epsilon, g, h, m, r, s, t, u
-from verify.logic import (
-    Proof,
-    all_of,
-    between,
-    eq,
-    exists,
-    forall,
-    lam,
-    lemma,
-    minimum,
-    strictly_between,
-)
+from verify.logic import Proof, all_of, between, eq, exists, forall, lam, lemma, minimum
+from verify.logic import strictly_between
 
 _differentiable = forall(t, has_derivative(g, t, h(t)), where=between(a, t, b))
 _inside = strictly_between(a, t, b)

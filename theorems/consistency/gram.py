@@ -2,34 +2,12 @@
 
 from theorems.analysis.euclidean import dot, termwise, u, v, z
 from theorems.analysis.notions import indicator, natural
-from theorems.analysis.sums import (
-    VECTOR,
-    each,
-    induction_up_to,
-    label,
-    last_label,
-    no_label,
-    sum_single,
-    total,
-)
+from theorems.analysis.sums import VECTOR, each, induction_up_to, label, last_label, no_label
+from theorems.analysis.sums import sum_single, total
 from theorems.sources import dhillon
 from theorems.symbols import c, i, k, m, n
-from verify.logic import (
-    REAL,
-    Proof,
-    Term,
-    claim,
-    define,
-    eq,
-    exists,
-    forall,
-    function,
-    implies,
-    lam,
-    lemma,
-    ne,
-    variables,
-)
+from verify.logic import REAL, Proof, Term, claim, define, eq, exists, forall, function, implies
+from verify.logic import lam, lemma, ne, variables
 
 SOURCE = dhillon("§2, §3")
 (K,) = variables("K", function(REAL, VECTOR))  # K(i, k): the kernel at the points i and k

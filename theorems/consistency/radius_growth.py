@@ -2,15 +2,8 @@
 
 from theorems.analysis import naturals
 from theorems.analysis.derivatives import chain_rule, derivative_quadratic, derivative_unique
-from theorems.analysis.elementary import (
-    exp_increasing,
-    exp_log,
-    exp_positive,
-    exp_sum,
-    exp_tangent,
-    exp_zero,
-    square_root,
-)
+from theorems.analysis.elementary import exp_increasing, exp_log, exp_positive, exp_sum, exp_tangent
+from theorems.analysis.elementary import exp_zero, square_root
 from theorems.analysis.notions import has_derivative, tends_to
 from theorems.analysis.powers import power_exp
 from theorems.analysis.strict_convexity import exp_derivative
@@ -18,24 +11,8 @@ from theorems.losses.logistic import logistic_derivative, logistic_slope
 from theorems.losses.named import logistic
 from theorems.sources import LUGOSI_VAYATIS, dhillon, several
 from theorems.symbols import HALF, a, b, c, epsilon, g, h, m, n, r, s, t, u
-from verify.logic import (
-    Proof,
-    Term,
-    between,
-    eq,
-    exp,
-    forall,
-    iff,
-    implies,
-    lam,
-    lemma,
-    log,
-    maximum,
-    power,
-    sqrt,
-    together,
-    variables,
-)
+from verify.logic import Proof, Term, between, eq, exp, forall, iff, implies, lam, lemma, log
+from verify.logic import maximum, power, sqrt, together, variables
 from verify.search.tactics.hints import Hint
 
 SOURCE = several(dhillon("§3.2, (17)–(19)"), LUGOSI_VAYATIS)

@@ -3,25 +3,12 @@
 from theorems.analysis.notions import convex
 from theorems.analysis.tangents import convex_from_tangents, tangent_slopes
 from theorems.definitions import joint_mean, loss, y
-from theorems.errata.variance import (
-    CONSTANTS,
-    LAW_OF_X,
-    TOSS,
-    ZERO_SCORE,
-    constants_convex,
-    moment,
-    zero_is_best,
-)
+from theorems.errata.variance import CONSTANTS, LAW_OF_X, TOSS, ZERO_SCORE, constants_convex, moment
+from theorems.errata.variance import zero_is_best
 from theorems.foundations import constant_mean
 from theorems.oracle.selection import G
-from theorems.oracle.variance import (
-    B,
-    lipschitz_problem,
-    lipschitz_within,
-    mean_change,
-    mean_squared_change,
-    variance_condition,
-)
+from theorems.oracle.variance import B, lipschitz_problem, lipschitz_within, mean_change
+from theorems.oracle.variance import mean_squared_change, variance_condition
 from theorems.sources import bartlett
 from theorems.symbols import HALF, alpha, c, delta, epsilon, f, g, phi, s, t, u, x
 from verify.logic import Proof, all_of, define, eq, exists, forall, lam, lemma, refutation

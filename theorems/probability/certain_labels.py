@@ -13,29 +13,13 @@ from theorems.definitions import minimiser
 from theorems.foundations import monotone_measurable
 from theorems.probability.bregman import bregman_mean
 from theorems.probability.existence import least_optimal
-from theorems.probability.link import (
-    inner_invertible,
-    link_inverts,
-    link_monotone,
-    optimal_f,
-    reached,
-)
+from theorems.probability.link import inner_invertible, link_inverts, link_monotone, optimal_f
+from theorems.probability.link import reached
 from theorems.probability.notions import SOURCE, eta1, invertible, left, link, right, setting
 from theorems.probability.optimality import falling, first_order, mirror
 from theorems.symbols import P, a, b, eta, eta_X, f, phi, s, t, x
-from verify.logic import (
-    Proof,
-    eq,
-    exists,
-    forall,
-    implies,
-    lam,
-    lemma,
-    maximum,
-    ne,
-    strictly_between,
-    together,
-)
+from verify.logic import Proof, eq, exists, forall, implies, lam, lemma, maximum, ne
+from verify.logic import strictly_between, together
 
 
 @lemma(

@@ -6,56 +6,17 @@ inequality. `slopes` reduces that to the derivatives of g and h.
 
 from theorems.analysis.derivatives import derivative_linear
 from theorems.analysis.notions import A, has_derivative, natural
-from theorems.analysis.sums import (
-    K,
-    each,
-    small_sums,
-    sum_linear,
-    sum_nonnegative,
-    sum_term,
-    total,
-)
+from theorems.analysis.sums import K, each, small_sums, sum_linear, sum_nonnegative, sum_term, total
 from theorems.calculus.mean_value import mean_value
 from theorems.multiclass.definitions import C, Psi, f, inner, q, simplex
 from theorems.multiclass.families.notions import partition, softmax
-from theorems.proper.links import (
-    gives,
-    log_odds,
-    log_scores,
-    sigmoid_scores,
-    softmax_inside,
-    softmax_of_logarithms,
-    two_labels,
-)
-from theorems.proper.notions import (
-    best_scores,
-    elicits,
-    full_support,
-    link,
-    proper_loss,
-    sigmoid_link,
-    w,
-)
+from theorems.proper.links import gives, log_odds, log_scores, sigmoid_scores, softmax_inside
+from theorems.proper.links import softmax_of_logarithms, two_labels
+from theorems.proper.notions import best_scores, elicits, full_support, link, proper_loss
+from theorems.proper.notions import sigmoid_link, w
 from theorems.symbols import a, b, c, g, h, j, k, r, s, t
-from verify.logic import (
-    if_else,
-    TRUE,
-    Proof,
-    Term,
-    between,
-    claim,
-    eq,
-    exists,
-    exp,
-    forall,
-    functions,
-    implies,
-    lam,
-    lemma,
-    log,
-    ne,
-    strictly_between,
-)
+from verify.logic import if_else, TRUE, Proof, Term, between, claim, eq, exists, exp, forall
+from verify.logic import functions, implies, lam, lemma, log, ne, strictly_between
 
 slope, R = functions("slope R")
 (f0,) = functions("f0")

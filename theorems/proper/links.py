@@ -4,37 +4,14 @@
 from theorems.analysis import naturals
 from theorems.analysis.elementary import exp_positive, log_of
 from theorems.analysis.notions import natural
-from theorems.analysis.sums import (
-    K,
-    each,
-    label,
-    small_labels,
-    small_sums,
-    sum_linear,
-    sum_pair,
-    sum_term,
-    total,
-)
+from theorems.analysis.sums import K, each, label, small_labels, small_sums, sum_linear, sum_pair
+from theorems.analysis.sums import sum_term, total
 from theorems.multiclass.definitions import C, Psi, f, inner, q, simplex, v
 from theorems.multiclass.families.notions import partition, softmax
 from theorems.proper.notions import best_scores, full_support, link, proper_loss, sigmoid_link
 from theorems.symbols import a, c, j, k, s
-from verify.logic import (
-    Proof,
-    Term,
-    claim,
-    eq,
-    exists,
-    exp,
-    forall,
-    if_else,
-    iff,
-    lam,
-    lemma,
-    log,
-    ne,
-    strictly_between,
-)
+from verify.logic import Proof, Term, claim, eq, exists, exp, forall, if_else, iff, lam, lemma, log
+from verify.logic import ne, strictly_between
 
 powers = lam(k, exp(f(k)))
 

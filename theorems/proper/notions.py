@@ -8,18 +8,8 @@ from theorems.analysis.notions import A
 from theorems.analysis.sums import VECTOR, K, each
 from theorems.multiclass.definitions import C, Psi, f, inner, q, simplex, v
 from theorems.symbols import g, h, k, s, t
-from verify.logic import (
-    define,
-    eq,
-    exists,
-    exp,
-    forall,
-    function,
-    functions,
-    if_else,
-    ne,
-    variables,
-)
+from verify.logic import define, eq, exists, exp, forall, function, functions, if_else, ne
+from verify.logic import variables
 
 link, T = variables("link T", function(VECTOR, VECTOR))
 (w,) = functions("w")

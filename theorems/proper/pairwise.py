@@ -2,45 +2,16 @@
 
 from theorems.analysis import naturals
 from theorems.analysis.notions import natural
-from theorems.analysis.sums import (
-    VECTOR,
-    K,
-    each,
-    induction_up_to,
-    label,
-    sum_constant,
-    sum_empty,
-    sum_equal,
-    sum_linear,
-    sum_nonnegative,
-    sum_step,
-    sum_term,
-    total,
-)
+from theorems.analysis.sums import VECTOR, K, each, induction_up_to, label, sum_constant, sum_empty
+from theorems.analysis.sums import sum_equal, sum_linear, sum_nonnegative, sum_step, sum_term, total
 from theorems.multiclass.definitions import C, Psi, f, inner, q, simplex
 from theorems.multiclass.families.notions import softmax
 from theorems.proper.gibbs import divergence, f0, least_at, reals, risk
 from theorems.proper.links import gives, log_scores, softmax_of_logarithms
 from theorems.proper.notions import elicits, full_support, proper_loss
 from theorems.symbols import a, b, c, i, j, k, n, phi, r, s
-from verify.logic import (
-    REAL,
-    Proof,
-    Q,
-    Term,
-    claim,
-    eq,
-    exists,
-    exp,
-    forall,
-    function,
-    implies,
-    lam,
-    lemma,
-    log,
-    ne,
-    variables,
-)
+from verify.logic import REAL, Proof, Q, Term, claim, eq, exists, exp, forall, function, implies
+from verify.logic import lam, lemma, log, ne, variables
 
 (G,) = variables("G", function(REAL, VECTOR))
 

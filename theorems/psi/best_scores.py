@@ -3,29 +3,14 @@ one score that is the best of the wrong sign at every η (`fixed_rival`)."""
 
 from theorems.analysis.convexity import derivative_is_slope, supporting_line
 from theorems.analysis.derivatives import derivative_linear
-from theorems.analysis.notions import (
-    convex,
-    has_derivative,
-    limit_at_infinity,
-    limit_at_minus_infinity,
-    minorant,
-    nondecreasing,
-    unit,
-)
+from theorems.analysis.notions import convex, has_derivative, limit_at_infinity
+from theorems.analysis.notions import limit_at_minus_infinity, minorant, nondecreasing, unit
 from theorems.analysis.tangents import derivative_mirrored
 from theorems.calculus.mean_value import mean_value
 from theorems.calibration.levels import written_risk
 from theorems.calibration.optimal_risk import h_greatest, h_lower, h_minus_greatest, h_minus_lower
-from theorems.definitions import (
-    H,
-    H_minus,
-    conditional_risk,
-    loss,
-    minimiser,
-    psi,
-    psi_at_least,
-    psi_tilde,
-)
+from theorems.definitions import H, H_minus, conditional_risk, loss, minimiser, psi, psi_at_least
+from theorems.definitions import psi_tilde
 from theorems.psi.transform import psi_above, psi_between, psi_monotone
 from theorems.symbols import HALF, a, alpha, b, c, eta, g, h, m, phi, s, t, theta, u
 from verify.logic import Proof, eq, forall, lam, lemma, maximum, minimum

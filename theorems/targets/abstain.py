@@ -3,24 +3,12 @@
 from theorems.analysis import naturals
 from theorems.analysis.notions import natural
 from theorems.analysis.powers import power_one
-from theorems.analysis.sums import (
-    K,
-    argmax,
-    argmax_exists,
-    each,
-    greatest_among,
-    label,
-    last_label,
-    small_naturals,
-    sum_pair,
-)
+from theorems.analysis.sums import K, argmax, argmax_exists, each, greatest_among, label, last_label
+from theorems.analysis.sums import small_naturals, sum_pair
 from theorems.losses.named import hinge
 from theorems.multiclass.definitions import cs, f, inner, q, simplex, unconstrained, y
-from theorems.multiclass.examples.crammer_singer import (
-    hinge_lower,
-    hinge_not_calibrated,
-    hinge_optimum,
-)
+from theorems.multiclass.examples.crammer_singer import hinge_lower, hinge_not_calibrated
+from theorems.multiclass.examples.crammer_singer import hinge_optimum
 from theorems.multiclass.geometry.simplex import likeliest_exists, simplex_entry, simplex_size
 from theorems.multiclass.risks.distributions import mistake
 from theorems.multiclass.surrogates.loss_sets import scores_infimum
@@ -29,36 +17,13 @@ from theorems.multiclass.surrogates.optima import inner_constant, inner_single, 
 from theorems.sources import RAMASWAMY_TEWARI_AGARWAL
 from theorems.symbols import HALF, a, b, i, j, k, s, t
 from theorems.targets.concrete import bound_calibrates
-from theorems.targets.notions import (
-    always_decides,
-    least_surrogate_risk,
-    regret_bound,
-    rule_calibrated,
-    surrogate_regret,
-    target_calibrated,
-    target_regret,
-)
+from theorems.targets.notions import always_decides, least_surrogate_risk, regret_bound
+from theorems.targets.notions import rule_calibrated, surrogate_regret, target_calibrated
+from theorems.targets.notions import target_regret
 from theorems.targets.regrets import least_cost, nonnegative_is_bounded
 from theorems.targets.votes import some_rule
-from verify.logic import (
-    Proof,
-    Q,
-    Term,
-    all_of,
-    between,
-    define,
-    eq,
-    exists,
-    if_else,
-    lam,
-    lemma,
-    minimum,
-    ne,
-    power,
-    strictly_between,
-    together,
-    variables,
-)
+from verify.logic import Proof, Q, Term, all_of, between, define, eq, exists, if_else, lam, lemma
+from verify.logic import minimum, ne, power, strictly_between, together, variables
 
 (tau,) = variables("tau")
 

@@ -10,51 +10,15 @@ from theorems.analysis.elementary import exp_log
 from theorems.analysis.extrema import over_reals, over_vectors
 from theorems.analysis.notions import natural
 from theorems.analysis.powers import log_power, power_exp, power_monotone, power_one
-from theorems.analysis.sums import (
-    K,
-    argmin,
-    argmin_exists,
-    each,
-    induction_up_to,
-    label,
-    last_label,
-    no_label,
-    sum_above,
-    total,
-    z,
-)
+from theorems.analysis.sums import K, argmin, argmin_exists, each, induction_up_to, label
+from theorems.analysis.sums import last_label, no_label, sum_above, total, z
 from theorems.multiclass.definitions import C, M, Psi, f, inner, q, simplex
 from theorems.symbols import a, b, c, delta, g, i, j, k, n, s, t, w
-from theorems.targets.notions import (
-    L,
-    N,
-    bounded_surrogate,
-    least_surrogate_risk,
-    least_target_risk,
-    regret_bound,
-    rule,
-    rule_calibrated,
-    surrogate_regret,
-    target_regret,
-)
-from verify.logic import (
-    BOOL,
-    REAL,
-    Proof,
-    Q,
-    Term,
-    eq,
-    exists,
-    forall,
-    function,
-    implies,
-    lam,
-    lemma,
-    log,
-    minimum,
-    power,
-    variables,
-)
+from theorems.targets.notions import L, N, bounded_surrogate, least_surrogate_risk
+from theorems.targets.notions import least_target_risk, regret_bound, rule, rule_calibrated
+from theorems.targets.notions import surrogate_regret, target_regret
+from verify.logic import BOOL, REAL, Proof, Q, Term, eq, exists, forall, function, implies, lam
+from verify.logic import lemma, log, minimum, power, variables
 
 (B,) = variables("B", function(REAL, REAL, BOOL))
 bounded, optimum = bounded_surrogate(K, C, Psi), least_surrogate_risk(K, C, Psi, q)

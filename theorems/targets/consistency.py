@@ -8,63 +8,22 @@ from theorems.analysis.sums import VECTOR, K, label
 from theorems.foundations import constant_mean
 from theorems.multiclass.definitions import C, Psi, f, inner, q, simplex
 from theorems.multiclass.risks.consistency import constant_posterior
-from theorems.multiclass.risks.distributions import (
-    class_posterior,
-    classifier,
-    f_n,
-    f_X,
-    finite_surrogate_risk,
-    h_n,
-    h_X,
-    optimal_surrogate_risk,
-    q_X,
-    surrogate_risk,
-)
+from theorems.multiclass.risks.distributions import class_posterior, classifier, f_n, f_X
+from theorems.multiclass.risks.distributions import finite_surrogate_risk, h_n, h_X
+from theorems.multiclass.risks.distributions import optimal_surrogate_risk, q_X, surrogate_risk
 from theorems.sources import RAMASWAMY_AGARWAL, STEINWART, several
 from theorems.symbols import P, c, delta, epsilon, g, h, k, m, n, s, t, x
 from theorems.targets.concrete import optimum_below
-from theorems.targets.notions import (
-    L,
-    N,
-    bounded_surrogate,
-    least_surrogate_risk,
-    rule,
-    rule_calibrated,
-    surrogate_regret,
-    target_regret,
-)
+from theorems.targets.notions import L, N, bounded_surrogate, least_surrogate_risk, rule
+from theorems.targets.notions import rule_calibrated, surrogate_regret, target_regret
 from theorems.targets.regrets import regret_gap
-from theorems.targets.risks import (
-    excess_surrogate,
-    excess_target,
-    optimal_target_risk,
-    surrogate_excess,
-    surrogate_regrets,
-    target_excess,
-    target_regrets,
-    target_risk,
-)
+from theorems.targets.risks import excess_surrogate, excess_target, optimal_target_risk
+from theorems.targets.risks import surrogate_excess, surrogate_regrets, target_excess
+from theorems.targets.risks import target_regrets, target_risk
 from theorems.targets.transfer import decided_by_rule, regrets_at_point, well_posed
 from theorems.targets.uniform import linear_bound, nearly_linear
-from verify.logic import (
-    REAL,
-    TRUE,
-    Proof,
-    Term,
-    all_of,
-    between,
-    claim,
-    define,
-    eq,
-    exists,
-    forall,
-    function,
-    iff,
-    lam,
-    lemma,
-    some,
-    variables,
-)
+from verify.logic import REAL, TRUE, Proof, Term, all_of, between, claim, define, eq, exists, forall
+from verify.logic import function, iff, lam, lemma, some, variables
 
 (F_n,) = variables("F_n", function(REAL, VECTOR))  # a sequence of scores
 _setting = (K, N, L, C, Psi, rule)

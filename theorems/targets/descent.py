@@ -9,15 +9,8 @@ from theorems.analysis.notions import natural
 from theorems.analysis.sums import K, label
 from theorems.multiclass.definitions import C, M, Psi, f, inner, q, simplex
 from theorems.symbols import a, b, c, delta, g, j, k, m, s, t, w
-from theorems.targets.concrete import (
-    advantage,
-    best_rival,
-    bounded,
-    optimum,
-    optimum_above,
-    optimum_below,
-    setting,
-)
+from theorems.targets.concrete import advantage, best_rival, bounded, optimum, optimum_above
+from theorems.targets.concrete import optimum_below, setting
 from theorems.targets.notions import N, rule, rule_calibrated
 from verify.logic import Proof, Q, eq, exists, forall, lemma, minimum, power, sqrt, variables
 

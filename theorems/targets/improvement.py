@@ -7,47 +7,15 @@ mixtures of scores can match, as `matched_scores` and `matched_hull` give.
 from theorems.analysis.notions import natural
 from theorems.analysis.powers import power_one
 from theorems.analysis.sums import K, each, label, sum_above, total, z
-from theorems.multiclass.definitions import (
-    C,
-    Psi,
-    closure,
-    f,
-    inner,
-    loss_set,
-    q,
-    simplex,
-    v,
-    y,
-)
+from theorems.multiclass.definitions import C, Psi, closure, f, inner, loss_set, q, simplex, v, y
 from theorems.multiclass.geometry.simplex import inner_shift, simplex_size
 from theorems.multiclass.surrogates.loss_sets import loss_set_bound
 from theorems.symbols import a, b, c, delta, epsilon, h, j, k, w
-from theorems.targets.concrete import (
-    advantage,
-    best_rival,
-    bound_by_pairs,
-    bounded,
-    by_pairs,
-    excess,
-    optimum,
-    optimum_below,
-    setting,
-)
+from theorems.targets.concrete import advantage, best_rival, bound_by_pairs, bounded, by_pairs
+from theorems.targets.concrete import excess, optimum, optimum_below, setting
 from theorems.targets.notions import L, N, regret_bound, rule, rule_calibrated, target_regret
-from verify.logic import (
-    Proof,
-    Q,
-    Term,
-    define,
-    eq,
-    exists,
-    forall,
-    lam,
-    lemma,
-    power,
-    together,
-    variables,
-)
+from verify.logic import Proof, Q, Term, define, eq, exists, forall, lam, lemma, power, together
+from verify.logic import variables
 
 (xi,) = variables("xi")
 

@@ -7,67 +7,27 @@ from theorems.analysis.notions import inf_predictors, measurable, natural, tends
 from theorems.analysis.subsequences import always
 from theorems.analysis.sums import K, label, small_naturals
 from theorems.losses.named import hinge
-from theorems.multiclass.definitions import (
-    C,
-    Psi,
-    calibrated_set,
-    cs,
-    f,
-    loss_set,
-    pred,
-    sum_to_zero,
-    surrogate,
-    unconstrained,
-    ww,
-    y,
-)
+from theorems.multiclass.definitions import C, Psi, calibrated_set, cs, f, loss_set, pred
+from theorems.multiclass.definitions import sum_to_zero, surrogate, unconstrained, ww, y
 from theorems.multiclass.examples.crammer_singer import hinge_not_calibrated
 from theorems.multiclass.examples.exponential_inconsistent import exp_not_calibrated
 from theorems.multiclass.examples.exponential_set import EXP_METHOD, exp_loss
 from theorems.multiclass.examples.weston_watkins import ww_not_calibrated
-from theorems.multiclass.risks.distributions import (
-    bayes_error,
-    class_posterior,
-    classifier,
-    error,
-    f_n,
-    finite_surrogate_risk,
-    h_n,
-    h_X,
-    mistake,
-    q_X,
-    table_risk,
-)
+from theorems.multiclass.risks.distributions import bayes_error, class_posterior, classifier, error
+from theorems.multiclass.risks.distributions import f_n, finite_surrogate_risk, h_n, h_X, mistake
+from theorems.multiclass.risks.distributions import q_X, table_risk
 from theorems.multiclass.surrogates.methods import cs_nonnegative, ww_nonnegative
 from theorems.sources import TEWARI_BARTLETT, bartlett, several
 from theorems.symbols import P, epsilon, k, m, n, x
-from theorems.targets.consistency import (
-    calibrated_is_consistent,
-    consistent_is_calibrated,
-    rule_consistent,
-    surrogate_converges,
-)
+from theorems.targets.consistency import calibrated_is_consistent, consistent_is_calibrated
+from theorems.targets.consistency import rule_consistent, surrogate_converges
 from theorems.targets.notions import always_decides, bounded_surrogate
 from theorems.targets.regrets import nonnegative_is_bounded
 from theorems.targets.risks import optimal_target_risk, target_risk
 from theorems.targets.votes import as_label, rule_calibrates_set
 from theorems.targets.zero_one import predictor_calibrates_rule
-from verify.logic import (
-    Proof,
-    Term,
-    all_of,
-    claim,
-    define,
-    eq,
-    exists,
-    forall,
-    iff,
-    implies,
-    lam,
-    lemma,
-    together,
-    variables,
-)
+from verify.logic import Proof, Term, all_of, claim, define, eq, exists, forall, iff, implies, lam
+from verify.logic import lemma, together, variables
 from verify.trusted.kernel.terms import TermLike
 
 (decide,) = variables("decide", pred.sort)  # a label for each vector of scores

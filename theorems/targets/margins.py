@@ -3,13 +3,8 @@ half, that gives `zero_one`."""
 
 from theorems.analysis.notions import unit
 from theorems.analysis.sums import VECTOR, argmax, label, small_labels, small_naturals
-from theorems.calibration.optimal_risk import (
-    h_greatest,
-    h_lower,
-    h_minus_greatest,
-    h_minus_lower,
-    h_symmetric,
-)
+from theorems.calibration.optimal_risk import h_greatest, h_lower, h_minus_greatest, h_minus_lower
+from theorems.calibration.optimal_risk import h_symmetric
 from theorems.definitions import H, H_minus, calibrated, conditional_risk, loss, wrong_sign
 from theorems.multiclass.definitions import C, Psi, f, inner, q, simplex, unconstrained, v, y
 from theorems.multiclass.geometry.simplex import inner_small, simplex_small
@@ -17,34 +12,13 @@ from theorems.multiclass.risks.distributions import mistake
 from theorems.multiclass.surrogates.optima import vector
 from theorems.sources import BARTLETT_JORDAN_MCAULIFFE, TEWARI_BARTLETT, several
 from theorems.symbols import HALF, a, alpha, b, c, delta, eta, k, phi
-from theorems.targets.notions import (
-    L,
-    always_decides,
-    least_surrogate_risk,
-    rule,
-    rule_calibrated,
-    surrogate_regret,
-    target_regret,
-)
+from theorems.targets.notions import L, always_decides, least_surrogate_risk, rule, rule_calibrated
+from theorems.targets.notions import surrogate_regret, target_regret
 from theorems.targets.regrets import least_loss_between
 from theorems.targets.votes import some_rule
 from theorems.targets.zero_one import argmax_rule, zero_one_regret, zero_one_target
-from verify.logic import (
-    REAL,
-    Proof,
-    eq,
-    exists,
-    forall,
-    function,
-    if_else,
-    iff,
-    implies,
-    lam,
-    lemma,
-    minimum,
-    together,
-    variables,
-)
+from verify.logic import REAL, Proof, eq, exists, forall, function, if_else, iff, implies, lam
+from verify.logic import lemma, minimum, together, variables
 
 (margin,) = variables("margin", function(VECTOR, REAL))
 _mirrored = forall(f, eq(Psi(f, 0), phi(margin(f))) & eq(Psi(f, 1), phi(-margin(f))), where=C(f))

@@ -3,29 +3,15 @@
 from theorems.analysis.extrema import over_reals, over_vectors
 from theorems.analysis.notions import natural
 from theorems.analysis.subsequences import common_radius
-from theorems.analysis.sums import (
-    K,
-    each,
-    label,
-    sum_nonnegative,
-    sum_term,
-    total,
-    z,
-)
+from theorems.analysis.sums import K, each, label, sum_nonnegative, sum_term, total, z
 from theorems.multiclass.definitions import C, M, Psi, f, inner, q, simplex, surrogate, y
 from theorems.multiclass.geometry.simplex import inner_shift
 from theorems.multiclass.risks.bayes_rule import inner_size
 from theorems.multiclass.surrogates.loss_sets import start
 from theorems.multiclass.surrogates.optima import inner_constant
 from theorems.symbols import b, c, delta, j, k, t
-from theorems.targets.notions import (
-    L,
-    N,
-    bounded_surrogate,
-    least_surrogate_risk,
-    least_target_risk,
-    target_regret,
-)
+from theorems.targets.notions import L, N, bounded_surrogate, least_surrogate_risk
+from theorems.targets.notions import least_target_risk, target_regret
 from verify.logic import Proof, between, eq, exists, forall, if_else, lam, lemma
 
 _least_cost, _least_loss = least_target_risk(K, N, L, q), least_surrogate_risk(K, C, Psi, q)

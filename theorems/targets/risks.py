@@ -9,53 +9,22 @@ from theorems.analysis.root_means import mean_of_combination
 from theorems.analysis.simple_functions import X, measurable_argmin, measurable_cases
 from theorems.analysis.sums import K, argmin
 from theorems.foundations import constant_mean
-from theorems.multiclass.definitions import (
-    C,
-    M,
-    Psi,
-    f,
-    inner,
-    least_risk,
-    loss_set,
-    q,
-    simplex,
-    surrogate,
-    y,
-)
+from theorems.multiclass.definitions import C, M, Psi, f, inner, least_risk, loss_set, q, simplex
+from theorems.multiclass.definitions import surrogate, y
 from theorems.multiclass.geometry.simplex import simplex_size
 from theorems.multiclass.risks.bayes_rule import inner_measurable, mean_by_inner, posterior_parts
-from theorems.multiclass.risks.distributions import (
-    class_posterior,
-    classifier,
-    f_X,
-    finite_surrogate_risk,
-    h_X,
-    label_mean,
-    optimal_surrogate_risk,
-    q_X,
-    reached_risks,
-    surrogate_risk,
-)
+from theorems.multiclass.risks.distributions import class_posterior, classifier, f_X
+from theorems.multiclass.risks.distributions import finite_surrogate_risk, h_X, label_mean
+from theorems.multiclass.risks.distributions import optimal_surrogate_risk, q_X, reached_risks
+from theorems.multiclass.risks.distributions import surrogate_risk
 from theorems.multiclass.risks.inner_risk import incurred, nearly_optimal, surrogate_risk_is_mean
 from theorems.multiclass.surrogates.loss_sets import scores_greatest, scores_lower, start
 from theorems.symbols import RANDOM, P, U, b, epsilon, j, k, w, x
 from theorems.targets.concrete import optimum_below
-from theorems.targets.notions import (
-    L,
-    N,
-    bounded_surrogate,
-    least_surrogate_risk,
-    surrogate_regret,
-    target_regret,
-)
-from theorems.targets.regrets import (
-    above_floor,
-    costs_bounded,
-    least_cost,
-    least_loss_between,
-    least_loss_floor,
-    lowered_mean,
-)
+from theorems.targets.notions import L, N, bounded_surrogate, least_surrogate_risk, surrogate_regret
+from theorems.targets.notions import target_regret
+from theorems.targets.regrets import above_floor, costs_bounded, least_cost, least_loss_between
+from theorems.targets.regrets import least_loss_floor, lowered_mean
 from verify.logic import TRUE, Proof, Term, define, eq, exists, forall, lam, lemma, some, variables
 
 target_risk = define(

@@ -12,30 +12,10 @@ from theorems.multiclass.definitions import C, M, Psi, f, q, simplex
 from theorems.sources import RAMASWAMY_AGARWAL
 from theorems.symbols import a, b, delta, i, j, k, m, n, t
 from theorems.targets.concrete import advantage, best_rival, common_margin, excess, setting
-from theorems.targets.notions import (
-    L,
-    N,
-    always_decides,
-    rule,
-    rule_calibrated,
-    surrogate_regret,
-    target_calibrated,
-    target_regret,
-)
-from verify.logic import (
-    REAL,
-    Proof,
-    Term,
-    claim,
-    exists,
-    forall,
-    function,
-    implies,
-    lam,
-    lemma,
-    maximum,
-    variables,
-)
+from theorems.targets.notions import L, N, always_decides, rule, rule_calibrated, surrogate_regret
+from theorems.targets.notions import target_calibrated, target_regret
+from verify.logic import REAL, Proof, Term, claim, exists, forall, function, implies, lam, lemma
+from verify.logic import maximum, variables
 
 (R,) = variables("R", function(REAL, VECTOR))  # R(i) is a distribution on the labels
 _tempted = forall(delta, exists(f, C(f), rule(f, k), excess < delta), where=delta > 0)

@@ -5,26 +5,14 @@ from theorems.analysis.root_means import mean_below_root
 from theorems.analysis.sums import K
 from theorems.multiclass.definitions import C, Psi, simplex
 from theorems.multiclass.risks.bayes_rule import posterior_parts
-from theorems.multiclass.risks.distributions import (
-    class_posterior,
-    classifier,
-    f_X,
-    finite_surrogate_risk,
-    h_X,
-    q_X,
-)
+from theorems.multiclass.risks.distributions import class_posterior, classifier, f_X
+from theorems.multiclass.risks.distributions import finite_surrogate_risk, h_X, q_X
 from theorems.sources import ZHANG
 from theorems.symbols import P, c, s, x
 from theorems.targets.concrete import best_rival, optimum_below
 from theorems.targets.notions import L, N, bounded_surrogate, regret_bound, rule
-from theorems.targets.risks import (
-    excess_surrogate,
-    excess_target,
-    surrogate_excess,
-    surrogate_regrets,
-    target_excess,
-    target_regrets,
-)
+from theorems.targets.risks import excess_surrogate, excess_target, surrogate_excess
+from theorems.targets.risks import surrogate_regrets, target_excess, target_regrets
 from verify.logic import Proof, all_of, between, claim, define, eq, forall, lemma, power
 
 _posterior, _finite = class_posterior(K, q_X), finite_surrogate_risk(K, C, Psi, P, q_X, f_X)

@@ -7,56 +7,20 @@ stays wrong. The simplex is compact, so one margin serves all of it.
 from theorems.analysis import naturals
 from theorems.analysis.closed_convex import small_step
 from theorems.analysis.notions import natural, tends_to
-from theorems.analysis.subsequences import (
-    Z,
-    always,
-    common_radius,
-    convergent_subsequence,
-    from_on,
-    near,
-    null_sequence,
-)
+from theorems.analysis.subsequences import Z, always, common_radius, convergent_subsequence, from_on
+from theorems.analysis.subsequences import near, null_sequence
 from theorems.analysis.sums import VECTOR, K, each, label, sum_above, sum_below, total, z
 from theorems.multiclass.definitions import C, M, Psi, f, inner, q, simplex, v
 from theorems.multiclass.geometry.simplex import simplex_entry, simplex_size
 from theorems.multiclass.surrogates.loss_sets import start
 from theorems.symbols import a, b, c, delta, epsilon, g, h, i, j, k, m, n, t, w
 from theorems.targets.concrete import advantage, best_rival, optimum_below
-from theorems.targets.notions import (
-    L,
-    N,
-    bounded_surrogate,
-    least_surrogate_risk,
-    rule,
-    rule_calibrated,
-    surrogate_regret,
-    target_regret,
-)
-from theorems.targets.regrets import (
-    costs_bounded,
-    least_loss_between,
-    least_loss_floor,
-    lowered_mean,
-)
-from verify.logic import (
-    BOOL,
-    REAL,
-    Proof,
-    Term,
-    eq,
-    exists,
-    forall,
-    function,
-    functions,
-    if_else,
-    implies,
-    lam,
-    lemma,
-    maximum,
-    minimum,
-    some,
-    variables,
-)
+from theorems.targets.notions import L, N, bounded_surrogate, least_surrogate_risk, rule
+from theorems.targets.notions import rule_calibrated, surrogate_regret, target_regret
+from theorems.targets.regrets import costs_bounded, least_loss_between, least_loss_floor
+from theorems.targets.regrets import lowered_mean
+from verify.logic import BOOL, REAL, Proof, Term, eq, exists, forall, function, functions, if_else
+from verify.logic import implies, lam, lemma, maximum, minimum, some, variables
 
 (r,) = functions("r")  # label probabilities near q
 (G,) = variables("G", function(VECTOR, REAL, BOOL))

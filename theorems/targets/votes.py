@@ -7,66 +7,21 @@ rule's decisions vote.
 from theorems.analysis import naturals
 from theorems.analysis.notions import natural, tends_to
 from theorems.analysis.subsequences import Z, always
-from theorems.analysis.sums import (
-    K,
-    argmax,
-    argmax_exists,
-    label,
-    sum_below,
-    sum_linear,
-    sum_single,
-    total,
-    z,
-)
-from theorems.multiclass.definitions import (
-    C,
-    Psi,
-    agree,
-    calibrated_set,
-    convex_set,
-    f,
-    inner,
-    least_risk,
-    loss_set,
-    minimising,
-    mixture,
-    pred,
-    q,
-    simplex,
-    v,
-)
+from theorems.analysis.sums import K, argmax, argmax_exists, label, sum_below, sum_linear
+from theorems.analysis.sums import sum_single, total, z
+from theorems.multiclass.definitions import C, Psi, agree, calibrated_set, convex_set, f, inner
+from theorems.multiclass.definitions import least_risk, loss_set, minimising, mixture, pred, q
+from theorems.multiclass.definitions import simplex, v
 from theorems.multiclass.geometry.simplex import inner_agree, inner_mixture
 from theorems.multiclass.surrogates.loss_sets import loss_set_least
 from theorems.symbols import a, b, delta, g, h, k, m, n, t, w
 from theorems.targets.concrete import optimum_below
-from theorems.targets.notions import (
-    L,
-    always_decides,
-    bounded_surrogate,
-    rule,
-    rule_calibrated,
-    target_calibrated,
-)
-from theorems.targets.zero_one import (
-    optimum_on_hull,
-    predictor_calibrates_rule,
-    zero_one_regret,
-    zero_one_setting,
-)
-from verify.logic import (
-    Proof,
-    Term,
-    eq,
-    exists,
-    forall,
-    functions,
-    if_else,
-    iff,
-    implies,
-    lam,
-    lemma,
-    some,
-)
+from theorems.targets.notions import L, always_decides, bounded_surrogate, rule, rule_calibrated
+from theorems.targets.notions import target_calibrated
+from theorems.targets.zero_one import optimum_on_hull, predictor_calibrates_rule, zero_one_regret
+from theorems.targets.zero_one import zero_one_setting
+from verify.logic import Proof, Term, eq, exists, forall, functions, if_else, iff, implies, lam
+from verify.logic import lemma, some
 
 _set, _bounded = loss_set(K, C, Psi), bounded_surrogate(K, C, Psi)
 _optimum, _calibrated = least_risk(K, _set, q), rule_calibrated(K, K, L, C, Psi, rule)

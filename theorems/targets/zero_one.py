@@ -5,65 +5,23 @@ from theorems.analysis import naturals
 from theorems.analysis.extrema import over_vectors
 from theorems.analysis.notions import natural
 from theorems.analysis.subsequences import always
-from theorems.analysis.sums import (
-    K,
-    argmax,
-    each,
-    label,
-    z,
-)
-from theorems.multiclass.definitions import (
-    C,
-    Psi,
-    argmax_calibrated,
-    calibrated_by,
-    f,
-    inner,
-    least_risk,
-    loss_set,
-    minimising,
-    pred,
-    q,
-    simplex,
-    y,
-)
-from theorems.multiclass.geometry.simplex import (
-    likeliest_exists,
-    simplex_size,
-)
+from theorems.analysis.sums import K, argmax, each, label, z
+from theorems.multiclass.definitions import C, Psi, argmax_calibrated, calibrated_by, f, inner
+from theorems.multiclass.definitions import least_risk, loss_set, minimising, pred, q, simplex, y
+from theorems.multiclass.geometry.simplex import likeliest_exists, simplex_size
 from theorems.multiclass.risks.bayes_rule import largest_entry
 from theorems.multiclass.risks.distributions import largest, mistake
 from theorems.multiclass.surrogates.argmax import common_gap
-from theorems.multiclass.surrogates.loss_sets import (
-    loss_set_bound,
-    loss_set_member,
-    scores_greatest,
-    start,
-)
+from theorems.multiclass.surrogates.loss_sets import loss_set_bound, loss_set_member
+from theorems.multiclass.surrogates.loss_sets import scores_greatest, start
 from theorems.multiclass.surrogates.optima import inner_single
 from theorems.symbols import a, b, delta, g, j, k, m, n
 from theorems.targets.concrete import optimum_below
 from theorems.targets.consistency import F_n, misleading_sequence
-from theorems.targets.notions import (
-    L,
-    bounded_surrogate,
-    least_surrogate_risk,
-    rule,
-    rule_calibrated,
-    target_regret,
-)
+from theorems.targets.notions import L, bounded_surrogate, least_surrogate_risk, rule
+from theorems.targets.notions import rule_calibrated, target_regret
 from theorems.targets.regrets import least_cost, least_loss_between
-from verify.logic import (
-    Proof,
-    Term,
-    define,
-    eq,
-    forall,
-    iff,
-    implies,
-    lam,
-    lemma,
-)
+from verify.logic import Proof, Term, define, eq, forall, iff, implies, lam, lemma
 
 zero_one_target = define(
     "zero_one_target",

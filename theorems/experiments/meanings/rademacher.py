@@ -25,16 +25,8 @@ from verify.experiments.evaluate import evaluate
 from verify.experiments.numbers import HALF, ONE, ZERO, Number, compare, rationals
 from verify.experiments.quantifiers import superset
 from verify.experiments.registry import generator, meaning, scene
-from verify.experiments.truth import (
-    CERTAIN,
-    SAMPLED,
-    Grade,
-    Undecided,
-    Unsuitable,
-    at_most,
-    grade_of,
-    meter,
-)
+from verify.experiments.truth import CERTAIN, SAMPLED, Grade, Undecided, Unsuitable, at_most
+from verify.experiments.truth import grade_of, meter
 from verify.experiments.values import Collection, Lookup, Table, rational
 from verify.logic import exp, if_else, lam
 

@@ -24,15 +24,8 @@ from verify.experiments.evaluate import call, evaluate
 from verify.experiments.numbers import HALF, ONE, ZERO, Number, compare, rationals
 from verify.experiments.piecewise import RealFunction
 from verify.experiments.registry import generator, meaning, scene
-from verify.experiments.truth import (
-    CERTAIN,
-    SAMPLED,
-    Grade,
-    Undecided,
-    Unsuitable,
-    at_most,
-    grade_of,
-)
+from verify.experiments.truth import CERTAIN, SAMPLED, Grade, Undecided, Unsuitable, at_most
+from verify.experiments.truth import grade_of
 from verify.experiments.values import Collection, Lookup, Table, rational
 
 _SCORES = rationals("0 1 -1 1/2 -1/2")

@@ -13,30 +13,15 @@ from flint import fmpq, fmpq_mat
 from theorems.experiments.meanings.distributions import POINTS, mean
 from theorems.experiments.meanings.polytopes import Point
 from theorems.experiments.meanings.surrogates import Surrogate, whole_scores
-from theorems.experiments.meanings.vectors import (
-    Entries,
-    Vector,
-    count,
-    dot,
-    indices,
-    probabilities,
-    read,
-)
+from theorems.experiments.meanings.vectors import Entries, Vector, count, dot, indices
+from theorems.experiments.meanings.vectors import probabilities, read
 from theorems.targets import consistency, labels, notions, risks, transfer
 from verify.experiments.calculus import belongs
 from verify.experiments.evaluate import remembered
 from verify.experiments.numbers import ONE, ZERO, Number, compare, power, rationals
 from verify.experiments.registry import meaning
-from verify.experiments.truth import (
-    CERTAIN,
-    SAMPLED,
-    Grade,
-    Undecided,
-    Unsuitable,
-    at_most,
-    grade_of,
-    meter,
-)
+from verify.experiments.truth import CERTAIN, SAMPLED, Grade, Undecided, Unsuitable, at_most
+from verify.experiments.truth import grade_of, meter
 from verify.experiments.values import Collection, Table, rational
 
 Allowed = Callable[[Entries], Grade]

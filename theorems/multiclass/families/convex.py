@@ -3,54 +3,18 @@
 from theorems.analysis.notions import A, convex
 from theorems.analysis.sums import K, argmax, argmin, argmin_exists, each, label, sum_above
 from theorems.definitions import loss
-from theorems.multiclass.definitions import (
-    C,
-    M,
-    argmax_calibrated,
-    f,
-    q,
-    simplex,
-    sum_to_zero,
-    surrogate,
-    unconstrained,
-)
-from theorems.multiclass.families.notions import (
-    SOURCE,
-    likelier_label,
-    optimum,
-    replaced,
-    replaced_sum,
-    top_nonnegative,
-    u,
-)
-from theorems.multiclass.families.separable import (
-    OVA,
-    cost,
-    cost_between,
-    cost_increments,
-    cost_sign,
-    gain,
-    parts_break_ties,
-    risk,
-    separable_move,
-    separable_nonnegative,
-    separable_pair,
-    tie_step,
-)
+from theorems.multiclass.definitions import C, M, argmax_calibrated, f, q, simplex, sum_to_zero
+from theorems.multiclass.definitions import surrogate, unconstrained
+from theorems.multiclass.families.notions import SOURCE, likelier_label, optimum, replaced
+from theorems.multiclass.families.notions import replaced_sum, top_nonnegative, u
+from theorems.multiclass.families.separable import OVA, cost, cost_between, cost_increments
+from theorems.multiclass.families.separable import cost_sign, gain, parts_break_ties, risk
+from theorems.multiclass.families.separable import separable_move, separable_nonnegative
+from theorems.multiclass.families.separable import separable_pair, tie_step
 from theorems.multiclass.geometry.simplex import simplex_entry
 from theorems.symbols import HALF, a, b, c, d, delta, eta, h, j, k, s, t, w
-from verify.logic import (
-    Proof,
-    Term,
-    all_of,
-    any_of,
-    claim,
-    exists,
-    forall,
-    lemma,
-    minimum,
-    variables,
-)
+from verify.logic import Proof, Term, all_of, any_of, claim, exists, forall, lemma, minimum
+from verify.logic import variables
 
 low, high = variables("L T")
 _convex_parts = [loss(u), loss(h), convex(u), convex(h)]

@@ -6,80 +6,25 @@ The parts need not be convex if u − h never rises.
 """
 
 from theorems.analysis.notions import natural
-from theorems.analysis.sums import (
-    K,
-    argmax,
-    each,
-    label,
-    small_labels,
-    small_naturals,
-    sum_below,
-    sum_constant,
-    sum_monotone,
-    sum_pair,
-    total,
-)
-from theorems.multiclass.definitions import (
-    C,
-    M,
-    argmax_calibrated,
-    f,
-    q,
-    simplex,
-    sum_to_zero,
-    unconstrained,
-)
-from theorems.multiclass.families.wrong_order import (
-    breaks_ties,
-    confined,
-    movable,
-    well_shaped,
-    wrong_order,
-)
+from theorems.analysis.sums import K, argmax, each, label, small_labels, small_naturals, sum_below
+from theorems.analysis.sums import sum_constant, sum_monotone, sum_pair, total
+from theorems.multiclass.definitions import C, M, argmax_calibrated, f, q, simplex, sum_to_zero
+from theorems.multiclass.definitions import unconstrained
+from theorems.multiclass.families.wrong_order import breaks_ties, confined, movable, well_shaped
+from theorems.multiclass.families.wrong_order import wrong_order
 from theorems.multiclass.families.intervals import high, low, open_interval, sigma, span
-from theorems.multiclass.families.notions import (
-    SOURCE,
-    everywhere,
-    likelier_label,
-    optimum,
-    replaced,
-    replaced_sum,
-    top_nonnegative,
-    u,
-)
+from theorems.multiclass.families.notions import SOURCE, everywhere, likelier_label, optimum
+from theorems.multiclass.families.notions import replaced, replaced_sum, top_nonnegative, u
 from theorems.multiclass.families.over_labels import classes
 from theorems.multiclass.families.reduction import succeeds
-from theorems.multiclass.families.separable import (
-    OVA,
-    cost,
-    cost_between,
-    cost_sign,
-    risk,
-    separable_move,
-    separable_nonnegative,
-    separable_pair,
-)
+from theorems.multiclass.families.separable import OVA, cost, cost_between, cost_sign, risk
+from theorems.multiclass.families.separable import separable_move, separable_nonnegative
+from theorems.multiclass.families.separable import separable_pair
 from theorems.multiclass.families.softmax import open_simplex
 from theorems.multiclass.geometry.simplex import simplex_entry
 from theorems.symbols import HALF, a, b, c, d, delta, h, j, k, m, r, s, t, w
-from verify.logic import (
-    Proof,
-    Term,
-    all_of,
-    between,
-    claim,
-    eq,
-    exists,
-    forall,
-    if_else,
-    implies,
-    lam,
-    lemma,
-    maximum,
-    minimum,
-    ne,
-    strictly_between,
-)
+from verify.logic import Proof, Term, all_of, between, claim, eq, exists, forall, if_else, implies
+from verify.logic import lam, lemma, maximum, minimum, ne, strictly_between
 from verify.trusted.kernel import rules
 
 inside = lam(w, strictly_between(0, w, 1))

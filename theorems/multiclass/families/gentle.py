@@ -5,107 +5,33 @@ and differentiable is enough. The main result is `multiclass.gentle-mixture`.
 """
 
 from theorems.analysis.notions import has_derivative, natural, nonincreasing
-from theorems.analysis.sums import (
-    K,
-    argmax,
-    each,
-    exchange,
-    label,
-    sum_below,
-    sum_linear,
-    sum_nonnegative,
-    sum_swapped,
-    sum_term,
-    swapped,
-    total,
-    z,
-)
+from theorems.analysis.sums import K, argmax, each, exchange, label, sum_below, sum_linear
+from theorems.analysis.sums import sum_nonnegative, sum_swapped, sum_term, swapped, total, z
 from theorems.definitions import loss
-from theorems.multiclass.definitions import (
-    C,
-    M,
-    Psi,
-    argmax_calibrated,
-    equivariant,
-    f,
-    inner,
-    loss_set,
-    q,
-    simplex,
-    sum_to_zero,
-    surrogate,
-    unconstrained,
-    v,
-    ww,
-    y,
-)
+from theorems.multiclass.definitions import C, M, Psi, argmax_calibrated, equivariant, f, inner
+from theorems.multiclass.definitions import loss_set, q, simplex, sum_to_zero, surrogate
+from theorems.multiclass.definitions import unconstrained, v, ww, y
 from theorems.multiclass.families.mixture import cross_entropy_regular
-from theorems.multiclass.families.intervals import (
-    above_tangents,
-    dg,
-    first,
-    high,
-    low,
-    near_line,
-    second,
-    slopes_rise,
-    third,
-    uniform_radius,
-)
-from theorems.multiclass.families.notions import (
-    SOURCE,
-    cross_entropy,
-    difference,
-    everywhere,
-    likelier_label,
-    optimum,
-    replaced_sum,
-    separable,
-    u,
-)
+from theorems.multiclass.families.intervals import above_tangents, dg, first, high, low, near_line
+from theorems.multiclass.families.intervals import second, slopes_rise, third, uniform_radius
+from theorems.multiclass.families.notions import SOURCE, cross_entropy, difference, everywhere
+from theorems.multiclass.families.notions import likelier_label, optimum, replaced_sum, separable, u
 from theorems.multiclass.families.over_labels import classes, sum_others
 from theorems.multiclass.families.pairwise import pairwise_gap
 from theorems.multiclass.families.reduction import succeeds
-from theorems.multiclass.families.regular import (
-    by_sum,
-    kinkless,
-    limited_symmetric,
-    parted,
-    parts_at,
-    parts_ties,
-    two_labels,
-)
+from theorems.multiclass.families.regular import by_sum, kinkless, limited_symmetric, parted
+from theorems.multiclass.families.regular import parts_at, parts_ties, two_labels
 from theorems.multiclass.families.separable import OVA, separable_apart
 from theorems.multiclass.families.separable_ties import short_step
 from theorems.multiclass.geometry.exchange import swap_difference, swap_optimum, swap_simplex
 from theorems.multiclass.geometry.projections import support_bounded
 from theorems.multiclass.geometry.simplex import simplex_entry
-from theorems.multiclass.surrogates.loss_sets import (
-    loss_set_member,
-    loss_set_nonnegative,
-    loss_set_symmetric,
-    scores_lower,
-)
+from theorems.multiclass.surrogates.loss_sets import loss_set_member, loss_set_nonnegative
+from theorems.multiclass.surrogates.loss_sets import loss_set_symmetric, scores_lower
 from theorems.multiclass.surrogates.methods import without, ww_equivariant, ww_nonnegative
 from theorems.symbols import a, b, c, d, delta, epsilon, g, h, k, m, phi, r, s, t, w
-from verify.logic import (
-    Proof,
-    Q,
-    Term,
-    all_of,
-    between,
-    claim,
-    define,
-    eq,
-    exists,
-    forall,
-    if_else,
-    implies,
-    lam,
-    lemma,
-    minimum,
-    variables,
-)
+from verify.logic import Proof, Q, Term, all_of, between, claim, define, eq, exists, forall, if_else
+from verify.logic import implies, lam, lemma, minimum, variables
 
 
 def _bends(part: Term, rate: Term, reach: Term) -> Term:

@@ -9,25 +9,8 @@ from theorems.calculus.rules import negation_rule
 from theorems.analysis.powers import power_monotone
 from verify.logic import power
 from theorems.symbols import SET, a, c, d, delta, epsilon, g, h, m, n, r, s, t, w
-from verify.logic import (
-    BOOL,
-    REAL,
-    Proof,
-    Term,
-    between,
-    define,
-    eq,
-    exists,
-    forall,
-    function,
-    functions,
-    lam,
-    lemma,
-    maximum,
-    minimum,
-    some,
-    variables,
-)
+from verify.logic import BOOL, REAL, Proof, Term, between, define, eq, exists, forall, function
+from verify.logic import functions, lam, lemma, maximum, minimum, some, variables
 from verify.trusted.kernel.terms import TermLike
 
 (span,) = variables("I", SET)  # where the scores lie

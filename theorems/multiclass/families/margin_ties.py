@@ -9,75 +9,28 @@ from operator import add, mul
 
 from theorems.analysis.extrema import over_reals
 from theorems.analysis.notions import inf, natural, nonincreasing
-from theorems.analysis.sums import (
-    K,
-    argmax,
-    argmin,
-    argmin_exists,
-    each,
-    label,
-    small_labels,
-    small_naturals,
-    small_sums,
-    sum_equal,
-    sum_padded,
-    z,
-)
+from theorems.analysis.sums import K, argmax, argmin, argmin_exists, each, label, small_labels
+from theorems.analysis.sums import small_naturals, small_sums, sum_equal, sum_padded, z
 from theorems.definitions import loss
 from theorems.losses.named import hinge
 from verify.logic import Q
-from theorems.multiclass.definitions import (
-    argmax_calibrated,
-    cs,
-    f,
-    inner,
-    q,
-    simplex,
-    surrogate,
-    unconstrained,
-    ww,
-    y,
-)
+from theorems.multiclass.definitions import argmax_calibrated, cs, f, inner, q, simplex, surrogate
+from theorems.multiclass.definitions import unconstrained, ww, y
 from theorems.multiclass.families.maximum import max_bounded, max_origin, max_tie
 from theorems.multiclass.families.notions import SOURCE, everywhere, likelier_label, optimum
 from theorems.multiclass.families.over_labels import classes
-from theorems.multiclass.families.reduction import (
-    fails,
-    first_likeliest,
-    nearly_best,
-    succeeds,
-    ties_at_best,
-)
+from theorems.multiclass.families.reduction import fails, first_likeliest, nearly_best, succeeds
+from theorems.multiclass.families.reduction import ties_at_best
 from theorems.multiclass.families.separable import alpha, beta
-from theorems.multiclass.families.separable_ties import (
-    odds,
-    rest_above,
-    rest_equal,
-    short_step,
-    two_weights,
-    weights,
-)
+from theorems.multiclass.families.separable_ties import odds, rest_above, rest_equal, short_step
+from theorems.multiclass.families.separable_ties import two_weights, weights
 from theorems.multiclass.geometry.simplex import inner_shift, inner_small, simplex_small
 from theorems.multiclass.surrogates.loss_sets import scores_lower
 from theorems.multiclass.surrogates.methods import cs_nonnegative, ww_apart, ww_nonnegative
 from theorems.multiclass.surrogates.optima import vector
 from theorems.symbols import a, b, c, epsilon, g, j, k, m, n, phi, r, s, t, w
-from verify.logic import (
-    REAL,
-    Proof,
-    Term,
-    all_of,
-    claim,
-    eq,
-    exists,
-    forall,
-    function,
-    if_else,
-    implies,
-    lam,
-    lemma,
-    variables,
-)
+from verify.logic import REAL, Proof, Term, all_of, claim, eq, exists, forall, function, if_else
+from verify.logic import implies, lam, lemma, variables
 from verify.search.tactics.hints import Fact, Hint
 from verify.trusted.kernel.terms import as_term
 

@@ -1,47 +1,18 @@
 """The Crammer–Singer construction with any φ and any number of classes."""
 
 from theorems.analysis.notions import natural, nonincreasing
-from theorems.analysis.sums import (
-    K,
-    argmax,
-    argmax_exists,
-    argmin,
-    each,
-    greatest_among,
-    label,
-    small_naturals,
-)
+from theorems.analysis.sums import K, argmax, argmax_exists, argmin, each, greatest_among, label
+from theorems.analysis.sums import small_naturals
 from theorems.definitions import conditional_risk, loss
-from theorems.multiclass.definitions import (
-    argmax_calibrated,
-    calibrated_set,
-    cs,
-    f,
-    inner,
-    q,
-    simplex,
-    unconstrained,
-    v,
-)
+from theorems.multiclass.definitions import argmax_calibrated, calibrated_set, cs, f, inner, q
+from theorems.multiclass.definitions import simplex, unconstrained, v
 from theorems.multiclass.families.notions import SOURCE, likelier_label, optimum
 from theorems.multiclass.geometry.simplex import simplex_entry
 from theorems.multiclass.surrogates.loss_sets import scores_lower
-from theorems.multiclass.surrogates.methods import (
-    cs_attained,
-    cs_equivariant,
-    cs_nonnegative,
-    cs_set,
-    cs_upper,
-    cs_value,
-)
-from theorems.multiclass.surrogates.optima import (
-    inner_constant,
-    inner_single,
-    inner_single_lower,
-    scores_optimal,
-    three_labels,
-    wrong_scores,
-)
+from theorems.multiclass.surrogates.methods import cs_attained, cs_equivariant, cs_nonnegative
+from theorems.multiclass.surrogates.methods import cs_set, cs_upper, cs_value
+from theorems.multiclass.surrogates.optima import inner_constant, inner_single, inner_single_lower
+from theorems.multiclass.surrogates.optima import scores_optimal, three_labels, wrong_scores
 from theorems.symbols import HALF, a, b, c, d, delta, eta, j, k, phi, r, t, w
 from verify.logic import Proof, claim, eq, exists, forall, if_else, lam, lemma, minimum, ne
 

@@ -1,75 +1,24 @@
 """Cross-entropy is regular, and may be mixed with pairwise and one-versus-all losses."""
 
-from theorems.analysis.elementary import (
-    exp_near_zero,
-    exp_negative,
-    exp_positive,
-    exp_sum,
-    log_increasing,
-    log_of,
-    log_quotient,
-    log_tangent,
-)
+from theorems.analysis.elementary import exp_near_zero, exp_negative, exp_positive, exp_sum
+from theorems.analysis.elementary import log_increasing, log_of, log_quotient, log_tangent
 from theorems.analysis.notions import natural
-from theorems.analysis.sums import (
-    K,
-    argmax,
-    each,
-    sum_below,
-    sum_linear,
-    sum_swapped,
-    swapped,
-    total,
-)
-from theorems.multiclass.definitions import (
-    C,
-    argmax_calibrated,
-    equivariant,
-    f,
-    surrogate,
-    unconstrained,
-    ww,
-    y,
-)
+from theorems.analysis.sums import K, argmax, each, sum_below, sum_linear, sum_swapped, swapped
+from theorems.analysis.sums import total
+from theorems.multiclass.definitions import C, argmax_calibrated, equivariant, f, surrogate
+from theorems.multiclass.definitions import unconstrained, ww, y
 from theorems.multiclass.families.notions import SOURCE, cross_entropy, partition, steep
-from theorems.multiclass.families.pairwise import (
-    moves,
-    only_zero,
-    pairwise_parts,
-    pairwise_parts_ties,
-    pairwise_regular,
-    separable_parts,
-    separable_parts_ties,
-    separable_regular,
-    steep_on_top,
-)
-from theorems.multiclass.families.regular import (
-    bends_little,
-    by_sum,
-    keeps_order,
-    kinkless,
-    mixture_parts_ties,
-    mixture_regular,
-    parted,
-    parts_at,
-    parts_ties,
-    regular,
-    regular_calibrated,
-)
+from theorems.multiclass.families.pairwise import moves, only_zero, pairwise_parts
+from theorems.multiclass.families.pairwise import pairwise_parts_ties, pairwise_regular
+from theorems.multiclass.families.pairwise import separable_parts, separable_parts_ties
+from theorems.multiclass.families.pairwise import separable_regular, steep_on_top
+from theorems.multiclass.families.regular import bends_little, by_sum, keeps_order, kinkless
+from theorems.multiclass.families.regular import mixture_parts_ties, mixture_regular, parted
+from theorems.multiclass.families.regular import parts_at, parts_ties, regular, regular_calibrated
 from theorems.multiclass.families.separable import OVA
 from theorems.multiclass.families.softmax import partition_exceeds
 from theorems.symbols import HALF, a, b, c, epsilon, k, phi, r, s, t, w
-from verify.logic import (
-    Proof,
-    any_of,
-    claim,
-    eq,
-    exp,
-    lam,
-    lemma,
-    log,
-    minimum,
-)
+from verify.logic import Proof, any_of, claim, eq, exp, lam, lemma, log, minimum
 from verify.trusted.kernel.terms import as_term
 
 _WW, _CE = ww(K, phi), cross_entropy(K)

@@ -2,36 +2,12 @@
 
 from theorems.analysis.notions import has_derivative
 from theorems.symbols import a, b, c, delta, g, h, r, s, t, w
-from verify.logic import (
-    Proof,
-    Term,
-    all_of,
-    define,
-    eq,
-    exists,
-    forall,
-    lam,
-    lemma,
-    minimum,
-)
+from verify.logic import Proof, Term, all_of, define, eq, exists, forall, lam, lemma, minimum
 from verify.search.tactics.hints import Hint
 
-from theorems.multiclass.families.intervals import (
-    first,
-    second,
-    third,
-    span,
-    step,
-    x1,
-    x2,
-    open_interval,
-    has_room,
-    never_rises,
-    in_interval,
-    near_line,
-    steepens_within,
-    off_line,
-)
+from theorems.multiclass.families.intervals import first, second, third, span, step, x1, x2
+from theorems.multiclass.families.intervals import open_interval, has_room, never_rises, in_interval
+from theorems.multiclass.families.intervals import near_line, steepens_within, off_line
 
 
 def _improves(amount: Term, *conditions: Term) -> Term:

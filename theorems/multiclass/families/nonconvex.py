@@ -1,74 +1,24 @@
 """Conditions for one-versus-all losses that ask for no convexity and no smoothness."""
 
 from theorems.analysis.notions import natural, nondecreasing
-from theorems.analysis.sums import (
-    K,
-    argmax,
-    each,
-    greatest_among,
-    label,
-    small_labels,
-    small_naturals,
-    sum_linear,
-    sum_monotone,
-    sum_pair,
-    sum_single,
-    sum_term,
-    total,
-)
+from theorems.analysis.sums import K, argmax, each, greatest_among, label, small_labels
+from theorems.analysis.sums import small_naturals, sum_linear, sum_monotone, sum_pair, sum_single
+from theorems.analysis.sums import sum_term, total
 from theorems.calibration.optimal_risk import h_greatest, h_minus_lower
 from theorems.definitions import H, H_minus, calibrated, conditional_risk, loss
 from theorems.losses.named import squared
-from theorems.multiclass.definitions import (
-    argmax_calibrated,
-    f,
-    inner,
-    least_risk,
-    loss_set,
-    q,
-    simplex,
-    sum_to_zero,
-    unconstrained,
-)
+from theorems.multiclass.definitions import argmax_calibrated, f, inner, least_risk, loss_set, q
+from theorems.multiclass.definitions import simplex, sum_to_zero, unconstrained
 from theorems.multiclass.families.convex import costly
-from theorems.multiclass.families.notions import (
-    SOURCE,
-    likelier_label,
-    optimum,
-    separable,
-    share,
-    top_nonnegative,
-    u,
-)
-from theorems.multiclass.families.separable import (
-    OVA,
-    alpha,
-    beta,
-    cost,
-    separable_move,
-    separable_nonnegative,
-    separable_risk,
-)
-from theorems.multiclass.geometry.simplex import (
-    likeliest_exists,
-    simplex_entry,
-    simplex_size,
-    simplex_small,
-)
+from theorems.multiclass.families.notions import SOURCE, likelier_label, optimum, separable, share
+from theorems.multiclass.families.notions import top_nonnegative, u
+from theorems.multiclass.families.separable import OVA, alpha, beta, cost, separable_move
+from theorems.multiclass.families.separable import separable_nonnegative, separable_risk
+from theorems.multiclass.geometry.simplex import likeliest_exists, simplex_entry, simplex_size
+from theorems.multiclass.geometry.simplex import simplex_small
 from theorems.multiclass.surrogates.loss_sets import scores_lower
 from theorems.symbols import a, b, c, epsilon, eta, h, j, k, m, phi, s, t, w
-from verify.logic import (
-    Proof,
-    between,
-    claim,
-    eq,
-    exists,
-    forall,
-    if_else,
-    lam,
-    lemma,
-    ne,
-)
+from verify.logic import Proof, between, claim, eq, exists, forall, if_else, lam, lemma, ne
 from verify.trusted.kernel.terms import as_term, substitute
 
 _threshold = forall(

@@ -2,59 +2,16 @@
 
 from theorems.analysis import naturals
 from theorems.analysis.notions import A, natural
-from theorems.analysis.sums import (
-    K,
-    argmax,
-    each,
-    label,
-    sum_below,
-    sum_change_one,
-    sum_change_two,
-    sum_constant,
-    sum_linear,
-    sum_pair,
-    total,
-)
-from theorems.multiclass.definitions import (
-    C,
-    Psi,
-    agree,
-    argmax_calibrated,
-    f,
-    inner,
-    least_risk,
-    loss_set,
-    q,
-    simplex,
-    sum_to_zero,
-    surrogate,
-    unconstrained,
-    v,
-    y,
-)
+from theorems.analysis.sums import K, argmax, each, label, sum_below, sum_change_one, sum_change_two
+from theorems.analysis.sums import sum_constant, sum_linear, sum_pair, total
+from theorems.multiclass.definitions import C, Psi, agree, argmax_calibrated, f, inner, least_risk
+from theorems.multiclass.definitions import loss_set, q, simplex, sum_to_zero, surrogate
+from theorems.multiclass.definitions import unconstrained, v, y
 from theorems.multiclass.geometry.simplex import inner_agree, likeliest_exists, simplex_size
 from theorems.multiclass.surrogates.loss_sets import scores_greatest, scores_lower
 from theorems.symbols import a, b, c, delta, epsilon, g, h, k, s, t, w
-from verify.logic import (
-    TRUE,
-    Proof,
-    Term,
-    between,
-    claim,
-    define,
-    eq,
-    exists,
-    exp,
-    forall,
-    functions,
-    if_else,
-    iff,
-    lam,
-    lemma,
-    log,
-    ne,
-    variables,
-)
+from verify.logic import TRUE, Proof, Term, between, claim, define, eq, exists, exp, forall
+from verify.logic import functions, if_else, iff, lam, lemma, log, ne, variables
 
 SOURCE = "Derived for the multiclass analyser"
 (u,) = functions("u")  # the loss on the true label's score; h is the loss on each other score

@@ -6,37 +6,13 @@ into the form of a family.
 
 from theorems.analysis.extrema import over_reals
 from theorems.analysis.notions import natural, nondecreasing, sup
-from theorems.analysis.sums import (
-    K,
-    each,
-    exchange,
-    greatest_among,
-    label,
-    small_labels,
-    small_naturals,
-    sum_change_one,
-    sum_linear,
-    sum_single,
-    sum_swapped,
-    total,
-    z,
-)
+from theorems.analysis.sums import K, each, exchange, greatest_among, label, small_labels
+from theorems.analysis.sums import small_naturals, sum_change_one, sum_linear, sum_single
+from theorems.analysis.sums import sum_swapped, total, z
 from theorems.multiclass.definitions import f, y
 from theorems.multiclass.surrogates.methods import without
 from theorems.symbols import a, b, c, g, h, i, j, k
-from verify.logic import (
-    Proof,
-    Term,
-    all_of,
-    eq,
-    exists,
-    forall,
-    if_else,
-    lam,
-    lemma,
-    maximum,
-    ne,
-)
+from verify.logic import Proof, Term, all_of, eq, exists, forall, if_else, lam, lemma, maximum, ne
 
 classes = [natural(K), K >= 2]
 

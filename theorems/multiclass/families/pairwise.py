@@ -2,67 +2,20 @@
 
 from theorems.analysis import naturals
 from theorems.analysis.notions import A, natural, nonincreasing
-from theorems.analysis.sums import (
-    K,
-    argmax,
-    each,
-    exchange,
-    label,
-    sum_below,
-    sum_linear,
-    sum_swapped,
-    sum_term,
-    swapped,
-    total,
-    z,
-)
+from theorems.analysis.sums import K, argmax, each, exchange, label, sum_below, sum_linear
+from theorems.analysis.sums import sum_swapped, sum_term, swapped, total, z
 from theorems.definitions import loss
-from theorems.multiclass.definitions import (
-    C,
-    argmax_calibrated,
-    equivariant,
-    f,
-    surrogate,
-    unconstrained,
-    v,
-    ww,
-    y,
-)
-from theorems.multiclass.families.notions import (
-    SOURCE,
-    difference,
-    everywhere,
-    rounded,
-    separable,
-    steep,
-    u,
-)
-from theorems.multiclass.families.regular import (
-    bends_little,
-    by_sum,
-    first,
-    keeps_order,
-    kinkless,
-    parted,
-    parts_at,
-    parts_ties,
-    regular,
-    regular_calibrated,
-    second,
-)
+from theorems.multiclass.definitions import C, argmax_calibrated, equivariant, f, surrogate
+from theorems.multiclass.definitions import unconstrained, v, ww, y
+from theorems.multiclass.families.notions import SOURCE, difference, everywhere, rounded, separable
+from theorems.multiclass.families.notions import steep, u
+from theorems.multiclass.families.regular import bends_little, by_sum, first, keeps_order, kinkless
+from theorems.multiclass.families.regular import parted, parts_at, parts_ties, regular
+from theorems.multiclass.families.regular import regular_calibrated, second
 from theorems.multiclass.families.separable import OVA, separable_apart, separable_nonnegative
 from theorems.multiclass.surrogates.methods import without, ww_apart, ww_equivariant, ww_nonnegative
 from theorems.symbols import a, b, c, delta, epsilon, g, h, k, m, phi, r, s, t
-from verify.logic import (
-    Proof,
-    Term,
-    claim,
-    eq,
-    forall,
-    lam,
-    lemma,
-    minimum,
-)
+from verify.logic import Proof, Term, claim, eq, forall, lam, lemma, minimum
 
 _WW = ww(K, phi)
 only_zero = lam(t, eq(t, 0))

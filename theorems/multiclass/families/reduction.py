@@ -7,81 +7,26 @@ reduced by an identity, by the softmax, or by centring its scores.
 from theorems.analysis import naturals
 from theorems.analysis.notions import natural
 from theorems.analysis.subsequences import null_sequence
-from theorems.analysis.sums import (
-    K,
-    argmax,
-    each,
-    label,
-    small_naturals,
-    sum_linear,
-    swapped,
-    total,
-    z,
-)
-from theorems.multiclass.definitions import (
-    C,
-    Psi,
-    agree,
-    argmax_calibrated,
-    calibrated_by,
-    calibrated_set,
-    equivariant,
-    f,
-    hull,
-    inner,
-    loss_set,
-    loss_vectors,
-    pred,
-    q,
-    simplex,
-    sum_to_zero,
-    surrogate,
-    unconstrained,
-    v,
-    y,
-)
+from theorems.analysis.sums import K, argmax, each, label, small_naturals, sum_linear, swapped
+from theorems.analysis.sums import total, z
+from theorems.multiclass.definitions import C, Psi, agree, argmax_calibrated, calibrated_by
+from theorems.multiclass.definitions import calibrated_set, equivariant, f, hull, inner, loss_set
+from theorems.multiclass.definitions import loss_vectors, pred, q, simplex, sum_to_zero, surrogate
+from theorems.multiclass.definitions import unconstrained, v, y
 from theorems.multiclass.families.notions import SOURCE, D, Phi, optimum, softmax
 from theorems.multiclass.families.over_labels import classes
-from theorems.multiclass.families.softmax import (
-    open_simplex,
-    partition_exceeds,
-    softmax_probabilities,
-)
+from theorems.multiclass.families.softmax import open_simplex, partition_exceeds
+from theorems.multiclass.families.softmax import softmax_probabilities
 from theorems.multiclass.geometry.exchange import swap_difference, swap_optimum, swap_simplex
-from theorems.multiclass.geometry.simplex import (
-    inner_agree,
-    inner_shift,
-    minimising_if_close,
-    simplex_size,
-)
+from theorems.multiclass.geometry.simplex import inner_agree, inner_shift, minimising_if_close
+from theorems.multiclass.geometry.simplex import simplex_size
 from theorems.multiclass.surrogates.argmax import argmax_suffices
-from theorems.multiclass.surrogates.loss_sets import (
-    loss_set_member,
-    loss_set_nonnegative,
-    loss_set_symmetric,
-    scores_greatest,
-    scores_lower,
-)
+from theorems.multiclass.surrogates.loss_sets import loss_set_member, loss_set_nonnegative
+from theorems.multiclass.surrogates.loss_sets import loss_set_symmetric, scores_greatest
+from theorems.multiclass.surrogates.loss_sets import scores_lower
 from theorems.symbols import b, c, delta, epsilon, g, h, k, m, n, s, t
-from verify.logic import (
-    Proof,
-    Term,
-    all_of,
-    claim,
-    define,
-    eq,
-    exists,
-    exp,
-    forall,
-    iff,
-    implies,
-    lam,
-    lemma,
-    log,
-    maximum,
-    ne,
-    some,
-)
+from verify.logic import Proof, Term, all_of, claim, define, eq, exists, exp, forall, iff, implies
+from verify.logic import lam, lemma, log, maximum, ne, some
 
 _no_more = each(Phi(v, k) <= Psi(f, k))
 _same_top = forall(b, argmax(K, v, b), where=argmax(K, f, b))

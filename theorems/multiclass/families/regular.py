@@ -4,61 +4,17 @@ The three properties pass to sums, so they serve mixtures of the families as wel
 """
 
 from theorems.analysis.notions import natural
-from theorems.analysis.sums import (
-    K,
-    argmax,
-    each,
-    exchange,
-    label,
-    sum_below,
-    sum_linear,
-    sum_swapped,
-    swapped,
-    total,
-    z,
-)
-from theorems.multiclass.definitions import (
-    C,
-    Psi,
-    argmax_calibrated,
-    equivariant,
-    f,
-    inner,
-    loss_set,
-    q,
-    simplex,
-    surrogate,
-    unconstrained,
-    v,
-    y,
-)
-from theorems.multiclass.families.notions import (
-    SOURCE,
-    Phi,
-    likelier_label,
-    optimum,
-    replaced,
-    replaced_sum,
-)
+from theorems.analysis.sums import K, argmax, each, exchange, label, sum_below, sum_linear
+from theorems.analysis.sums import sum_swapped, swapped, total, z
+from theorems.multiclass.definitions import C, Psi, argmax_calibrated, equivariant, f, inner
+from theorems.multiclass.definitions import loss_set, q, simplex, surrogate, unconstrained, v, y
+from theorems.multiclass.families.notions import SOURCE, Phi, likelier_label, optimum, replaced
+from theorems.multiclass.families.notions import replaced_sum
 from theorems.multiclass.geometry.exchange import swap_difference, swap_optimum, swap_simplex
 from theorems.multiclass.surrogates.loss_sets import loss_set_symmetric, scores_lower
 from theorems.symbols import a, b, c, d, delta, epsilon, g, k, m, r, s, t, w
-from verify.logic import (
-    Proof,
-    Term,
-    all_of,
-    between,
-    claim,
-    define,
-    eq,
-    exists,
-    forall,
-    lam,
-    lemma,
-    minimum,
-    ne,
-    variables,
-)
+from verify.logic import Proof, Term, all_of, between, claim, define, eq, exists, forall, lam, lemma
+from verify.logic import minimum, ne, variables
 from verify.trusted.kernel.terms import TermLike
 
 two_labels = [label(K, a), label(K, b), ne(a, b)]

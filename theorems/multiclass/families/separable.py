@@ -2,45 +2,17 @@
 
 from theorems.analysis.convexity import three_points
 from theorems.analysis.notions import A, convex, natural, unit
-from theorems.analysis.sums import (
-    K,
-    each,
-    label,
-    sum_change_one,
-    sum_change_two,
-    sum_linear,
-    sum_nonnegative,
-    sum_pair,
-    total,
-)
+from theorems.analysis.sums import K, each, label, sum_change_one, sum_change_two, sum_linear
+from theorems.analysis.sums import sum_nonnegative, sum_pair, total
 from theorems.multiclass.definitions import C, M, f, inner, q, simplex, surrogate, y
-from theorems.multiclass.families.notions import (
-    difference,
-    optimum,
-    replaced,
-    rounded,
-    separable,
-    share,
-    steep,
-    u,
-)
+from theorems.multiclass.families.notions import difference, optimum, replaced, rounded, separable
+from theorems.multiclass.families.notions import share, steep, u
 from theorems.multiclass.geometry.simplex import simplex_entry, simplex_size
 from theorems.multiclass.surrogates.loss_sets import scores_lower
 from theorems.multiclass.surrogates.methods import without
 from theorems.symbols import a, b, c, d, delta, epsilon, g, h, k, m, r, s, t, w
-from verify.logic import (
-    Proof,
-    Term,
-    between,
-    eq,
-    exists,
-    forall,
-    lam,
-    lemma,
-    minimum,
-    ne,
-    variables,
-)
+from verify.logic import Proof, Term, between, eq, exists, forall, lam, lemma, minimum, ne
+from verify.logic import variables
 
 OVA = separable(K, u, h)
 risk = inner(K, q, OVA(f))

@@ -8,77 +8,25 @@ as t falls to 0.
 from theorems.analysis import naturals
 from theorems.analysis.extrema import over_reals
 from theorems.analysis.notions import inf, natural
-from theorems.analysis.sums import (
-    K,
-    each,
-    induction_up_to,
-    label,
-    small_naturals,
-    small_sums,
-    sum_above,
-    sum_constant,
-    sum_linear,
-    sum_step,
-    total,
-)
-from theorems.multiclass.definitions import (
-    C,
-    M,
-    f,
-    inner,
-    q,
-    simplex,
-    surrogate,
-    unconstrained,
-    y,
-)
+from theorems.analysis.sums import K, each, induction_up_to, label, small_naturals, small_sums
+from theorems.analysis.sums import sum_above, sum_constant, sum_linear, sum_step, total
+from theorems.multiclass.definitions import C, M, f, inner, q, simplex, surrogate, unconstrained, y
 from theorems.multiclass.families.differentiable import signs
 from theorems.multiclass.families.mixture import cross_entropy_regular
 from theorems.multiclass.families.wrong_order import confined
 from theorems.multiclass.families.intervals import sigma, span
-from theorems.multiclass.families.notions import (
-    SOURCE,
-    cross_entropy,
-    everywhere,
-    partition,
-    separable,
-    share,
-    u,
-)
+from theorems.multiclass.families.notions import SOURCE, cross_entropy, everywhere, partition
+from theorems.multiclass.families.notions import separable, share, u
 from theorems.multiclass.families.over_labels import classes
 from theorems.multiclass.families.reduction import fails, first_likeliest, nearly_best, ties_at_best
-from theorems.multiclass.families.separable import (
-    OVA,
-    alpha,
-    beta,
-    cost,
-    cost_sign,
-    risk,
-    separable_apart,
-    separable_nonnegative,
-    separable_risk,
-)
+from theorems.multiclass.families.separable import OVA, alpha, beta, cost, cost_sign, risk
+from theorems.multiclass.families.separable import separable_apart, separable_nonnegative
+from theorems.multiclass.families.separable import separable_risk
 from theorems.multiclass.geometry.simplex import inner_shift
 from theorems.multiclass.surrogates.optima import vector
 from theorems.symbols import a, b, c, d, epsilon, g, h, k, m, n, r, s, t, w
-from verify.logic import (
-    Proof,
-    Q,
-    Term,
-    all_of,
-    claim,
-    eq,
-    exists,
-    exp,
-    forall,
-    functions,
-    implies,
-    lam,
-    lemma,
-    log,
-    ne,
-    variables,
-)
+from verify.logic import Proof, Q, Term, all_of, claim, eq, exists, exp, forall, functions, implies
+from verify.logic import lam, lemma, log, ne, variables
 
 rho, price, kappa = variables("rho mu kappa")
 tied, others = functions("W R")  # the paths of the two tied scores, and of the rest

@@ -2,77 +2,20 @@
 
 from theorems.analysis.elementary import exp_increasing, exp_log, exp_positive
 from theorems.analysis.notions import A, natural
-from theorems.analysis.sums import (
-    K,
-    argmax,
-    each,
-    label,
-    small_naturals,
-    sum_below,
-    sum_equal,
-    sum_linear,
-    sum_pair,
-    sum_term,
-    total,
-)
-from theorems.multiclass.definitions import (
-    M,
-    agree,
-    argmax_calibrated,
-    f,
-    q,
-    surrogate,
-    unconstrained,
-    v,
-    y,
-)
-from theorems.multiclass.families.notions import (
-    SOURCE,
-    difference,
-    likelier_label,
-    optimum,
-    other_scores,
-    partition,
-    replaced,
-    replaced_sum,
-    separable,
-    softmax,
-    steep,
-    u,
-)
-from theorems.multiclass.families.separable import (
-    OVA,
-    cost,
-    cost_sign,
-    gain,
-    parts_break_ties,
-    present,
-    risk,
-    separable_move,
-    separable_nonnegative,
-    separable_pair,
-    tie_step,
-)
+from theorems.analysis.sums import K, argmax, each, label, small_naturals, sum_below, sum_equal
+from theorems.analysis.sums import sum_linear, sum_pair, sum_term, total
+from theorems.multiclass.definitions import M, agree, argmax_calibrated, f, q, surrogate
+from theorems.multiclass.definitions import unconstrained, v, y
+from theorems.multiclass.families.notions import SOURCE, difference, likelier_label, optimum
+from theorems.multiclass.families.notions import other_scores, partition, replaced, replaced_sum
+from theorems.multiclass.families.notions import separable, softmax, steep, u
+from theorems.multiclass.families.separable import OVA, cost, cost_sign, gain, parts_break_ties
+from theorems.multiclass.families.separable import present, risk, separable_move
+from theorems.multiclass.families.separable import separable_nonnegative, separable_pair, tie_step
 from theorems.multiclass.surrogates.methods import without
 from theorems.symbols import HALF, a, b, c, d, delta, h, k, m, r, s, t, w
-from verify.logic import (
-    Proof,
-    Q,
-    Term,
-    between,
-    claim,
-    define,
-    eq,
-    exists,
-    exp,
-    forall,
-    if_else,
-    lam,
-    lemma,
-    log,
-    minimum,
-    strictly_between,
-)
+from verify.logic import Proof, Q, Term, between, claim, define, eq, exists, exp, forall, if_else
+from verify.logic import lam, lemma, log, minimum, strictly_between
 from verify.search.tactics.hints import Fact
 
 open_simplex = define(

@@ -12,44 +12,13 @@ from theorems.multiclass.families.notions import difference, optimum, replaced, 
 from theorems.multiclass.families.separable import OVA, alpha, beta, cost, risk, separable_move
 from theorems.multiclass.geometry.simplex import simplex_entry
 from theorems.symbols import a, b, delta, h, k, r, s, t, w
-from verify.logic import (
-    Proof,
-    Term,
-    all_of,
-    between,
-    define,
-    eq,
-    exists,
-    forall,
-    iff,
-    implies,
-    lam,
-    lemma,
-    maximum,
-    ne,
-)
+from verify.logic import Proof, Term, all_of, between, define, eq, exists, forall, iff, implies, lam
+from verify.logic import lemma, maximum, ne
 
-from theorems.multiclass.families.intervals import (
-    B,
-    dh,
-    du,
-    high,
-    low,
-    sigma,
-    span,
-    step,
-    x1,
-    x2,
-    open_interval,
-    above_tangents,
-    never_rises,
-    in_interval,
-    uniform_radius,
-    steps_grow,
-    steepens_within,
-    around_each,
-    locally,
-)
+from theorems.multiclass.families.intervals import B, dh, du, high, low, sigma, span, step, x1, x2
+from theorems.multiclass.families.intervals import open_interval, above_tangents, never_rises
+from theorems.multiclass.families.intervals import in_interval, uniform_radius, steps_grow
+from theorems.multiclass.families.intervals import steepens_within, around_each, locally
 from theorems.multiclass.families.near_ties import in_order, near_tie
 
 _members = forall([f, k], span(f(k)), where=[C(f), label(K, k)])
