@@ -67,6 +67,7 @@ def plain(printed):
         (forall(a, f(a) > 0, where=a > 0), r"\foralla\gt0.f(a)\gt0"),
         (forall(a, p, where=a > f(a)), r"\foralla.a\gtf(a)\impliesp"),
         (exists(a, S(a), p), r"\existsa\inS.p"),
+        (variables("E", function(f.sort, g.sort, BOOL))[0](f, g), r"(f,g)\inE"),
         (forall(a, (a > 0) & p), r"\foralla.a\gt0\landp"),
         (
             eq(a, if_else(p, b, c)) & q,

@@ -49,15 +49,26 @@ def kernel_method(p: Proof) -> None:
     well as any one member does."""
     with p.proving(p.goal.args[0], fix=[epsilon, delta]) as surrogate:
         e = epsilon / 4
+        p.idea(
+            "Compare with one member f₀ that is nearly optimal. For large n it lies in the ball."
+        )
         p.obtain(f0, p.at(_rich, e))
         late = p.use(converges())(e, delta), in_large_balls(), p.at(_competes, f0, e)
         found, _, fits = for_large_n(p, *late)
+        p.idea(
+            "Both empirical risks are close to the true ones, and the method fits nearly as well"
+            " as f₀."
+        )
         with following(p, found, p.goal):
             p.fix(f)
             p.use(p.at(_confined, n, X, Y, f))
             close = [p.use(p.at(deviates_at_most(e, ball(radii(n))), one)) for one in (f, f0)]
             p.show(by=[*close, p.use(fits(X, Y, f)), _surrogate(f0) < e], only=True)
     # A sample of size 0 says nothing, and plays no part in the limit.
+    p.idea(
+        "Scores in a ball are bounded, so each φ-risk is finite and ψ carries the result to the"
+        " error."
+    )
     proper = lam([n, X, Y, f], (n >= 1) & method(n, X, Y, f))
     finite = finite_risk(phi, P, eta_X, f)
     with p.proving(forall([n, X, Y, f], finite, where=[natural(n), proper(n, X, Y, f)])):
@@ -112,6 +123,7 @@ _heavy = always((weight(n) > 0) & (phi(0) < weight(n) * power(radii(n), s)))
 def penalty_confines(p: Proof) -> None:
     """The function 0 has the penalised risk φ(0), so a minimiser has no greater penalty."""
     p.fix(n, X, Y, f)
+    p.idea("Compare with the function 0, which pays no penalty.")
     p.obtain(f0, zero())
     p.have(G(f))
     best = p.have(_penalised(f) <= _penalised(f0), by=[_penalises(n, X, Y, f), G(f0)], only=True)
@@ -131,6 +143,10 @@ def penalty_confines(p: Proof) -> None:
         p.times(free, weight(n)),
         sample_risk,
     ]
+    p.idea(
+        "The empirical risk is nonnegative, so the penalty alone is at most φ(0). That bounds the"
+        " norm."
+    )
     cheap = p.have(weight(n) * _size(f) <= phi(0), by=hints, only=True)
     p.use(section(x=blank[0](0)))
     norm, heavy = sqrt(inner(f, f)), p.use(p.at(_heavy, n))

@@ -87,6 +87,7 @@ def within_room(p: Proof) -> None:
 def converges(p: Proof) -> None:
     """On the n-th ball the deviation is a multiple of λ·L/√n, which tends to 0."""
     p.fix(epsilon, delta)
+    p.idea("The deviation bound is a constant times λ·L/√n. Take n so large that this is below ε.")
     p.obtain(d, (d > 0) & (d < 1) & (d <= delta), witness=[minimum(delta, HALF)])
     level = log(2 / d)
     p.inequality(level > 0, where=[d > 0, d < 1])
@@ -105,6 +106,7 @@ def converges(p: Proof) -> None:
     size, steep = radii(n), slopes(n)
     same = p.use(common_rate(t=level, a=steep, r=size)).formula.args[1]
     rho = size * kappa / sqrt(n)
+    p.idea("The ball's Rademacher complexity is at most λκ/√n, and φ is Lipschitz on its scores.")
     with p.proving(forall(X, rademacher(n, traces(ball(size), X)) <= n * rho)):
         p.show(by=[p.use(kernel_ball(**{"lambda": size})), n >= 1], only=True)
     p.have(rho >= 0, by=[size > 0, kappa >= 0, sqrt(n) > 0], only=True)
@@ -170,6 +172,7 @@ def slow_radii(p: Proof) -> None:
     steep = lam(k, _ends(kappa * (k + 1)))
     rate = lam([k, n], (k + 1) * steep(k) / sqrt(n))
     ready = lam([k, n], abs(rate(k, n)) * (k + 1) <= 1)
+    p.idea("For each fixed radius, the rate tends to 0 as n grows.")
     with p.proving(every(eventually(ready(k)))):
         p.use(naturals.nonnegative(n=k))
         size = p.let(a, steep(k))
@@ -182,6 +185,7 @@ def slow_radii(p: Proof) -> None:
             only=True,
         )
         p.show(by=[root, size, k >= 0], only=True)
+    p.idea("So a radius that grows slowly enough with n still has a rate that tends to 0.")
     late = p.obtain(g, diagonal(B=ready)).formula.args[-1]
     p.take(lam(n, g(n) + 1), lam(n, steep(g(n))))
     bounded, growing, vanishing = p.goal.args

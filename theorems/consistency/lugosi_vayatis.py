@@ -185,6 +185,10 @@ def lugosi_vayatis(p: Proof) -> None:
     p.use(vc_values())
     dimension = p.use(naturals.nonnegative(n=d))
     # An excess A below r is enough. The approximation takes a quarter of it, and the fit a half.
+    p.idea(
+        "By ψ, a small enough excess φ-risk gives a small excess error. A large hull comes that"
+        " close."
+    )
     small = p.obtain(r, small_psi(phi=mirrored))
     good = p.obtain(c, p.at(_rich, r / 4))
     room = p.obtain(t, eq(t * (2 * d + 6), r / 4), witness=[r / 4 / (2 * d + 6)])
@@ -202,6 +206,10 @@ def lugosi_vayatis(p: Proof) -> None:
         p.use(lipschitz_spans(phi=mirrored, L=steep, r=size))
         p.use(p.at(_separable, size))
         interval = {"a": mirrored(0) - steep * size, "B": 2 * steep * size}
+        p.idea(
+            "The hull of a VC class has a small uniform deviation, but for a chance that is"
+            " summable in n."
+        )
         found = p.use(vc_hull(phi=mirrored, delta=_chance(n), **at_size, **interval))
         rate = p.use(hull_rate(**at_size))
         bound = rate.formula.args[0]
@@ -214,6 +222,7 @@ def lugosi_vayatis(p: Proof) -> None:
         ]
         enough = p.have(bound <= r / 4, by=hints, only=True)
         p.obtain(f0, good(size))
+        p.idea("There the minimiser is nearly as good as the best member, and ψ bounds its error.")
         with following(p, found, p.goal):
             p.fix(f)
             seen = sample_risk(mirrored, n, X, Y)
@@ -223,4 +232,5 @@ def lugosi_vayatis(p: Proof) -> None:
             p.use(hull_finite(phi=mirrored, **at_size))
             facts = [p.use(excess_risk_bound(phi=mirrored)), p.use(excess_in_unit()), best, enough]
             p.show(by=[*facts, *close, _surrogate(f0) < r / 4, r > 0, small(_error(f))], only=True)
+    p.idea("The chances of failure have a finite sum, so almost surely only finitely many n fail.")
     p.use(summable(As=_near_bayes))

@@ -165,6 +165,7 @@ def exponential_tail(p: Proof) -> None:
     """A statistic with an exponential tail of scale a has a mean of at most 4a. Raise a cap on it
     by a at a time: step k adds at most a times the chance 2·exp(−k) of exceeding the cap."""
     capped = lam([k, X, Y], minimum(S(X, Y), a * k))
+    p.idea("By induction on k, the statistic capped at ka has a mean of at most 4a(1 − exp(−k)).")
     holds = lam(k, mean(n, capped(k)) <= 4 * a * (1 - exp(-k)))
     regular(p, statistic(capped(0)))
     start = [on_average(p, mean(n, capped(0)) <= 0), p.times(p.use(exp_zero), a), exp_zero]
@@ -180,6 +181,7 @@ def exponential_tail(p: Proof) -> None:
                 positive = p.use(exp_positive(t=-m))
                 p.have(eq(exp(m), 2 / risk), by=[exp_negative(t=m), positive], only=True)
                 p.rewrite(p.use(p.at(_tails, risk)), p.use(log_of(s=m, t=2 / risk)))
+        p.idea("Raising the cap adds at most a, and only on the unlikely samples that exceed it.")
         seldom = p.use(unlikely(delta=risk, A=below, E=above))
         step = on_average(
             p, mean(n, capped(m + 1)) <= mean(n, capped(m)) + a * chance(above), a > 0
@@ -189,6 +191,7 @@ def exponential_tail(p: Proof) -> None:
             by=[holds(m), seldom, step, halves, a > 0, p.times(seldom, a), p.times(halves, a)],
             only=True,
         )
+    p.idea("The statistic is bounded, so a high enough cap changes nothing.")
     size = p.obtain(b, statistic_bounded())
     p.obtain(j, naturals.archimedean(b=b / a))
     high = p.have(b <= a * j, by=[a > 0, b / a < j], only=True)

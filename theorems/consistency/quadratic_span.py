@@ -81,6 +81,7 @@ def _linear(size: Term, function: Term) -> Term:
 def expansion(p: Proof) -> None:
     """Means and averages pass through a combination."""
     p.have(natural(d), by=system, only=True)
+    p.idea("Use induction on the number of basis functions.")
     holds = lam(i, _linear(i, _partial(w, i)))
     summands = [lam(k, w(k) * of(_tested(cost, k))) for of in (mean_cost, gap)]
 
@@ -102,6 +103,7 @@ def expansion(p: Proof) -> None:
             p.use(sum_step(g=lam(k, w(k) * basis(k, x)), n=i))
         p.have(eq(plain(added), plain(_partial(w, i + 1))), by=step, only=True)
         p.same(regular(p, observable(plain(added))).formula, observable(plain(_partial(w, i + 1))))
+        p.idea("One more term splits off, as means and averages are linear.")
         longer, shorter, last = (
             _times(cost, _partial(w, i + 1)),
             _times(cost, _partial(w, i)),
@@ -293,6 +295,10 @@ def ratio_from_moments(p: Proof) -> None:
         p.obtain(weights, combination(f=score))
     for side in (1, -1):
         p.use(combination_sum(t=side))
+    p.idea(
+        "The difference of two squared losses factors as (f − f₀)(f + f₀ − 2y). Expand f − f₀ in"
+        " the basis."
+    )
     both, step = lam(x, f(x) + 1 * f0(x)), lam(k, w(k) + -1 * w0(k))
     factor = lam([x, y], both(x) - 2 * y)
     # The difference of the losses is (f + f0 − 2Y)·(f − f0), and linear in the step of weights.
@@ -308,6 +314,9 @@ def ratio_from_moments(p: Proof) -> None:
         p.show(by=binary(y), only=True)
     linear = p.use(gap_linear(cost=regret, **losses, a=1, b=-1, c=0))
     # Each term is at most a quarter of the square of its step, plus the square of its error.
+    p.idea(
+        "Bound each coefficient times its gap by a quarter of its square, plus a term of order t²."
+    )
     terms, squares = lam(k, step(k) * gap(_tested(factor, k))), lam(k, step(k) ** 2)
     sizes = [p.at(each(abs(weights(k)) <= W, d)) for weights in (w, w0)]
     p.have(each(abs(w(k) + 1 * w0(k)) <= 2 * W, d), by=sizes, only=True)
@@ -315,5 +324,6 @@ def ratio_from_moments(p: Proof) -> None:
         p.use(coordinate(V=both, v=lam(k, w(k) + 1 * w0(k))))
         p.show(by=p.use(product_below(a=step(j), b=gap(_tested(factor, j)), t=_reach)), only=True)
     summed = p.use(sum_below(K=d, z=terms, a=Q(1, 4), g=squares, b=0, h=squares, c=_reach**2))
+    p.idea("The squares add up to the squared distance from f₀, which is at most the excess risk.")
     means = [risks_as_means(phi=squared, f=score) for score in (f, f0)]
     p.show(by=[norm, spread, linear, summed, p.use(quadratic_growth()), *means], only=True)

@@ -164,6 +164,7 @@ def slow_penalty(p: Proof) -> None:
     p.obtain(g, schedule(F=_balls))
     with p.proving(forall(weight, _selects, where=_fading), fix=[weight, epsilon, delta]):
         e = epsilon / 4
+        p.idea("Compare with one nearly optimal f₀. For large n its penalty is small.")
         p.obtain(f0, p.at(_approximates(G), e))
         size = p.use(p.at(_sizes, f0))
         light = p.obtain(t, (t > 0) & eq(t * (Omega(f0) + 1), e), witness=[e / (Omega(f0) + 1)])
@@ -182,6 +183,10 @@ def slow_penalty(p: Proof) -> None:
             best = p.have(G(f) & (_penalised(f) <= _penalised(f0)))
             known = [best, cheap, positive, p.use(close(f0))]
             # The penalty of f is at most the penalised risk of f0, which confines f to class g(n).
+            p.idea(
+                "A minimiser pays no more than f₀ does, which puts it in the class whose"
+                " deviation is small."
+            )
             hints = [p.use(empirical_nonnegative()), heavy, p.times(weight(n), g(n) - Omega(f))]
             p.have(Omega(f) <= g(n), by=[*known, *hints], only=True)
             hints = [p.use(close(f)), p.use(p.at(_sizes, f)), p.times(weight(n), Omega(f))]

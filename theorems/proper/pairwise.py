@@ -126,6 +126,10 @@ def pairwise(p: Proof) -> None:
         p.obtain(c, p.at(_reaches, q))
         with p.proving(least_at(_best, softmax(K))):
             # The excess risk is the sum of a table, whose mirrored entries are binary problems.
+            p.idea(
+                "Write the excess over the scores log q as a double sum, with one entry for each"
+                " ordered pair."
+            )
             means = [lam(k, q(k) * Psi(own, k)) for own in (f, _best)]
             with p.proving(each(eq(total(K, _gain(k)), means[0](k) - means[1](k)))):
                 own, best = (lam(j, phi(scores(k) - scores(j))) for scores in (f, _best))
@@ -135,6 +139,10 @@ def pairwise(p: Proof) -> None:
             row = lam(i, total(K, _gain(i)))
             whole = p.use(sum_linear(z=row, g=means[0], h=means[1], a=1, b=-1, c=0))
             excess = p.have(eq(risk(f) - risk(_best), _rows(_gain)), by=[inner, whole], only=True)
+            p.idea(
+                "The two entries of a pair add up to at least 0, and to 0 only at the pair's log-"
+                " odds."
+            )
             both = forall([i, j], _gain(i, j) + _gain(j, i) >= 0, where=[label(K, i), label(K, j)])
             with p.proving(both):
                 p.show(by=p.use(one_pair(a=i, b=j)), only=True)
@@ -144,6 +152,7 @@ def pairwise(p: Proof) -> None:
                 facts = [p.use(pairs(G=_gain, a=k, b=0)), p.use(one_pair(a=k, b=0)), excess]
                 p.show(by=facts, only=True)
             least = p.have(risk(f) - risk(_best) >= 0, by=each_label(0))
+            p.idea("So a minimiser differs from log q by a shift, and its softmax is q.")
             with p.proving(implies(risk(f) - risk(_best) <= 0, gives(softmax(K)))) as only_there:
                 with p.proving(each(eq(f(k), log(q(k)) + shift))):
                     p.show(by=each_label(k))

@@ -121,6 +121,7 @@ def differences_moment(p: Proof) -> None:
         start = p.use(mean_empty(S=T))
         p.show(by=[start, p.times(start, s), mean_empty(S=_grown(T))], only=True)
     with p.proving(forall(m, holds(m + 1), where=[natural(m), holds(m)]), fix=[m, T]):
+        p.idea("Integrate out the last observation. By Hoeffding's lemma that costs one factor.")
         fewer = out(m, T)
         p.use(redrawn_statistic(S=T, i=m))
         for part in (T, fewer):
@@ -130,6 +131,7 @@ def differences_moment(p: Proof) -> None:
             p, mean(m, out(m, _grown(T))) <= exp(_loss) * mean(m, _grown(fewer))
         ) as step:
             p.use(redrawn_moment(S=T))
+        p.idea("What is left has bounded differences too, so the induction applies to it.")
         p.use(redrawn_differences(S=T))
         earlier = p.use(p.at(holds(m), fewer))
         inner = p.use(mean_inner(n=m, S=T))

@@ -78,6 +78,10 @@ def next_coordinate(p: Proof) -> None:
         forall([u, v], last(u) - last(v) <= abs(plain(u) - plain(v)), where=[A(u), A(v)])
     ):
         p.use(p.at(_gaps, m, u, v))
+    p.idea(
+        "Average over the last sign. Each of its two values gives a bounded offset, to which the"
+        " induction applies."
+    )
     offsets = [[lam(u, h(u) + one(u)), lam(u, h(u) - one(u))] for one in (last, plain)]
     with p.proving(forall(u, abs(last(u) - last(u0)) <= 2 * (L * b), where=A(u))) as near:
         hints = [p.use(p.at(_gaps, m, *pair)) for pair in ((u, u0), (u0, u))]
@@ -88,6 +92,7 @@ def next_coordinate(p: Proof) -> None:
             p.show(by=[p.use(near(u)), p.use(p.at(_at_most(h, c), u))], only=True)
         facts.append(p.use(p.at(_holds(m), offset, cap)))
     before, after = ([by_vector.mean(m, A, one, _scaled) for one in pair] for pair in offsets)
+    p.idea("For fixed earlier signs, the contraction of one coordinate finishes the step.")
     with over_signs(p, before[0] + before[1] <= after[0] + after[1]) as contracted:
         earlier, top = lam(u, dot(m, sigma, _scaled(u))), c + L * b * m
         with p.proving(lam([rest, g2, c, b], _sizes)(earlier, plain, top, L * b)):

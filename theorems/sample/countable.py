@@ -54,12 +54,14 @@ _means = lam(k, mean_cost(costs(k)))
 def rising_costs(p: Proof) -> None:
     """Monotone convergence for one observation."""
     ordered, close = rising(_means, mean_cost(cost))
+    p.idea("The means rise, since the costs do.")
     with p.proving(ordered):
         for index in (m, n):
             p.use(p.at(every(observable(costs(k))), index))
         for relation in p.goal.args:
             with averaging(p, relation):
                 p.use(p.at(_open(p, p.use(p.at(_costs_rise, x, y)))[0], m, n))
+    p.idea("Average over the label first. Monotone convergence in x then gives the limit.")
     given = lam(k, given_point(costs(k)))
     with p.proving(forall(x, rises_to(lam(k, given(k, x)), given_point(cost, x)))) as rises:
         for side in (1, -1):
@@ -169,6 +171,7 @@ def countable_union(p: Proof) -> None:
     """The same holds of a countable union, to which the finite ones rise."""
     partial, whole = lam([j, X, Y], indicator(_early(j, X, Y))), of_sample(indicator(_ever(X, Y)))
     terms, _, rises = _rise(partial, whole)
+    p.idea("The indicators of the finite unions rise to that of the whole union.")
     with p.proving(rises) as risen:
         ordered, close = rising(*p.goal.args[1:])
         with p.proving(ordered, fix=[i, j]):
@@ -188,6 +191,9 @@ def countable_union(p: Proof) -> None:
     with p.proving(surely(tends_to(lam(k, partial(k, X, Y)), whole(X, Y)))):
         p.use(risen(X, Y))
         p.use(rising_limit(g=p.goal.args[1], a=whole(X, Y)))
+    p.idea(
+        "So it is measurable, and its mean is the supremum of theirs. Each of those is at most δ."
+    )
     p.use(product.of_limit(Ss=partial, S=whole))
     p.have(within(whole, Q(1)), only=True)
     p.use(bounded_statistic(S=whole, b=1))

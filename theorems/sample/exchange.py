@@ -34,6 +34,7 @@ _exchanged = lam([n, S], observable(_given(n, S)) & eq(mean(n, out(j, S)), mean_
 @lemma("sample.mean-exchanged", given=[*drawn, n <= j, statistic(S)], then=_exchanged(n, S))
 def mean_exchanged(p: Proof) -> None:
     """A further observation may be integrated out before the sample, or after it."""
+    p.idea("Use induction on the size of the sample.")
     holds = lam(n, forall(T, _exchanged(n, T), where=[n <= j, statistic(T)]))
 
     def through(old: Term, new: Term, agree: Fact) -> None:
@@ -59,6 +60,7 @@ def mean_exchanged(p: Proof) -> None:
             moved = p.same(_given(m, out(m, T), x, y), mean(m, out(m, holding(T, j, x, y))))
             p.show(by=[moved, p.use(mean_inner(n=m, S=holding(T, j, x, y)))], only=True)
         through(_given(m, out(m, T)), _given(m + 1, T), agree)
+        p.idea("Fubini's theorem exchanges the further observation with the last one.")
         with agreeing(p, mean(m, out(j, out(m, T))), mean(m, out(m, out(j, T)))):
             p.show(by=fubini(S=T, i=m))
         p.use(mean_inner(n=m, S=out(j, T)))

@@ -65,12 +65,17 @@ _is_signed = at_each_observation(eq(c2(x, y), (_up + _down) / 2))
 def one_observation(p: Proof) -> None:
     """For one observation, a sign does at least as well as half the gap to the mean."""
     p.use(naturals.zero)
+    p.idea("Put an independent copy of the observation in place of the mean.")
     ghost = _top(h(j) + mean_cost(costs(j)))
     with capped(p, ghost, c + b, j) as below_ghost:
         p.use(p.at(bounded_costs, j))
         sizes = [p.use(mean_within(cost=costs(j))), p.use(p.at(bounded_offset(h, c), j))]
         p.show(by=sizes, only=True)
     # A supremum is convex: the centred one is at most halfway between the ghost's and a signed one.
+    p.idea(
+        "The supremum is convex, so the centred one is at most the mean of those for the copy and"
+        " for the opposite sign."
+    )
     split = for_each_member(h(j) + costs(j, x, y) <= 2 * c2(x, y) - 2 * c1(x, y) + ghost)
     with p.proving(at_each_observation(split)) as pointwise:
         below = []
@@ -86,6 +91,7 @@ def one_observation(p: Proof) -> None:
         p.fix(j)
         p.show(by=[convex, *values, p.use(below[0](j))], only=True)
     # Take means, and then the supremum: the ghost cancels.
+    p.idea("Average over the observation. The copy's term is on both sides, and cancels.")
     with bounding(p, ghost, 2 * mean_cost(c2) - 2 * mean_cost(c1) + ghost, j, 0) as found:
         p.use(p.at(bounded_costs, j))
         with averaging(p, p.goal):
@@ -143,6 +149,7 @@ def last_observation(p: Proof) -> None:
     p.use(short_family(n=n + 1, Ss=fixed(h), a=c))
     family = p.use(short_family(Ss=fixed(h), a=c)).formula.args[0]
     whole = deviation(n + 1, h)
+    p.idea("Hold the first n observations fixed. Their sum is then a bounded offset.")
     with p.proving(lam([S, T], _sections)(whole, _mixed)):
         offset, cap = lam(j, short(n, fixed(h), j, X, Y)), c + n * b
         with p.proving(bounded_offset(offset, cap)):
@@ -162,6 +169,7 @@ def last_observation(p: Proof) -> None:
                     p.show(only=True)
                 facts.append(fact)
             p.show(by=facts, only=True)
+        p.idea("Apply the case of one observation, and average over the rest.")
         p.use(one_observation(h=offset, c=cap, c1=one, c2=other))
     p.use(ordered_inner(S=whole, T=_mixed))
 
@@ -178,6 +186,10 @@ def other_observations(p: Proof) -> None:
     p.use(fixed_family())
     exchanged, whole = p.use(last_observation()), signed_with(n + 1, h)
     p.use(signed_statistic(n=n + 1, Ss=fixed(h), a=c))
+    p.idea(
+        "Hold the last observation fixed. With either sign it is a bounded offset, and the"
+        " induction applies."
+    )
     with p.proving(lam([S, T], _held)(_mixed, whole)):
         facts = []
         for offset in _shifted:
@@ -195,6 +207,7 @@ def other_observations(p: Proof) -> None:
         up, down = (fact.formula.args for fact in facts)
         with averaging(p, 2 * left <= up[0] + down[0]) as before:
             p.show(by=p.use(mixed_held()), only=True)
+        p.idea("The two signs together give the signed sum over all n + 1 observations.")
         with averaging(p, up[1] + down[1] <= 2 * right) as after:
             vectors = seen(*_with_last)
             hints = [p.use(by_number.step(D=natural, W=vectors))]

@@ -179,11 +179,13 @@ def joint_phi_risk(p: Proof) -> None:
         products = [p.times(weight, high(value) - minimum(value, low)) for weight, value in weights]
         p.show(by=[*products, p.have(unit(eta_X(x)))], only=True)
 
+    p.idea("A capped loss is at most the loss, so a bound on the φ-risk bounds each capped mean.")
     with p.proving(implies(_risk_below, _caps_below), fix=[t]):
         p.use(joint_capped())
         p.have(integrable(P, incurred))
         with pointwise(p, expectation(P, _given_x(t)) <= expectation(P, incurred)):
             compare(t, lambda value: value)
+    p.idea("Conversely, the capped losses rise with t and reach the loss at each x.")
     with p.proving(implies(_caps_below, _risk_below)):
         with p.proving(
             forall(t, integrable(P, _given_x(t)) & (expectation(P, _given_x(t)) <= b), where=t >= 0)

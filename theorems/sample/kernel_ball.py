@@ -145,6 +145,10 @@ def second_moment(p: Proof) -> None:
             p.show(by=[p.use(square(U=f, V=U, c=-1)), empty, p.times(empty, s)], only=True)
         p.show(by=[p.use(p.use(p.at(_below(0, U, F), ONES))(inner(U, U))), sign_empty()], only=True)
     with p.proving(forall(m, _holds(m + 1), where=[natural(m), _holds(m)]), fix=[m, U, F]):
+        p.idea(
+            "The last sign adds ±s times the kernel's section at the last point. Apply the"
+            " induction to each."
+        )
         point, halves = K(X(m)), [lam(sigma, F(with_sign(sigma, m, side))) for side in (1, -1)]
         length = p.use(section(f=U, x=X(m))).formula.args[2]
         size = p.have(inner(point, point) <= kappa**2, by=[length, bounded_kernel[2]], only=True)
@@ -164,6 +168,7 @@ def second_moment(p: Proof) -> None:
                 p.use(changed_sign(n=m, c=side))
                 p.use(p.use(p.at(_below(m + 1, U, F), longer))(t))
             facts.append(p.use(p.at(_holds(m), moved, half)))
+        p.idea("In the mean of the two, the cross terms cancel.")
         p.have(for_all_signs(eq(*[both_signs(F, m, sigma)] * 2)), only=True)
         p.show(by=[*facts, p.use(sign_step(n=m, F1=halves[0], F2=halves[1]))], only=True)
     p.use(naturals.induction(A=_holds))
@@ -186,6 +191,10 @@ def kernel_ball(p: Proof) -> None:
     p.have(inner(f0, f0) <= radius**2, by=[origin, p.times(radius, radius)], only=True)
     p.use(has_trace(G=ball(radius), f=f0))
     average, best = rademacher(n, _vectors), correlation(_vectors)
+    p.idea(
+        "For each scale s, 2s times the best correlation is at most λ² plus a squared norm, whose"
+        " mean is known."
+    )
     with p.proving(lam([t, a, b], every_scale)(average, radius**2, n * kappa**2)):
         gain = lam(sigma, 2 * s * best(sigma) - radius**2)
         with p.proving(_below(n, f0, gain), fix=[sigma, t]):
@@ -204,6 +213,7 @@ def kernel_ball(p: Proof) -> None:
             p.show(only=True)
         named = p.have(eq(sign_mean(n, best), average), by=rademacher, only=True)
         p.show(by=[found, p.rewrite(linear, named), origin], only=True)
+    p.idea("Choose the best s.")
     root, bound = (
         p.have((sqrt(n) > 0) & eq(sqrt(n) ** 2, n), by=[square_root(t=n), n >= 1], only=True),
         radius * kappa * sqrt(n),

@@ -72,6 +72,7 @@ def sign_moment(p: Proof) -> None:
         p.show(by=[value, p.rewrite(_normal(squared_norm(0, u)), none)], only=True)
     with p.proving(forall(m, holds(m + 1), where=[natural(m), holds(m)])):
         factor, size = _normal(u(m) ** 2), squared_norm(m, u)
+        p.idea("For one sign, cosh t ≤ exp(t²/2).")
         with p.proving(forall(t, exp(t) + exp(-t) <= 2 * exp(t**2 / 2))) as coin:
             p.inequality(log(exp(t) + exp(-t)) <= log(2) + t**2 / 2)
             p.use(exp_monotone(s=log(exp(t) + exp(-t)), t=log(2) + t**2 / 2))
@@ -83,6 +84,9 @@ def sign_moment(p: Proof) -> None:
             ]
             p.show(by=[*hints, exp_sum(s=log(2), t=t**2 / 2)])
         pair = p.have(exp(s * u(m)) + exp(-(s * u(m))) <= 2 * factor, by=coin(s * u(m)), only=True)
+        p.idea(
+            "Integrate out the last sign. That factor comes out, and the induction bounds the rest."
+        )
         inner = p.use(sign_inner(n=m, F=_grown(m + 1, u)))
         with over_signs(p, inner.formula.args[1] <= factor * sign_mean(m, _grown(m, u))) as step:
             before = s * dot(m, sigma, u)

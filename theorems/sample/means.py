@@ -211,6 +211,10 @@ def sample_inequality(p: Proof) -> None:
                 found, p.have(eq(part(*blank), mean(0, part)), by=mean_empty(S=part), only=True)
             )
     with p.proving(forall(m, holds(m + 1), where=[natural(m), holds(m)]), fix=[m, *_OTHERS]):
+        p.idea(
+            "Integrate out the last observation. The inequality passes to its mean, for each"
+            " value of the others."
+        )
         fewer = [out(m, part) for part in _OTHERS]
         sections = [section(part, m, X, Y) for part in _OTHERS]
         with p.proving(_nonnegative(fewer)[-1]):
@@ -229,6 +233,7 @@ def sample_inequality(p: Proof) -> None:
                 )
         for part in _OTHERS:
             p.use(redrawn_statistic(S=part, i=m))
+        p.idea("Then the induction applies.")
         found = p.use(p.at(holds(m), *fewer))
         for part, whole in zip(_OTHERS, fewer, strict=True):
             step = p.use(mean_inner(n=m, S=part))

@@ -58,9 +58,13 @@ def hoeffding_line(p: Proof) -> None:
         p.use(exp_monotone(s=u, t=m + c**2 / 8))
     with p.case(c > 0):
         # The line is parallel to the chord.
+        p.idea("Take the slope of the chord of exp over the interval.")
         slope = p.obtain(d, eq(d * c, exp(a) * (exp(c) - 1)), witness=[exp(a) * (exp(c) - 1) / c])
         p.take(d)
         p.fix(u)
+        p.idea(
+            "By convexity exp lies below the chord. At m, the chord is a coin's exponential moment."
+        )
         places, bounds = [], []
         for share, point in ((w, m), (v, u)):
             places.append(p.obtain(share, eq(share * c, point - a), witness=[(point - a) / c]))
@@ -206,6 +210,10 @@ def sum_moment(p: Proof) -> None:
             p.use(summed_statistic(n=size))
             regular(p, statistic(_grown(size)))
         p.use(redrawn_statistic(S=longer, i=m))
+        p.idea(
+            "Integrate out the last observation: its exponential is a factor, with a mean of at"
+            " most exp(a)."
+        )
         with averaging(p, mean(m, out(m, longer)) <= exp(a) * mean(m, shorter)) as step:
             p.use(section_observable(S=longer, i=m))
             last, before = mean_cost(section(longer, m, X, Y)), s * summed(m, cost, X, Y)

@@ -77,6 +77,10 @@ def relative_deviation(p: Proof) -> None:
         p.use(likely_sure(delta=2 * delta, A=p.goal.args[-1]))
     with p.case(B > 0):
         # Half the mean pays for the variance term of Bernstein's inequality: (a + b)² ≥ 4ab.
+        p.idea(
+            "Half the mean absorbs the square root in Bernstein's bound, as the variance is at"
+            " most c times the mean."
+        )
         level = _mean / 2 + c * r + 2 * B * r / 3
         p.have(level > 0, by=[*signs, B > 0], only=True)
         products = [
@@ -86,6 +90,7 @@ def relative_deviation(p: Proof) -> None:
         p.have(
             r * (2 * (c * _mean) + 2 * B * level / 3) <= level**2, by=[*signs, *products], only=True
         )
+        p.idea("Apply that bound to the cost and to its negative.")
         opposite = lam([x, y], -cost(x, y))
         for part in (opposite, squared(opposite), squared(cost)):
             regular(p, observable(part))
@@ -178,6 +183,10 @@ def ratio_finite_sharp(p: Proof) -> None:
     )
     true, seen = true_risk(f) - true_risk(f0), seen_risk(f) - seen_risk(f0)
     within = lam([f, X, Y], (true <= 2 * seen + e) & (seen <= 2 * true + e))
+    p.idea(
+        "For each member, the excess loss over f₀ meets the variance condition, so its average is"
+        " near its mean."
+    )
     with p.proving(forall(f, probably(2 * s, within(f)), where=G(f))):
         met = p.use(p.at(condition, f))
         p.have(
@@ -192,6 +201,7 @@ def ratio_finite_sharp(p: Proof) -> None:
             p.show(
                 by=[p.at(close.formula.args[-1](X, Y)), as_mean, p.at(as_average, X, Y)], only=True
             )
+    p.idea("Take the union over the N members.")
     with following(p, p.use(class_union_bound(delta=2 * s, Af=within)), p.goal):
         p.show(by=forall(f, within(f, X, Y), where=G(f)), only=True)
 
@@ -260,6 +270,7 @@ def ratio_sequence(p: Proof) -> None:
     on_class = lam(
         [k, X, Y], implies(I(k), ratio_bounds(true_risk, seen_risk, F(k), f_star(k), _epsilon(k)))
     )
+    p.idea("Apply the bound for one finite class, with class k's share of δ.")
     with p.proving(every(probably(_share(k), on_class(k)))):
         allowed = delta / (k * (k + 1))
         small = p.have(
@@ -277,6 +288,7 @@ def ratio_sequence(p: Proof) -> None:
             same = p.have(eq(2 * sizes(k) / allowed, whole), by=[k >= 1, delta > 0], only=True)
             with following(p, p.rewrite(found, same), p.goal):
                 p.show()
+    p.idea("The shares add up to at most δ, so the union over all classes does too.")
     with p.proving(forall(j, total(j, _share) <= delta, where=natural(j))):
         p.use(shares())
     with following(p, p.use(countable_union_bound(g=_share, As=on_class)), p.goal):

@@ -245,11 +245,16 @@ def patterns(p: Proof) -> None:
     with p.proving(forall(i, holds(i + 1), where=[natural(i), holds(i)]), fix=[i, G1, d]):
         unless_empty(i + 1)
         with p.case(natural(d - 1) & (d >= 1)):
+            p.idea(
+                "Patterns on one more point are the old ones, plus one for each old pattern that"
+                " forks at the new point."
+            )
             forks = lam([G, n], _forks)(G1, i)
             with p.proving(_limited(G1, i, d), fix=[index]):
                 wider = each(label(i + 1, index(k)), d)
                 p.have(wider, by=each(label(i, index(k)), d), only=True)
                 p.use(p.at(_limited(G1, i + 1, d), index))
+            p.idea("Those that fork shatter one point fewer, so the induction counts both kinds.")
             p.rewrite(p.at(_limited(G1, i + 1, d)), p.have(eq(d, d - 1 + 1), only=True))
             p.use(forks_shatter_less(G=G1, n=i, m=d - 1))
             p.have(_two_valued(forks), by=_two_valued(G1), only=True)
@@ -257,6 +262,7 @@ def patterns(p: Proof) -> None:
             counts.append(p.obtain([b, W2], p.at(holds(i), forks, d - 1)))
             found = p.obtain(W, patterns_step(G=G1, n=i))
             p.use(naturals.nonnegative(n=i))
+            p.idea("The bounds add up as binomial coefficients do.")
             hints: list[Hint] = [
                 p.use(sauer_recursion(n=i, m=d - 1)),
                 *(c.formula.args[1] for c in counts),

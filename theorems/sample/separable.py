@@ -107,6 +107,7 @@ def close_deviation(p: Proof) -> None:
     measurability(p, lam(x, apart(x, 1)))
     p.have(cost_within(apart, 2 * r), by=sizes, only=True)
     p.use(bounded_observable(cost=apart, b=2 * r))
+    p.idea("At each observation the two losses differ by at most L·|f − f₀|.")
     with p.proving(
         at_each_observation(abs(pair[0](x, y) - pair[1](x, y)) <= L * apart(x, y))
     ) as near:
@@ -117,6 +118,7 @@ def close_deviation(p: Proof) -> None:
         p.show(only=True)
     small = p.have(mean_cost(apart) <= epsilon, by=[same, joint_mean, _close.args[0]], only=True)
     facts = [small, p.times(small, L), p.have(L >= 0)]
+    p.idea("Average that over the law, and over the sample.")
     for one, other in (pair, pair[::-1]):
         with averaging(p, mean_cost(one) <= mean_cost(other) + L * mean_cost(apart)) as true:
             p.show(by=p.use(near(x, y)), only=True)

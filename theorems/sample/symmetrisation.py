@@ -46,6 +46,7 @@ def largest_gap(p: Proof) -> None:
     """With no offset, this bounds the mean of the largest gap."""
     zero, half = lam(j, 0), shortfall(n, costs(j), X, Y)
     p.use(naturals.zero)
+    p.idea("Each gap, times n, is twice a shortfall. So the gaps are bounded statistics.")
     with p.proving(for_each_member(surely(eq(n * Ss(j, X, Y), 2 * half))), fix=[j, X, Y]) as scaled:
         value = p.use(p.use(p.at(_are_gaps, j))(X, Y))
         p.show(by=[value, p.times(value, n), p.use(average_times_size(cost=costs(j)))], only=True)
@@ -69,6 +70,7 @@ def largest_gap(p: Proof) -> None:
     plain = signed_sum(n, costs)
     with agreeing(p, p.use(signed_statistic(Ss=fixed(zero), a=0)).formula, statistic(plain)):
         p.use(by_number.none(D=natural, W=seen(X, Y)))
+    p.idea("Symmetrise with the offset 0, and divide by n.")
     found = p.rewrite(p.use(p.use(with_offset())(zero, 0)), p.at(eq(signed_with(n, zero), plain)))
     with averaging(p, n * mean(n, highest(Ss)) <= 2 * mean(n, deviation(n, zero))) as compared:
         top = deviation(n, zero, X, Y)

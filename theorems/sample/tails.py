@@ -115,6 +115,7 @@ def bernstein_scale(p: Proof) -> None:
     with p.case(eq(v, 0)):
         scale = p.obtain(s, eq(2 * s * b, 3), witness=[3 / (2 * b)])
         p.show(witness=[s, 1], by=[*given, scale, eq(v, 0)], only=True)
+    p.idea("With this scale, the exponent in Bernstein's lemma is at most −s·t/2.")
     with p.case(v > 0):
         positive = p.have(_spread > 0, by=[*given[:2], v > 0, p.times(b, t)], only=True)
         scale = p.obtain(s, eq(s * _spread, 2 * t), witness=[2 * t / _spread])

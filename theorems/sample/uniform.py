@@ -106,6 +106,7 @@ def uniform_deviation(p: Proof) -> None:
     p.have(B >= 0, by=[p.at(size, blank[0](0)), p.at(spans, 0)], only=True)
     law = p.have(lipschitz_within.unfolded(phi, L, r), by=[lipschitz, lipschitz_within], only=True)
     # The opposite loss gives the other side.
+    p.idea("Apply the one-sided bound to φ and to −φ, each with δ/2.")
     opposite = lam(t, -phi(t))
     p.have(lipschitz_within(opposite, L, r), by=[law, lipschitz_within], only=True)
     with p.proving(lam([phi, a], spans)(opposite, -a - B)):
@@ -116,6 +117,9 @@ def uniform_deviation(p: Proof) -> None:
     ]
     both = p.use(likely_both(s=delta / 2, t=delta / 2, A1=sides[0], A2=sides[1]))
     halved = p.have(eq(1 / (delta / 2), 2 / delta), by=delta > 0, only=True)
+    p.idea(
+        "That bounds the countable dense part both ways, and the bound passes to the whole class."
+    )
     with following(p, both, p.goal):
         with p.proving(lam(e, on_members)(_bound)):
             p.use(p.at(in_class, j))

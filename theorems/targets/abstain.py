@@ -146,6 +146,9 @@ def abstain_pointwise(p: Proof) -> None:
     lead = p.use(lead_risk())
     p.have(between(0, q(b), q(a)) & (q(a) <= 1), by=[argmax, simplex_entry(), simplex_entry(a=b)])
     p.use(hinge_lower())
+    p.idea(
+        "A prediction has a lead above τ. That costs hinge risk unless its label has a majority."
+    )
     with p.case(ne(i, K)):
         # The label that leads is b, and its lead is more than τ.
         p.have(leads(K, tau, f, i), by=abstain_rule)
@@ -158,6 +161,9 @@ def abstain_pointwise(p: Proof) -> None:
             p.have(risk >= 1 + tau * (1 - 2 * q(b)), by=[lead, *products])
             regret = p.have(eq(_target(i, q), 1 - q(b) - _least_cost))
             p.show(by=[p.times(tau, regret), p.times(1 - tau, _least_cost <= HALF)])
+    p.idea(
+        "An abstention has a lead of at most τ. That costs hinge risk if some label has a majority."
+    )
     with p.case(eq(i, K)):
         # No label leads, so the lead of b is at most τ.
         p.have(~leads(K, tau, f, i), by=leads)

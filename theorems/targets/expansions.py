@@ -160,6 +160,7 @@ def quotient(p: Proof) -> None:
     p.let(w, abs(t))
     length = p.have(eq(abs(t), w))
     top, _ = p.rewrite(top, length), p.rewrite(bottom, length)
+    p.idea("First bound how far the quotient moves: it is of order |t|.")
     opposite = p.have(abs(-v) <= A)
     pull = p.use(size_of_product(u=-v, v=b - b0, B=(Db + Mb) * w), by=opposite)
     parts = a - a0 - v * (b - b0)
@@ -168,6 +169,10 @@ def quotient(p: Proof) -> None:
     p.rewrite(p.have(abs(parts) <= _turn * w), p.have(eq(parts, (u - v) * b), by=change, only=True))
     small = p.use(divided(u=u - v, A=_turn * w))
     # Its error, times b₀, is made of the errors of a and b, and of two changes.
+    p.idea(
+        "The error is then the errors of the two parts, plus that move times the denominator's"
+        " move."
+    )
     p.have(abs(v - u) <= B * (_turn * w), by=small, only=True)
     both = p.use(size_of_product(u=v - u, v=b - b0, A=B * (_turn * w), B=(Db + Mb) * w))
     cross = B * _turn * (Db + Mb) * t**2
@@ -184,6 +189,7 @@ def quotient(p: Proof) -> None:
     p.rewrite(
         p.have(abs(parts) <= most), p.have(whole, by=[change, slope, p.times(slope, t)], only=True)
     )
+    p.idea("Divide by the denominator.")
     last = p.use(divided(u=u - v - s * t, b=b0, A=most))
     p.rewrite(last, p.have(eq(B * most, _of_quotient * t**2), only=True))
 

@@ -72,6 +72,7 @@ def simplex_compact(p: Proof) -> None:
     """What holds for all small t near each point of the simplex holds throughout it for one t."""
     # Otherwise it fails at points Z(n), with t tending to 0.
     p.by_contradiction()
+    p.idea("Otherwise there are points that fail for ever smaller t.")
     p.obtain(g, null_sequence)
     fails = lam([n, r], simplex(K, r) & ~G(r, g(n)))
     chosen = lam(n, some(r, fails(n, r)))
@@ -84,6 +85,7 @@ def simplex_compact(p: Proof) -> None:
     with p.proving(always(each(abs(Z(n, k)) <= 1)), fix=[n, k]):
         p.use(simplex_entry(q=Z(n), a=k))
     # They have a limit point q, near which it does not fail.
+    p.idea("A subsequence of them converges, to a point of the simplex.")
     p.obtain([h, q], convergent_subsequence(b=1))
     close = exists(m, from_on(m, near(K, Z(h(n)), q, epsilon)))
     converges = forall(epsilon, close, where=epsilon > 0)
@@ -92,6 +94,7 @@ def simplex_compact(p: Proof) -> None:
         p.obtain(n, naturals.archimedean(b=m))
         p.show(witness=[Z(h(n))], by=[later(n), failing(h(n))])
     p.use(simplex_closed())
+    p.idea("Near that point the property holds for all small t, and late members lie there.")
     holds = p.obtain(delta, p.at(_locally, q))
     small = p.obtain(a, p.at(tends_to(g, 0), delta))
     p.obtain(b, p.at(converges, delta))

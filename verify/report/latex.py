@@ -272,6 +272,9 @@ class Printer:
         if tex is None:
             if head.op == "constant":
                 printed = self._constant(head)
+            elif args[1:] and whole.sort == BOOL and all(arg.sort.parts for arg in args[-2:]):
+                pair = bracket(", ".join(map(self.show, args[-2:])))  # such as a sample (X, Y)
+                return rf"{pair} \in {self.show(head(*args[:-2]), ATOM)}", RELATION
             elif args and whole.sort == BOOL:
                 members = self.show(head(*args[:-1]), ATOM)
                 return rf"{self.show(args[-1], SUM)} \in {members}", RELATION

@@ -122,11 +122,16 @@ def zero_sum(p: Proof) -> None:
         forall([f, t], centred(replaced(f, a, f(a) + t, b, f(b) - t)), where=centred(f))
     ):
         p.use(replaced_sum(s=f(a) + t, t=f(b) - t))
+    p.idea("Within A, a wrong order of two scores costs a fixed amount.")
     tie = p.obtain(delta, convex_tie(C=centred))
     p.take(minimum(delta, c))
     with p.proving(costly(centred, minimum(delta, c))):
         p.use(top_nonnegative())
         with p.case((f(b) >= high) & _outruns):
+            p.idea(
+                "A top score beyond T is too high: moving a step of it to the least score gains"
+                " at least c."
+            )
             p.obtain(j, argmin_exists(z=f))
             p.have(label(K, j) & each(f(j) <= f(k)), by=argmin)
             p.use(sum_above(z=f, g=f, h=f, a=0, b=0, c=f(j)))

@@ -340,6 +340,7 @@ def zero_sum_kinked(p: Proof) -> None:
     _begin(p, _centred, everywhere)
     with p.proving(argmax_calibrated(K, _centred, OVA), fix=[q, b]):
         p.obtain(a, likelier_label())
+        p.idea("A wrong order costs a fixed amount, unless both scores are above T.")
         costly = p.obtain(delta, wrong_order(C=_centred, I=everywhere, L=0))
         p.let(r, (1 - 2 * q(b)) * c)
         p.have(implies(c > 0, r > 0), by=p.times(1 - 2 * q(b), c))
@@ -349,6 +350,10 @@ def zero_sum_kinked(p: Proof) -> None:
             p.have(f(a) <= f(b), by=argmax)
             p.use(top_nonnegative())
             with p.case(f(a) > high):
+                p.idea(
+                    "Then a third score is below L. Moving a step from the wrong top score to it"
+                    " gains."
+                )
                 p.obtain(j, third_score())
                 p.have(_outruns, by=[small_labels(k=at) for at in (a, b, j)])
                 p.use(simplex_entry(a=j))

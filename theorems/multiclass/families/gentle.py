@@ -211,6 +211,7 @@ def gentle_calibrated(p: Proof) -> None:
     least, losses = optimum(C, Psi), loss_set(K, C, Psi)
     p.use(swap_optimum(S=losses), by=loss_set_symmetric())
     p.use(swap_simplex())
+    p.idea("Scores that are nearly best have bounded losses, so one step size t serves them all.")
     bounded = p.obtain(M, support_bounded(S=losses, c=least + 1), by=loss_set_nonnegative())
     parts = p.obtain([c, first], p.have(parts_ties(K, C, Psi)))
     p.let(d, (q(a) - q(b)) * c)
@@ -230,6 +231,7 @@ def gentle_calibrated(p: Proof) -> None:
             p.use(replaced_sum(s=f(a) - amount, t=f(b) + amount))
             p.use(p.at(by_sum(K, C), f, parted(amount)))
             p.use(scores_lower(q=weights, f=parted(amount)))
+        p.idea("A step towards the wrong label widens the gap, and an exchange would then gain r.")
         gap = p.use(parts(f, a, b, t))
         rate = p.times(eq(d, (q(a) - q(b)) * c), t)
         p.have(
@@ -237,6 +239,10 @@ def gentle_calibrated(p: Proof) -> None:
             by=[swap_difference(z=up), p.times(q(a) - q(b), gap), rate],
         )
         p.use(loss_set_member(z=now))
+        p.idea(
+            "The steps each way cost at most r/2 more than twice the present risk. So that is not"
+            " the least."
+        )
         weighted = [lam(k, q(k) * x(k)) for x in (up, down, now)]
         both = lam(k, weighted[0](k) + weighted[1](k))
         with p.proving(each(both(k) <= 2 * weighted[2](k) + r / 2 * q(k) + 0)):
@@ -282,6 +288,7 @@ def mixture_gentle(p: Proof) -> None:
     p.use(cross_entropy_regular(C=unconstrained))
     scale = weight + M + 1 + 3 * K
     p.obtain(m, short_step(M=scale))
+    p.idea("Each part bends little over a short step. Take the shortest of these steps.")
     reaches = first, second, third
     own, _, _ = (
         p.obtain(reach, p.at(gentle(part), M, m))
@@ -291,6 +298,10 @@ def mixture_gentle(p: Proof) -> None:
     p.let(r, minimum(delta, first, second, third / 2))
     p.take(r)
     with p.proving(_loss_bends(_mixture, epsilon, r)):
+        p.idea(
+            "Add up the bends of the own score, the other scores, the margins and the cross-"
+            " entropy."
+        )
         p.use(mixture_terms())
         up, down = parted(t), parted(-t)
         p.have(eq(OVA(f, y), u(f(y)) + sum_others(lam(k, h(f(k))))) & (u(f(y)) >= 0), by=separable)

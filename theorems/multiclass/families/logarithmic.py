@@ -96,6 +96,7 @@ def logarithmic_bound(p: Proof) -> None:
     p.use(sum_pair(g=v), by=[open_simplex, argmax])
     p.have(all_of(v(a) > 0, v(a) <= v(b), label(K, b)), by=[open_simplex, argmax])
     p.have((q(a) + q(b) <= 1) & (v(a) + v(b) <= 1), by=[simplex, open_simplex])
+    p.idea("Move probability from the wrong top label to the likelier one.")
     p.let(n, s + 2 * r)
     share = p.obtain(d, eq(n * d, s * (q(a) - q(b))), witness=[s * (q(a) - q(b)) / n])
     p.have(d > 0, by=[share, n > 0, s > 0, q(b) < q(a)], only=True)
@@ -110,6 +111,7 @@ def logarithmic_bound(p: Proof) -> None:
         costs.append(
             p.have(eq(cost(q(at), point), -(s * q(at) + r) * log(point)), by=same, only=True)
         )
+    p.idea("That gains at least n·d²/2, which the excess risk must then exceed.")
     p.let(m, inner(K, q, OVA(v)) - optimum(_odds, OVA))
     p.have(
         m >= n * d**2 / 2,

@@ -84,6 +84,7 @@ def pairwise_padded(p: Proof) -> None:
     with p.proving(forall(w, phi(w) >= m)):
         p.use(over_reals.inf_lower(D=everywhere, g=phi, s=w, b=0))
     p.obtain(j, argmin_exists(K=n, z=z))
+    p.idea("Put the new scores so far below that each adds nearly the infimum of φ to every loss.")
     with p.proving(_near_best(_WW, q)):
         p.obtain(t, short_step(M=K - n))
         p.obtain(r, over_reals.inf_approach(D=everywhere, g=phi, s=0, b=m + t))
@@ -100,6 +101,7 @@ def pairwise_padded(p: Proof) -> None:
             p.have(far <= m + t, by=[argmin, p.at(nonincreasing(phi), r, z(y) - z(j) + r)])
             p.show(by=[value(y), p.times(K - n, far <= m + t)])
         p.use(inner_shift(K=n, z=_WW(scores), v=_few(z), c=(K - n) * (m + t)))
+        p.idea("No scores can add less, and on the first n labels the tie was best.")
         with p.proving(_unbeaten(_WW, scores, q)):
             with p.proving(each(_few(g, k) <= _WW(g, k) + -(K - n) * m, n), fix=[y]):
                 p.use(rest_above(g=lam(k, phi(g(y) - g(k))), c=m))

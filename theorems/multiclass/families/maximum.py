@@ -143,6 +143,7 @@ def max_bounded(p: Proof) -> None:
     p.have(t >= 0, by=p.at(nonincreasing(phi), t, 0))
     spread = p.have(phi(t) < phi(-t), by=p.at(nonincreasing(phi), -t, 0))
     p.use(max_lead())
+    p.idea("The lead t for the likeliest label beats a tie, by some c.")
     p.let(c, phi(0) - _binary(q(a), t))
     p.have(
         K * (phi(0) - q(a) * phi(t) - (1 - q(a)) * phi(-t)) > 0, by=p.times(K * q(a) > 1, spread)
@@ -153,6 +154,10 @@ def max_bounded(p: Proof) -> None:
     p.let(delta, minimum(c, d * c) / 2)
     p.take(delta)
     with p.proving(forall(f, _risk >= _least + delta, where=[unconstrained(f), argmax(K, f, b)])):
+        p.idea(
+            "Let the wrong label lead by w. A wide lead loses to an exchange, and a narrow one is"
+            " like a tie."
+        )
         p.obtain(w, max_lower())
         p.use(max_lead(t=w))
         p.let(r, phi(-w) - phi(w))

@@ -72,6 +72,7 @@ def cross_entropy_regular(p: Proof) -> None:
                 log_increasing(s=partition, t=exp(f(y))),
             ]
         )
+    p.idea("The order and the symmetry are read off the formula.")
     with p.proving(keeps_order(K, _CE), fix=[f, a, b]):
         p.show(by=cross_entropy)
     with p.proving(equivariant(K, unconstrained, _CE), fix=[f, a, b]):
@@ -82,6 +83,10 @@ def cross_entropy_regular(p: Proof) -> None:
     with p.proving(parts_at(_CE, as_term(1), as_term(1))):
         p.show(by=[cross_entropy, argmax])
     p.have(parts_ties(K, C, _CE), witness=[1, 1])
+    p.idea(
+        "Each exponential bends by a factor of order t², so the logarithm of their sum bends that"
+        " little."
+    )
     with p.proving(kinkless(K, _CE), fix=[epsilon]):
         p.take(minimum(HALF, epsilon / 4))
         with p.proving(bends_little(_CE, epsilon, minimum(HALF, epsilon / 4))):

@@ -159,6 +159,9 @@ def saturating_optimum(p: Proof) -> None:
     p.use(simplex_entry())
     p.use(simplex_size())
     p.by_contradiction()
+    p.idea(
+        "Put all other scores so low that h is below ε there. The one high score costs at most c."
+    )
     p.obtain(
         epsilon,
         eq(2 * epsilon * K, optimum(_centred, _LLW) - (1 - q(a)) * c),
@@ -221,6 +224,7 @@ def saturating(p: Proof) -> None:
     p.have(natural(K) & each(q(k) <= q(a)) & (q(b) < q(a)), by=[argmax, simplex])
     p.obtain(m, likelier_label())
     p.use(simplex_entry())
+    p.idea("The least risk is at most (1 − q(a))·c, for the likeliest label a.")
     p.use(saturating_optimum())
     gap = (q(a) - q(b)) * c / 2
     p.have(gap > 0, by=p.times(q(a) - q(b), c))
@@ -233,12 +237,17 @@ def saturating(p: Proof) -> None:
         )
     ):
         p.use(top_nonnegative())
+        p.idea(
+            "The two top scores alone make Σ h at least c, and the wrong top one has h at least"
+            " c/2."
+        )
         p.obtain(j, runner_up())
         p.use(sum_pair(g=_others, a=j))
         whole = p.have(
             total(K, _others) >= c, by=[mirror(f(b)), p.at(nondecreasing(h), -f(b), f(j))]
         )
         half = p.have(h(f(b)) >= c / 2, by=[mirror(f(b)), p.at(nondecreasing(h), -f(b), f(b))])
+        p.idea("So the risk exceeds that bound by (q(a) − q(b))·c/2.")
         costs, regret = lam(k, share(_nothing, h, q(k), f(k))), lam(k, (q(a) - q(k)) * h(f(k)))
         with p.proving(each(regret(k) >= 0)):
             p.show(by=p.times(q(a) - q(k), h(f(k))))

@@ -127,6 +127,10 @@ def pairwise_parts_ties(p: Proof) -> None:
 def separable_regular(p: Proof) -> None:
     """A one-versus-all loss is regular if u − h never rises and neither part has a convex kink."""
     p.use(separable_nonnegative(C=unconstrained))
+    p.idea(
+        "The loss is u − h of the own score plus a symmetric sum, which gives the order and the"
+        " symmetry."
+    )
     with p.proving(keeps_order(K, OVA), fix=[f, a, b]):
         falls = p.at(nonincreasing(difference), f(a), f(b))
         p.show(by=[separable_apart(y=a), separable_apart(y=b), falls])
@@ -135,6 +139,7 @@ def separable_regular(p: Proof) -> None:
         p.use(sum_swapped(g=lam(k, h(f(k))), h=lam(k, h(moved(k)))))
         with p.proving(each(eq(OVA(moved, k), swapped(OVA(f), a, b, k))), fix=[y]):
             p.show(by=[separable_apart(f=moved), separable_apart(y=exchange(a, b, y))])
+    p.idea("Each of the K terms bends little over a short step, and so does their sum.")
     with p.proving(kinkless(K, OVA), fix=[epsilon]):
         p.use(naturals.nonnegative(n=K))
         p.obtain(m, (m > 0) & eq(m * (K + 1), epsilon), witness=[epsilon / (K + 1)])

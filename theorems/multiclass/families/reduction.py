@@ -147,6 +147,7 @@ def tie_at_best(p: Proof) -> None:
     p.use(loss_set_nonnegative())
     p.use(swap_simplex(a=0, b=1))
     p.use(swap_optimum(S=losses, a=0, b=1), by=loss_set_symmetric())
+    p.idea("Take tied scores whose risks tend to the least. They do so under both distributions.")
     p.obtain(h, null_sequence())
     chosen = lam(n, some(f, nearly_best(C, Psi, h(n))))
     sequence = lam(n, Psi(chosen(n)))
@@ -161,6 +162,7 @@ def tie_at_best(p: Proof) -> None:
         p.use(scores_greatest(f0=chosen(n), c=risks[0] - h(n)))
         tied = p.times(q(0) - q(1), eq(sequence(n, 1), sequence(n, 0)))
         p.show(by=[swap_difference(a=0, b=1, z=sequence(n)), tied])
+    p.idea("A calibrated rule must end up picking the likeliest label of each, and those differ.")
     right = []
     for weights, start in ((q, s), (exchanged, t)):
         p.use(minimising_if_close(S=losses, q=weights, Z=sequence))

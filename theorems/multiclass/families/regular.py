@@ -163,11 +163,15 @@ def regular_calibrated(p: Proof) -> None:
             p.use(p.at(by_sum(K, C), f, parted(amount)))
             for weights in (q, exchanged):
                 p.use(scores_lower(q=weights, f=parted(amount)))
+        p.idea(
+            "Exchanging the two probabilities does not raise the risk of scores in the wrong order."
+        )
         order = p.use(p.at(keeps_order(K, Psi), f, a, b), by=argmax)
         p.have(
             inner(K, exchanged, now) <= inner(K, q, now),
             by=[swap_difference(z=now), p.times(q(a) - q(b), order)],
         )
+        p.idea("After a step towards the wrong label, that exchange gains d·t.")
         gap = p.use(parts(f, a, b, t))
         p.have(
             inner(K, exchanged, up) <= inner(K, q, up) - d * t,
@@ -176,6 +180,9 @@ def regular_calibrated(p: Proof) -> None:
                 p.times(q(a) - q(b), gap),
                 p.times(eq(d, (q(a) - q(b)) * c), t),
             ],
+        )
+        p.idea(
+            "But steps each way add little to either risk. So the present risk was not the least."
         )
         with p.proving(each(up(k) + down(k) <= 2 * now(k) + epsilon * t * (1 + now(k)))):
             p.show(by=bends(f, a, b, k, t))

@@ -130,6 +130,7 @@ def tie_step(p: Proof) -> None:
     falls = p.obtain([c, delta], p.have(steep(difference, A)))
     p.let(d, alpha - beta)
     p.have(d * c > 0, by=p.times(d, c))
+    p.idea("Take a step so short that both parts bend by less than u − h falls.")
     small = p.obtain(
         epsilon, (epsilon > 0) & eq(2 * epsilon * (1 + M), d * c), witness=[d * c / (2 + 2 * M)]
     )
@@ -151,6 +152,10 @@ def tie_step(p: Proof) -> None:
             p.have(spread <= epsilon * t * (1 + part(w)), by=bound(w, t, t))
             named = p.times(eq(slack, epsilon * t), 1 + part(w))
             bends.append(p.have(spread <= slack * (1 + part(w)), by=named))
+        p.idea(
+            "The step up and the step down nearly cancel. What is left is the fall of u − h,"
+            " times α − β."
+        )
         drop = p.have(difference(w + t) <= difference(w) - c * t, by=falls(w, t))
         size = p.have(beta * u(w) + (1 - beta) * h(w) <= M)
         bend = p.have(

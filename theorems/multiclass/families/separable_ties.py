@@ -275,6 +275,10 @@ def penalised_tie(p: Proof) -> None:
     with p.proving(surrogate(K, unconstrained, _penalised), fix=[f, y]):
         p.show(by=[surrogate, p.times(c, _CE(f, y))])
     p.use(two_weights())
+    p.idea(
+        "Replace the cross-entropy by its tangent at equal scores. That leaves a one-versus-all"
+        " loss."
+    )
     below, lowered = separable(K, _own, _other), share(_own, _other)
     parts = {"u": _own, "h": _other}
     tangent = log(K) + kappa * total(K, f) - f(y)
@@ -287,6 +291,7 @@ def penalised_tie(p: Proof) -> None:
     for (at, _), fact in zip(_levels, tilted, strict=True):
         with p.proving(forall(s, lowered(at, s) >= lowered(at, w) + 0 * s)):
             p.show(by=fact(s), only=True)
+    p.idea("Each of its terms is least at w, where it agrees with the loss.")
     level = lam(r, _tie)(w)
     p.use(separable_tie(**parts, r=w))
     p.use(sum_constant(g=lam(k, exp(level(k))), c=exp(w)))
@@ -297,6 +302,7 @@ def penalised_tie(p: Proof) -> None:
         touches = p.have(eq(_CE(level, y), lam(f, tangent)(level)), by=cross_entropy)
         p.show(by=[split(level, y), p.times(c, touches)])
     p.use(inner_shift(q=weights, z=_penalised(level), v=below(level), c=0))
+    p.idea("Elsewhere it lies below the loss, so no scores do better.")
     with p.proving(_near_best(unconstrained, _penalised)):
         with p.proving(_unbeaten(unconstrained, _penalised, level)):
             with p.proving(each(below(g, k) <= _penalised(g, k) + 0), fix=[y]):

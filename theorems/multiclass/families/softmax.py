@@ -85,6 +85,7 @@ def on_probabilities(p: Proof) -> None:
             p.have(_inside(replaced(f, a, first, b, second)), by=open_simplex)
             return p.use(separable_move(C=_inside, s=first, t=second))
 
+        p.idea("If the two probabilities are t apart, exchanging them gains d.")
         with p.case(f(a) + t <= f(b)):
             p.let(w, minimum(f(b) - t, HALF))
             p.use(middle(w))
@@ -93,6 +94,7 @@ def on_probabilities(p: Proof) -> None:
                 by=[falls(w, t), falling(f(a), w), falling(w + t, f(b))],
             )
             p.show(by=[move(f(b), f(a)), p.times(q(a) - q(b), apart)])
+        p.idea("Otherwise both lie where the parts are smooth, and a step that parts them gains.")
         with p.case(f(a) + t > f(b)):
             p.use(separable_pair(), by=nonnegative(f))
             order = p.times(q(a) - q(b), p.use(falling(f(a), f(b))))

@@ -138,6 +138,10 @@ def wrong_order(p: Proof) -> None:
     p.use(simplex_entry(a=b))
     p.use(costs_shaped(alpha=q(a), beta=q(b)))
     costly = lam([s, r], costs_more(r, f(a) <= s, s <= f(b)))
+    p.idea(
+        "At each point of [L, T] the two terms have different slopes, so nearby a transfer of"
+        " score gains."
+    )
     with p.proving(lam(B, around_each)(costly)):
         p.use(in_interval(s=low, t=high))
         falls = p.have(du(w) < dh(w), by=smooth(w))
@@ -155,6 +159,7 @@ def wrong_order(p: Proof) -> None:
             p.obtain(step, p.at(better.formula.args[-1], f(a), f(b)))
             p.use(transfer_within(t=step))
             p.use(separable_move(s=f(a) + step, t=f(b) - step))
+    p.idea("The interval is compact, so one gain serves all its points.")
     uniform = p.obtain(r, uniform_radius(B=costly))
     p.take(r)
     with p.proving(costs_more(r, f(a) <= high, f(b) >= low)):
