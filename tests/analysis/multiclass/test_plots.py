@@ -35,3 +35,16 @@ def test_a_degenerate_loss_is_drawn(formula):
 def test_other_numbers_of_classes_are_refused():
     with pytest.raises(InputError, match="3 classes"):
         geometry(read_surrogate("exp(-f[y])", 4, True))
+
+
+@pytest.mark.filterwarnings("error")
+def test_the_figure_reads_no_uninitialised_memory(monkeypatch):
+    def poisoned(shape, dtype=float, **_):
+        array = np.zeros(shape, dtype)
+        if array.ndim == 3 and array.dtype == float:
+            array[::2], array[1::2] = 1.7e308, -1.7e308
+        return array
+
+    monkeypatch.setattr(np, "empty", poisoned)
+    space = geometry(read_surrogate("exp(-f[y])", 3, True)).axes[-1]
+    assert space.xy_dataLim.x1 <= space.get_xlim()[1] + 1e-9

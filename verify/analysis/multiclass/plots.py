@@ -103,7 +103,10 @@ def _draw_boundary(axes: Any, surrogate: Surrogate, reach: float) -> None:
     corners = np.unique(z.round(3), axis=0)
     polyhedral = len(corners) < len(inner)
     if shown:
-        surface = Poly3DCollection(shown, facecolors=COLOURS[5], edgecolors=_BLUE, alpha=0.6)
+        # Matplotlib pads faces of unequal length with uninitialised memory, and scales to that.
+        most = max(map(len, shown))
+        even = np.array([np.pad(face, ((0, most - len(face)), (0, 0)), "edge") for face in shown])
+        surface = Poly3DCollection(even, facecolors=COLOURS[5], edgecolors=_BLUE, alpha=0.6)
         surface.set_linewidth(0.5 if polyhedral else 0.15)
         axes.add_collection3d(surface)
     if polyhedral:
