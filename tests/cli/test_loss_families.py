@@ -81,6 +81,11 @@ def test_the_tangent_loss_has_its_closed_forms():
     assert result.forms_answer.rests_on == "kernel"
 
 
+def test_the_risk_bound_follows_the_closed_form():
+    bound = analyze_loss("(2*atan(x) - 1)^2", timeout=300).risk_bound
+    assert (str(bound.c), bound.s) == ("1", 2)
+
+
 def test_generalised_cross_entropy_has_closed_forms_for_every_exponent():
     result = analyze_loss("(1 - (1/(1 + exp(-x)))^q)/q", where="0 < q < 1", timeout=600)
     (forms,) = result.family.closed_forms

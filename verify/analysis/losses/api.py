@@ -33,6 +33,7 @@ from verify.trusted.expr import ONE, TRUE, ZERO, Expr, num, piecewise, rational_
 from verify.trusted.losses.facts import LossFact
 from verify.trusted.losses.forms import ETA, THETA, Forms, joined
 from verify.trusted.losses.numbers import bounds, float_above, float_below
+from verify.trusted.losses.rates import RiskBound
 from verify.trusted.losses.shape import Constant
 
 Number: TypeAlias = str | Fraction | float
@@ -113,9 +114,14 @@ def analyze_loss(
     names = ("convex", "calibrated", "rate", "probabilities", "lipschitz", "smoothness")
     facts = {name: fact for name in (*names, "symmetric") if (fact := session.fact(name))}
     forms = _closed_forms(session.known("forms"))
-    forms_answer = None
+    reasons = {name: fact.reason for name, fact in facts.items() if fact.reason}
+    theorems = {name: fact.theorems for name, fact in facts.items() if fact.theorems}
+    forms_answer, rate = None, session.known("rate")
     if forms is None and session.known("calibrated"):
-        forms, forms_answer = _forms_by_kernel(session)
+        forms, matched, forms_answer = _forms_by_kernel(session)
+        if matched and not (rate and rate.best):
+            rate, reasons["rate"] = matched, "the kernel proves it from the formula for ψ"
+            theorems["rate"] = ("psi.bound-at-ends", "psi.excess-risk-bound")
     forms = forms and lowered_forms(forms, shift)
     return LossAnalysis(
         loss=read.formula,
@@ -131,7 +137,7 @@ def analyze_loss(
         excess_error={key: None if fact is None else fact.value for key, fact in errors.items()},
         closed_forms=forms,
         forms_answer=forms_answer,
-        risk_bound=session.known("rate"),
+        risk_bound=rate,
         recovers_probabilities=session.known("probabilities"),
         link=_link(session),
         kinks=kinks,
@@ -139,26 +145,29 @@ def analyze_loss(
         lipschitz=_least_constant(session.known("lipschitz")),
         smoothness=_least_constant(session.known("smoothness")),
         symmetric=session.known("symmetric"),
-        reasons={name: fact.reason for name, fact in facts.items() if fact.reason},
-        theorems={name: fact.theorems for name, fact in facts.items() if fact.theorems},
+        reasons=reasons,
+        theorems=theorems,
         certificate=session.certificate(),
         deferred=binary_properness(read, workspace),
     )
 
 
-def _forms_by_kernel(session: LossSearch) -> tuple[ClosedForms | None, Answer | None]:
-    """Some losses have closed forms that the loss checker cannot confirm."""
+def _forms_by_kernel(
+    session: LossSearch,
+) -> tuple[ClosedForms | None, RiskBound | None, Answer | None]:
+    """Closed forms that the loss checker cannot confirm, and the risk bound that matches ψ at 0."""
     from verify.analysis.families.losses import forms_of_one
     from verify.search.families.optima import Score
 
     loss = session.loss.substitute({session.name: var("x")})
     if (found := forms_of_one(loss, "x", session.workspace, _SIDE_SHARE)) is None:
-        return None, None
+        return None, None, None
     score, H, psi = found.optimum.score, found.optimum.H, found.optimum.psi or ZERO
     best = score.formula if isinstance(score, Score) else None
-    return ClosedForms(
-        best, H, psi, ((num(Fraction(1, 2)), ONE, best or str(score)),)
-    ), found.answer
+    forms = ClosedForms(best, H, psi, ((num(Fraction(1, 2)), ONE, best or str(score)),))
+    bound = found.optimum.bound
+    rate = None if bound is None else RiskBound(bound.c, Fraction(bound.s), best=False)
+    return forms, rate, found.answer
 
 
 def _first_answers(loss: BinaryLoss, session: LossSearch, shift: int) -> LossAnalysis:
