@@ -137,7 +137,12 @@ def loss_answers(loss: str, eta: str, theta: str) -> Answers:
             if least
             else (name, None)
         )
-    yield "breaks", None if said["kinks"] is None else oracle.breaks(said["kinks"], said["jumps"])
+    if said["kinks"] is not None:
+        yield "breaks", oracle.breaks(said["kinks"], said["jumps"])
+    elif spans := said["kink_enclosures"]:
+        yield "breaks", oracle.rough_breaks([list(map(repr, s)) for s in spans], said["jumps"])
+    else:
+        yield "breaks", None
     # These need not exist, so their absence is no open question.
     if forms := said["closed_forms"]:
         yield f"{forms}", oracle.closed_forms(forms["H"], forms["psi"], forms["minimiser"])

@@ -40,7 +40,11 @@ def _loss_sentences(loss: LossOracle) -> Iterator[tuple[str, Callable[..., Opini
         return loss.least_constant(1 + len(prime), constant(low), constant(high or low))
 
     def breaks(*lists: str | None) -> Opinion:
-        return loss.breaks(*(re.split(r", (?![^()]*\))", text) if text else [] for text in lists))
+        kinks, jumps = (re.split(r", (?![^()]*\))", text) if text else [] for text in lists)
+        if not any(" and " in kink for kink in kinks):
+            return loss.breaks(kinks, jumps)
+        ends = [kink.removeprefix("a point between ").split(" and ") for kink in kinks]
+        return loss.rough_breaks([(texts[0], texts[-1]) for texts in ends], jumps)
 
     def forms(h: str, reached: str, psi: str) -> Opinion:
         ranges = re.findall(r"(?:^|; )(.*?) for .*? < eta < ([^;]*)", reached)

@@ -103,9 +103,28 @@ def test_shape():
     assert agree(analysis("1 - tanh(x)").smoothness.exact, "4/sqrt(27)")
 
 
-def test_a_break_with_no_closed_form_costs_only_the_side_questions():
+def test_a_kink_with_no_closed_form_is_enclosed():
     result = api.analyze_loss("Max(exp(-x), 2 - x)", **PATIENT)
-    assert (result.convex, result.calibrated, result.kinks) == (True, True, None)
+    assert (result.convex, result.calibrated, result.kinks, result.jumps) == (True, True, None, ())
+    # The roots of exp(−x) = 2 − x are 2 + W(−e⁻²), on the two real branches of Lambert's W.
+    roots = (-1.1461932206205825, 1.8414056604369606)
+    for (low, high), root in zip(result.kink_enclosures, roots, strict=True):
+        assert root - 1e-12 < low <= high < root + 1e-12
+    assert result.smoothness.enclosure.low == math.inf
+
+
+def test_the_lipschitz_constant_needs_no_closed_form_for_a_kink():
+    result = api.analyze_loss("Min(log(1 + exp(-x)), log(cosh(1 - x)))", **PATIENT)
+    assert result.lipschitz.exact == num(1)
+
+
+def test_a_kink_past_the_floats_is_given_exactly():
+    result = api.analyze_loss("Max(0, 1e400 - x)", **PATIENT)
+    assert (result.kinks, result.kink_enclosures) == ((num(10**400),), None)
+
+
+def test_the_bottom_of_a_double_well_is_optimal_at_every_probability():
+    assert api.analyze_loss("(x^2 - 3)^2", **PATIENT).recovers_probabilities is False
 
 
 def test_probabilities():
@@ -262,8 +281,8 @@ def test_generalised_cross_entropy_has_its_closed_form_in_powers():
     [
         ("Max(exp(-x), 2 - x)", False, False),  # as exp(-x) grows ever steeper
         ("Max(1/(1 + exp(x)), 2 - x) + (1 if x < 0 else 0)", False, False),
-        ("Max(1/(1 + exp(x)), 2 - x) + Abs(x)", None, False),
-        ("Max(1/(1 + exp(x)), 2 - x)", None, None),
+        ("Max(1/(1 + exp(x)), 2 - x) + Abs(x)", True, False),
+        ("Max(1/(1 + exp(x)), 2 - x)", True, False),
     ],
 )
 def test_a_break_with_no_closed_form_does_not_hide_what_happens_elsewhere(loss, lipschitz, smooth):

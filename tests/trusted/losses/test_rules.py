@@ -118,7 +118,7 @@ def bound(text, **hints):
         (SQUARE, "link", "slopes", {"formulas": [term("(1 + x)/2")]}),
         (SQUARE, "link", "slopes", {"formulas": [term("x")], "given": SMOOTH}),
         (SQUARE, "link", "slopes", {"formulas": [None], "given": SMOOTH}),
-        ("Max(exp(-x), 2 - x)", "breaks", "joints", {}),
+        ("Piecewise((1, exp(x) < 2 + x), (0, True))", "breaks", "joints", {}),
         (HINGE, "symmetric", "sum", {"differs": None}),
         (HINGE, "symmetric", "sum", {"differs": "1/2"}),
         (HINGE, "lipschitz", "peak", {"peak": [1, 0, 1], "bound": None}),

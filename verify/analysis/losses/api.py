@@ -32,7 +32,8 @@ from verify.trusted.errors import InputError
 from verify.trusted.expr import ONE, TRUE, ZERO, Expr, num, piecewise, rational_value, var
 from verify.trusted.losses.facts import LossFact
 from verify.trusted.losses.forms import ETA, THETA, Forms, joined
-from verify.trusted.losses.numbers import bounds, float_above, float_below
+from verify.trusted.losses.junctions import Between
+from verify.trusted.losses.numbers import bounds, finite_bounds, float_above, float_below
 from verify.trusted.losses.rates import RiskBound
 from verify.trusted.losses.shape import Constant
 
@@ -140,7 +141,8 @@ def analyze_loss(
         risk_bound=rate,
         recovers_probabilities=session.known("probabilities"),
         link=_link(session),
-        kinks=kinks,
+        kinks=None if any(isinstance(at, Between) for at in kinks or ()) else kinks,
+        kink_enclosures=None if kinks is None else _enclosed(kinks),
         jumps=jumps,
         lipschitz=_least_constant(session.known("lipschitz")),
         smoothness=_least_constant(session.known("smoothness")),
@@ -268,6 +270,15 @@ def _enclosures(
     return {
         key: lowered(Enclosure(*fact.value), shift) if fact else None for key, fact in facts.items()
     }
+
+
+def _enclosed(points: Iterable[Expr | Between]) -> tuple[Enclosure, ...] | None:
+    """None if one of them is too large for a float."""
+    spans = [(at.low, at.high) if isinstance(at, Between) else (at, at) for at in points]
+    ends = [(finite_bounds(low)[0], finite_bounds(high)[1]) for low, high in spans]
+    if any(max(-low, high) > 2**1023 for low, high in ends):
+        return None
+    return tuple(Enclosure(float_below(low), float_above(high)) for low, high in ends)
 
 
 def _on_both_sides(h: Expr) -> Expr:

@@ -120,6 +120,8 @@ class LossAnalysis:
     """The kernel's theorem, if the closed forms rest on that and not on the loss checker."""
     family: "FamilyAnalysis | None" = None
     """For a loss with parameters, its regions and its formulas in them."""
+    kink_enclosures: tuple[Enclosure, ...] | None = None
+    """One for each kink. They may be known when `kinks`, which needs closed forms, is not."""
     deferred: Deferred = field(default_factory=Deferred)
 
     @property

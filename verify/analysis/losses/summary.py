@@ -66,6 +66,12 @@ def _points(points: tuple[Expr, ...] | None) -> tuple[str | Expr, ...]:
     return tuple(part for point in points for part in (", ", point))[1:]
 
 
+def _kinks(analysis: LossAnalysis) -> tuple[str | Expr, ...]:
+    if analysis.kinks is None and analysis.kink_enclosures:
+        return (", ".join(map(_interval, analysis.kink_enclosures)),)
+    return _points(analysis.kinks)
+
+
 def _minimisers(analysis: LossAnalysis) -> tuple[str | Expr, ...]:
     forms = analysis.closed_forms
     if forms is None:
@@ -129,7 +135,7 @@ def rows(analysis: LossAnalysis) -> list[Row]:
         row("recovers η", _VERDICTS[analysis.recovers_probabilities], key="probabilities"),
         row("link, score > 0", _link(analysis)),
         Row("proper", (_VERDICTS[analysis.proper],), analysis.properness.answer.reason),
-        row("kinks", *_points(analysis.kinks)),
+        row("kinks", *_kinks(analysis)),
         row("jumps", *_points(analysis.jumps)),
         row("Lipschitz constant", _constant(analysis.lipschitz), key="lipschitz"),
         row("smoothness constant", _constant(analysis.smoothness), key="smoothness"),
@@ -224,6 +230,7 @@ def _constant_json(constant: LeastConstant | None) -> dict[str, Any] | None:
 
 def as_json(analysis: LossAnalysis) -> dict[str, Any]:
     failure, forms, bound = analysis.failure, analysis.closed_forms, analysis.risk_bound
+    enclosures = analysis.kink_enclosures
     kinks, jumps = (
         None if points is None else list(map(str, points))
         for points in (analysis.kinks, analysis.jumps)
@@ -253,6 +260,7 @@ def as_json(analysis: LossAnalysis) -> dict[str, Any]:
         "link": _text(analysis.link),
         **analysis.properness.to_json(),
         "kinks": kinks,
+        "kink_enclosures": None if enclosures is None else list(map(list, enclosures)),
         "jumps": jumps,
         "lipschitz": _constant_json(analysis.lipschitz),
         "smoothness": _constant_json(analysis.smoothness),

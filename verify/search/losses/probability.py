@@ -8,8 +8,10 @@ from flint import fmpq
 from verify.search.losses import derive
 from verify.search.losses.refine import ROUNDING, Finding, Refiner, simplest
 from verify.search.losses.settle import settle
+from verify.search.losses.witness import exact_zeros
 from verify.trusted.expr import apply, num, to_json
-from verify.trusted.losses.numbers import fraction, rational, tidy
+from verify.trusted.losses.curve import Score
+from verify.trusted.losses.numbers import bounds, fraction, rational, tidy
 from verify.trusted.losses.probability import raw_link
 
 _LONGEST = 400
@@ -21,20 +23,38 @@ def find_probabilities(refiner: Refiner) -> Iterator[Finding]:
     for _ in range(40):
         found = _widest_range(refiner)
         if found is None:
-            return
-        scores = refiner.best_scores(rational(found[0]), ROUNDING * refiner.scale)
-        for score in scores[:1]:
-            questions = [
-                (num(sign * theta), score.cost(num(theta))) for theta in found for sign in (1, -1)
-            ]
-            if all(not isinstance(v, float) and settle(refiner, t, tidy(v)) for t, v in questions):
-                yield {
-                    "rule": "witness",
-                    "score": score.to_json(),
-                    "thetas": [str(theta) for theta in found],
-                    "mesh": refiner.mesh.to_json(),
-                }
+            break
+        for score in refiner.best_scores(rational(found[0]), ROUNDING * refiner.scale)[:1]:
+            for finding in _shared(refiner, score, found):
+                yield finding
                 return
+    for score in _flat_scores(refiner):
+        for thetas in ((Fraction(1, 8), Fraction(1, 4)), (Fraction(3, 4), Fraction(7, 8))):
+            yield from _shared(refiner, score, thetas)
+
+
+def _shared(refiner: Refiner, score: Score, thetas: tuple[Fraction, Fraction]) -> Iterator[Finding]:
+    """The finding that this score is optimal at both values of θ, if the mesh bears it out."""
+    questions = [(num(k * theta), score.cost(num(theta))) for theta in thetas for k in (1, -1)]
+    if all(not isinstance(v, float) and settle(refiner, t, tidy(v)) for t, v in questions):
+        yield {
+            "rule": "witness",
+            "score": score.to_json(),
+            "thetas": [str(theta) for theta in thetas],
+            "mesh": refiner.mesh.to_json(),
+        }
+
+
+def _flat_scores(refiner: Refiner) -> Iterator[Score]:
+    """Where φ(t) and φ(−t) are both stationary, as in a double well."""
+    curve = refiner.curve
+    for piece in curve.pieces:
+        if piece.smooth and not piece.straight:
+            right, left = piece.slopes
+            for at in exact_zeros(right, piece) if right.variables else ():
+                low, high = bounds(left.substitute({curve.name: at}))
+                if low is not None and high is not None and low <= 0 <= high:
+                    yield curve.point(at)
 
 
 def _widest_range(refiner: Refiner) -> tuple[Fraction, Fraction] | None:

@@ -14,8 +14,9 @@ from verify.search.losses.witness import exact_zeros
 from verify.search.reals.tables import sign_table
 from verify.trusted.expr import ZERO, Expr, num, rational_value, to_json
 from verify.trusted.losses.curve import END, START, Arc
+from verify.trusted.losses.junctions import derivatives, junction_names, junctions
 from verify.trusted.losses.numbers import Q, bounds, bounds_on, finite_bounds, fraction, tidy
-from verify.trusted.losses.shape import convex_parts, derivatives, junction_names
+from verify.trusted.losses.shape import convex_parts
 from verify.trusted.reals.calculus import derivative
 
 # A longer exact constant tells a reader less than its digits do.
@@ -155,7 +156,7 @@ def find_modulus(refiner: Refiner, order: int) -> Iterator[Finding]:
                 size, point = _interior_peak(piece, term)
                 # Within rounding, an end wins over a point beside it.
                 peaks.append((size - size / 10**40, False, [index, side, str(point)]))
-    refiner.curve.require_smooth()
+    junctions(refiner.curve)  # No bound is accepted unless they are all known.
     size, at_end, peak = max(peaks, key=lambda entry: entry[0])
     if at_end:
         yield {"rule": "peak", "peak": peak, "bound": None}

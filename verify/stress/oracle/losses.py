@@ -145,6 +145,26 @@ class LossOracle:
             return Opinion.DISAGREES
         return Opinion.AGREES
 
+    def rough_breaks(self, kinks: Sequence[Sequence[str]], jumps: Sequence[str]) -> Opinion:
+        """Each short range holds a kink, these are the jumps, and nothing else is sharp."""
+        spans = [(_fraction(low), _fraction(high)) for low, high in kinks]
+        places = list(map(_fraction, jumps))
+        if any(self._shape(place) != "jump" for place in places):
+            return Opinion.DISAGREES
+        said = [*spans, *((place, place) for place in places)]
+        for place in self._curve.breaks:
+            low, high = (place + k * (1 + abs(place)) / 10**10 for k in (-1, 1))
+            if self._turn(low, high) > 1e-3 and not any(a <= high and low <= b for a, b in said):
+                return Opinion.DISAGREES
+        return hoped(all(self._turn(low, high) > 1e-13 for low, high in spans))
+
+    def _turn(self, low: Fraction, high: Fraction) -> Any:
+        """How much the slope just above a range differs from that just below it."""
+        at = self._curve.at
+        rises = at(low) - at(low - _STEP), at(high + _STEP) - at(high)
+        left, right = (rise / PRECISE.rounded(_STEP) for rise in rises)
+        return abs(left - right) / (1 + abs(left))
+
     def _shape(self, place: Fraction) -> str | None:
         below, at, above = (self._curve.at(place + k * _STEP) for k in (-1, 0, 1))
         if not (_close(below, at, 1e-14) and _close(above, at, 1e-14)):

@@ -9,10 +9,10 @@ from verify.trusted.expr import ONE, ZERO, Expr
 from verify.trusted.losses import facts
 from verify.trusted.losses.curve import END, START, Place, Score
 from verify.trusted.losses.facts import Ledger, LossFact
+from verify.trusted.losses.junctions import slopes_at_zero
 from verify.trusted.losses.mesh import Cuts, Mesh, MeshCell
 from verify.trusted.losses.numbers import at_most, bounds, compare, show, tidy
 from verify.trusted.losses.optimality import require_at_least, rises_from, spanned
-from verify.trusted.losses.shape import slopes_at_zero
 from verify.trusted.reals.constants import Number
 
 

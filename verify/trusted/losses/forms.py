@@ -10,10 +10,10 @@ from verify.trusted.expr import ONE, TRUE, ZERO, Expr, apply, num, piecewise, va
 from verify.trusted.losses import facts
 from verify.trusted.losses.curve import START, Formula, Place, Score
 from verify.trusted.losses.facts import Ledger, LossFact
+from verify.trusted.losses.junctions import derivatives, junction, slopes_at_zero
 from verify.trusted.losses.mesh import Cuts, Mesh
 from verify.trusted.losses.numbers import at_most, compare, tidy
 from verify.trusted.losses.optimality import require_at_least
-from verify.trusted.losses.shape import derivatives, junction, slopes_at_zero
 from verify.trusted.pieces import Piece, ranges
 from verify.trusted.reals.constants import Number
 from verify.trusted.reals.limits import limit

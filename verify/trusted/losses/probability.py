@@ -7,10 +7,10 @@ from verify.trusted.expr import ONE, ZERO, Expr, apply, var
 from verify.trusted.losses import facts
 from verify.trusted.losses.curve import END, Arc, Curve, Formula, Place
 from verify.trusted.losses.facts import Ledger, LossFact
+from verify.trusted.losses.junctions import junction, junctions
 from verify.trusted.losses.mesh import Cuts
 from verify.trusted.losses.numbers import at_most, compare, tidy
 from verify.trusted.losses.optimality import require_at_least
-from verify.trusted.losses.shape import junction, junctions
 from verify.trusted.pieces import Piece, ranges
 from verify.trusted.reals.constants import Number
 

@@ -13,6 +13,7 @@ from verify.trusted.losses.curve import START, Curve, Score, risk
 from verify.trusted.losses.envelope import Line, interpolate
 from verify.trusted.losses.facts import Ledger, LossFact
 from verify.trusted.losses.forms import THETA, Forms, InTheta, approaching, regular
+from verify.trusted.losses.junctions import derivatives, junction, slopes_at_zero
 from verify.trusted.losses.mesh import Cuts, Mesh, MeshCell
 from verify.trusted.losses.numbers import (
     Extended,
@@ -27,7 +28,6 @@ from verify.trusted.losses.numbers import (
     tight_bounds_on,
 )
 from verify.trusted.losses.optimality import require_at_least, spanned
-from verify.trusted.losses.shape import derivatives, junction, slopes_at_zero
 from verify.trusted.losses.transform import Unit, psi_bounds, psi_floor
 from verify.trusted.reals.check import truth_at
 from verify.trusted.reals.constants import Number

@@ -2,88 +2,29 @@
 
 import math
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
 
 from verify.trusted.errors import Rejected
 from verify.trusted.expr import ZERO, Expr, apply, rational_value
-from verify.trusted.losses.curve import END, START, Arc, Curve, Layout
+from verify.trusted.losses.curve import Curve, Layout
 from verify.trusted.losses.facts import Ledger, LossFact
-from verify.trusted.losses.numbers import (
-    Extended,
-    at_most,
-    compare,
-    negated,
-    show,
-    tidy,
+from verify.trusted.losses.junctions import (
+    Between,
+    Crossing,
+    Junction,
+    branch_derivatives,
+    derivatives,
+    junction,
+    junction_names,
+    junctions,
+    junctions_near,
 )
+from verify.trusted.losses.numbers import Extended, at_most, compare, show, tidy
 from verify.trusted.pieces import ranges
-from verify.trusted.reals.calculus import derivative
 from verify.trusted.reals.constants import Number
 from verify.trusted.schema import Index
-
-
-@dataclass(frozen=True)
-class Junction:
-    """The value of φ at a joint, and its limits and slopes from below and from above."""
-
-    at: Expr
-    value: Extended
-    limits: tuple[Extended, Extended]
-    slopes: tuple[Extended, Extended]
-
-    @property
-    def jumps(self) -> bool:
-        return any(compare(limit, self.value) for limit in self.limits)
-
-    @property
-    def bends(self) -> bool:
-        """Is φ, which is continuous here, not differentiable?"""
-        return compare(*self.slopes) != 0 or isinstance(self.slopes[0], float)
-
-
-def junction(curve: Curve, index: int, sign: int) -> Junction:
-    """φ at the start of piece `index`, or at its negative if `sign` is −1."""
-    if not 0 <= index < len(curve.pieces) or sign not in (1, -1):
-        raise Rejected("there is no such joint")
-    after, joint = curve.pieces[index], curve.joints[index]
-    if index == 0:
-        sides = [(after, 1, START), (after, 0, START)]
-    elif sign > 0:
-        sides = [(curve.pieces[index - 1], 0, END), (after, 0, START)]
-    else:
-        sides = [(after, 1, START), (curve.pieces[index - 1], 1, END)]
-    limits, slopes = [], []
-    for piece, side, end in sides:
-        slope = piece.limit(piece.slopes[side], end)
-        limits.append(piece.limit(piece.terms[side], end))
-        slopes.append(negated(slope) if side else slope)
-    at, value = (after.low, joint.right) if sign > 0 else (tidy(-after.low), joint.left)
-    return Junction(at, value, (limits[0], limits[1]), (slopes[0], slopes[1]))
-
-
-def junction_names(curve: Curve) -> list[tuple[int, int]]:
-    """The index and sign of every junction, from −∞ to +∞."""
-    count = len(curve.pieces)
-    return [(i, -1) for i in range(count - 1, 0, -1)] + [(i, 1) for i in range(count)]
-
-
-def junctions(curve: Curve) -> list[Junction]:
-    curve.require_smooth()
-    return [junction(curve, *name) for name in junction_names(curve)]
-
-
-def slopes_at_zero(curve: Curve) -> tuple[Expr, Expr]:
-    """The one-sided derivatives at 0 of a convex loss."""
-    left, right = junction(curve, 0, 1).slopes
-    if isinstance(left, float) or isinstance(right, float):
-        raise Rejected("a convex loss has finite slopes")
-    return left, right
-
-
-def derivatives(piece: Arc, order: int) -> list[Expr]:
-    """The first or second derivatives of φ(t) and φ(−t)."""
-    return piece.slopes if order == 1 else [derivative(s, piece.name) for s in piece.slopes]
 
 
 def convex(ledger: Ledger, parts: tuple[Layout, ...] | None) -> LossFact[bool]:
@@ -101,12 +42,11 @@ def convex(ledger: Ledger, parts: tuple[Layout, ...] | None) -> LossFact[bool]:
 
 def _require_convex(curve: Curve) -> None:
     for joint in junctions(curve):
-        if joint.jumps or compare(*joint.slopes) > 0:
+        if not joint.convex:
             raise Rejected(f"φ is not convex at {joint.at}")
-    for piece in curve.pieces:
-        for second in derivatives(piece, 2):
-            if second != ZERO:
-                curve.lemmas.require(second >= 0, piece.conditions)
+    for second, where in branch_derivatives(curve, 2):
+        if second != ZERO:
+            curve.lemmas.require(second >= 0, where)
 
 
 def convex_parts(term: Expr) -> tuple[Expr, ...]:
@@ -164,7 +104,7 @@ def not_convex(
     return LossFact(False, "φ is not convex", f"φ({b}) is above the chord from {a} to {c}")
 
 
-def breaks(ledger: Ledger) -> LossFact[tuple[tuple[Expr, ...], tuple[Expr, ...]]]:
+def breaks(ledger: Ledger) -> LossFact[tuple[tuple[Expr | Between, ...], ...]]:
     """Every kink and every jump. Inside a smooth piece there is neither."""
     joints = junctions(ledger.curve)
     jumps = tuple(joint.at for joint in joints if joint.jumps)
@@ -209,13 +149,15 @@ def modulus(
     curve, order = ledger.curve, {"lipschitz": 1, "smoothness": 2}[kind]
     name = "φ" if order == 1 else "φ′"
     none = f"{name} has no Lipschitz constant"
-    for number, sign in junction_names(curve):
-        if not (curve.pieces[number].smooth and curve.pieces[max(0, number - 1)].smooth):
-            continue
-        joint = junction(curve, number, sign)
-        if joint.jumps or (order == 2 and joint.bends):
-            cause = "jumps" if joint.jumps else "has a kink"
-            return LossFact(Constant(math.inf, math.inf), none, f"φ {cause} at {joint.at}")
+
+    def spoils(joint: Junction | Crossing) -> bool:
+        return joint.jumps or (order == 2 and joint.bends)
+
+    for near in junction_names(curve):
+        with suppress(Rejected):  # One break is enough, whatever is unknown about the others.
+            for joint in filter(spoils, junctions_near(curve, *near)):
+                cause = "jumps" if joint.jumps else "has a kink"
+                return LossFact(Constant(math.inf, math.inf), none, f"φ {cause} at {joint.at}")
     if peak is None:
         raise Rejected("no peak is named")
     index, side, place = peak
@@ -230,12 +172,12 @@ def modulus(
         curve.lemmas.require(apply("eq", term, term), piece.conditions)
         unbounded = "φ′" if order == 1 else "φ″"
         return LossFact(Constant(math.inf, math.inf), none, f"{unbounded} is unbounded")
-    curve.require_smooth()
+    if any(map(spoils, junctions(curve))):
+        raise Rejected(none)
     low = tidy(low if compare(low, ZERO) >= 0 else -low)
     high = low if bound is None else bound
-    for piece in curve.pieces:
-        for term in derivatives(piece, order):
-            curve.lemmas.require((term <= high) & (term >= -high), piece.conditions)
+    for term, where in branch_derivatives(curve, order):
+        curve.lemmas.require((term <= high) & (term >= -high), where)
     if at_most(high, low):
         low = high
     value = f"is {low}" if low == high else f"lies between {low} and {high}"
