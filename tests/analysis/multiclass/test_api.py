@@ -139,3 +139,8 @@ def test_a_loss_need_only_be_nonnegative_on_its_scores():
 def test_a_bad_time_limit_is_refused(timeout):
     with pytest.raises(InputError, match="timeout"):
         analyze_multiclass(WW, 3, timeout=timeout)
+
+
+def test_a_number_that_a_search_makes_too_large_is_not_blamed_on_the_loss():
+    steep = "Sum(exp(10^7*(f[j] - f[y])) + exp(f[j] - f[y]), j != y)"
+    assert analyze_multiclass(steep, 3).calibrated is not False

@@ -1,6 +1,6 @@
 """One loss under analysis: searches propose steps, and the checker accepts or rejects them."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import partial
 
@@ -8,10 +8,16 @@ from verify.search.multiclass.polyhedral import polyhedral_steps
 from verify.search.multiclass.steps import LEMMA_EFFORT, Step
 from verify.search.multiclass.validity import refuse_faulty, refuse_negative
 from verify.search.workspace import Workspace
-from verify.trusted.errors import Rejected
+from verify.trusted.errors import InputError, Rejected
 from verify.trusted.multiclass.check import Findings
 from verify.trusted.multiclass.relaxation import is_piecewise_linear
 from verify.trusted.multiclass.surrogate import Surrogate
+
+
+def _within_size(steps: Iterable[Step]) -> Iterator[Step]:
+    """A number that a search makes too large is no fault of the loss."""
+    with suppress(InputError):
+        yield from steps
 
 
 class MulticlassSearch:
@@ -53,8 +59,8 @@ class MulticlassSearch:
         from verify.search.multiclass.families import binary_steps, family_steps, max_family_steps
 
         searches: list[Callable[[], Iterable[Step]]] = [
-            lambda: family_steps(surrogate),
-            lambda: max_family_steps(surrogate),
+            lambda: _within_size(family_steps(surrogate)),
+            lambda: _within_size(max_family_steps(surrogate)),
             lambda: binary_steps(surrogate, self._workspace),
             lambda: counterexample_steps(surrogate, "least loss", self._lemmas),
         ]
