@@ -289,3 +289,20 @@ def test_a_break_with_no_closed_form_does_not_hide_what_happens_elsewhere(loss, 
     said = api.analyze_loss(loss, **PATIENT).to_json()
     found = [said[key] and said[key]["exists"] for key in ("lipschitz", "smoothness")]
     assert found == [lipschitz, smooth]
+
+
+def test_a_steep_loss_has_its_closed_forms():
+    forms = api.analyze_loss("exp(-10^6*x)", **PATIENT).closed_forms
+    assert str(forms.minimiser) == "log(eta/(1 - eta))/2000000"
+
+
+@pytest.mark.parametrize(
+    ("loss", "calibrated"),
+    [
+        ("Max(0, 1 - x)*(1 - exp(-(x + 10^6)^2))", False),
+        ("log(1 + exp(-x)) + 1 - exp(-(x - 10^6)^2)", True),
+    ],
+)
+def test_a_narrow_dip_far_out(loss, calibrated):
+    result = api.analyze_loss(loss, **PATIENT)
+    assert (result.valid, result.convex, result.calibrated) == (True, False, calibrated)

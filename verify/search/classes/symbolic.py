@@ -4,7 +4,8 @@ from typing import Any
 
 import sympy
 
-from verify.read.symbolic import from_sympy, to_sympy
+from verify.read.symbolic import from_sympy
+from verify.search.degrees import of_low_degree
 from verify.search.tactics.elementary import to_term
 from verify.trusted.errors import InputError, Rejected
 from verify.trusted.expr import Expr
@@ -20,7 +21,7 @@ def symbol(name: Term) -> Any:
 
 def lifted(term: Term) -> Any:
     """An elementary term, in SymPy."""
-    return to_sympy(elementary.to_expr(term))
+    return of_low_degree(elementary.to_expr(term))
 
 
 def written(value: Any) -> Expr:

@@ -7,7 +7,8 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
-from verify.read.symbolic import from_sympy, to_sympy
+from verify.read.symbolic import from_sympy
+from verify.search.degrees import of_low_degree
 from verify.trusted.errors import InputError, Rejected
 from verify.trusted.expr import Expr
 
@@ -34,7 +35,7 @@ def _positive(term: Expr) -> Any:
     """The SymPy form, told that η, θ and the score are positive."""
     import sympy
 
-    value = to_sympy(term)
+    value = of_low_degree(term)
     return value.xreplace({s: sympy.Symbol(s.name, positive=True) for s in value.free_symbols})
 
 
@@ -47,7 +48,7 @@ def stationary_scores(right: Expr, left: Expr, name: str) -> list[Expr]:
     # In the odds r = η/(1 − η) the equation is shorter, and r > 0 is all that SymPy must know.
     t, odds, eta = sympy.symbols("t_ odds eta", positive=True)
     right_, left_ = (
-        to_sympy(term).subs(sympy.Symbol(name, real=True), t) for term in (right, left)
+        of_low_degree(term).subs(sympy.Symbol(name, real=True), t) for term in (right, left)
     )
     roots = _power_roots(sympy.factor(-left_ / right_), t, odds)
     roots = roots or list(_roots(odds * right_ + left_, t))
@@ -113,7 +114,7 @@ def simpler_constant(constant: Expr) -> Expr:
     """A constant that is probably equal, with no root in a denominator."""
     import sympy
 
-    return _written(sympy.expand(sympy.radsimp(to_sympy(constant)))) or constant
+    return _written(sympy.expand(sympy.radsimp(of_low_degree(constant)))) or constant
 
 
 @_sympy_may_fail()

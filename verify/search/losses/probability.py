@@ -1,6 +1,7 @@
 """Look for the evidence on whether scores determine probabilities."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from fractions import Fraction
 
 from flint import fmpq
@@ -9,6 +10,7 @@ from verify.search.losses import derive
 from verify.search.losses.refine import ROUNDING, Finding, Refiner, simplest
 from verify.search.losses.settle import settle
 from verify.search.losses.witness import exact_zeros
+from verify.trusted.errors import Rejected
 from verify.trusted.expr import apply, num, to_json
 from verify.trusted.losses.curve import Score
 from verify.trusted.losses.numbers import bounds, fraction, rational, tidy
@@ -88,7 +90,9 @@ def find_link(refiner: Refiner) -> Iterator[Finding]:
         raw = raw_link(curve, index)
         # A logarithm that outlives differentiation does not cancel from the quotient.
         simple = len(str(raw)) <= _LONGEST and all(node.op != "log" for node in raw.walk())
-        forms = derive.simpler(raw, None) if simple else [raw]
+        forms = [raw]
+        with suppress(Rejected):
+            forms = derive.simpler(raw, None) if simple else forms
         formula = next(
             form
             for form in forms

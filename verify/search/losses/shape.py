@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from contextlib import suppress
 from fractions import Fraction
 from typing import Any
 
@@ -12,6 +13,7 @@ from verify.search.losses.layout import find_layout
 from verify.search.losses.refine import Finding, Refiner, centre_of, simplest
 from verify.search.losses.witness import exact_zeros
 from verify.search.reals.tables import sign_table
+from verify.trusted.errors import Rejected
 from verify.trusted.expr import ZERO, Expr, num, rational_value, to_json
 from verify.trusted.losses.curve import END, START, Arc
 from verify.trusted.losses.junctions import derivatives, junction_names, junctions
@@ -43,7 +45,7 @@ def sharp_points(piece: Arc) -> list[Fraction]:
             start = rational_value(node.substitute({piece.name: 0})) if slope else None
             if slope and start is not None:
                 zeros.add(-start / slope)
-    steps = [Fraction(k, 10**digits) for digits in range(1, 16) for k in (0, 1, -1)]
+    steps = [k / Fraction(10) ** digits for digits in (*range(1, 16), 0, -1) for k in (0, 1, -1)]
     low, high = piece.inner
     points = dict.fromkeys(zero + step for zero in sorted(zeros) for step in steps)
     return [point for point in points if low < point and (high is None or point < high)]
@@ -91,7 +93,7 @@ def _concave_points(piece: Arc) -> Iterator[Fraction]:
             doubtful.sort(key=lambda pair: (pair[0] is not None, pair[0] or 0))
             spans = []
             for _, (low, high) in doubtful[:12]:
-                if low < 2**256:
+                if low < 2**256 and (high is None or high > 2**-256):
                     yield (centre := centre_of(low, high))
                     spans += [(low, centre), (centre, high)]
 
@@ -166,7 +168,8 @@ def find_modulus(refiner: Refiner, order: int) -> Iterator[Finding]:
         for exact in _exact_peaks(piece, term, Fraction(peak[2])):
             value = tidy(abs(term.substitute({piece.name: exact})))
             if _LONGEST < len(str(value)) <= 3 * _LONGEST:
-                value = simpler_constant(value)
+                with suppress(Rejected):
+                    value = simpler_constant(value)
             if len(str(value)) <= _LONGEST:
                 yield {"rule": "peak", "peak": [*peak[:2], to_json(exact)], "bound": to_json(value)}
     digits = 6 - math.floor(math.log10(fraction(size))) if size > 0 else 0

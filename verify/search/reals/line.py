@@ -26,10 +26,18 @@ from verify.trusted.reals import signs
 from verify.trusted.reals.forms import ONE, Form, lift, variable
 from verify.trusted.reals.intervals import enclose, interval
 from verify.trusted.reals.rules import Sign, holds_on_box
-from verify.trusted.reals.signs import ANY, NULL, POSITIVE, is_strict
+from verify.trusted.reals.signs import (
+    ANY,
+    NEGATIVE,
+    NONNEGATIVE,
+    NONPOSITIVE,
+    NULL,
+    POSITIVE,
+    is_strict,
+)
 
 _FEW_BOXES, _SOME_BOXES, _MANY_BOXES = 16, 150, 1_500
-_LARGEST = 400
+_LARGEST, _FEW_TERMS = 400, 8
 _FAR = 2**30
 _FENCE = ((-1, Fraction(-1, 2)), (Fraction(1, 2), 1))
 _FENCE_BITS = (2, 4, 6, 9, 13, 18, 25, 35, 50, 70, 100, 140, 190)
@@ -57,6 +65,23 @@ def plans(context: Context, goal: Sign) -> Iterator[Plan]:
     yield from by_solver(context, goal)
     if has_slack:
         yield from by_bisection(context, goal, _MANY_BOXES)
+    yield from _in_two_parts(context, goal)
+
+
+def _in_two_parts(context: Context, goal: Sign) -> Iterator[Plan]:
+    """A dip far out defeats Rolle's theorem, but the constant term alone may pay for it."""
+    form, region = goal.form, goal.region
+    if goal.wanted not in (POSITIVE, NONNEGATIVE) or not 2 < len(form.top) <= _FEW_TERMS:
+        return
+    if () not in form.top or form.denominator != ONE:
+        return
+    points = context.points(region, form)
+    for key, coefficient in form.top.items():
+        if key and region.signs(Form({key: coefficient})) <= NONPOSITIVE:
+            part = Form({key: coefficient, (): form.top[()]})
+            context.work.spend(len(points) * form.size / 20)
+            if not any(has_sign(f, p, NEGATIVE) for f in (part, form - part) for p in points):
+                yield tentative(Plan("addend", {"part": part, "known": NONNEGATIVE}))
 
 
 def _without_rolle(context: Context, goal: Sign, span: Span, has_slack: bool) -> Iterator[Plan]:
