@@ -19,6 +19,7 @@ from verify.search.classes.family import CLASSES, Family, inequality
 from verify.search.classes.landmarks import Survey
 from verify.search.classes.members import Values, value
 from verify.search.classes.symbolic import lifted, lowered
+from verify.search.degrees import factored
 from verify.search.tactics import derived
 from verify.search.tactics.language import Q, all_of, eq, ne
 from verify.trusted.errors import Rejected
@@ -186,7 +187,7 @@ class _Reader:
         gap = lifted(comparison.args[0] - comparison.args[1])
         if not gap.is_rational_function(*gap.free_symbols):
             return [comparison]
-        top, bottom = sympy.fraction(sympy.factor(gap))
+        top, bottom = sympy.fraction(factored(gap))
         found = []
         for side, strict in ((top, comparison.op in "<>"), (bottom, True)):
             for factor in sympy.Mul.make_args(side):

@@ -14,6 +14,7 @@ import sympy
 from verify.search.calculus.assumptions import Assumptions, relieved, rewritten
 from verify.search.classes.family import INDEX, LABEL, Family, inequality, put
 from verify.search.classes.symbolic import Unknowns, cancelled, symbol
+from verify.search.degrees import factored
 from verify.search.tactics import derived
 from verify.search.tactics.language import Q, eq, forall, lam
 from verify.search.targets.steps import VECTOR, at, cited, folded
@@ -281,6 +282,6 @@ class Rewriter:
 def without(value: Any, name: Any) -> Any:
     """Written without the symbol, if it cancels once multiplied out."""
     if value.has(name) and (value.is_Add or value.is_Mul):
-        other = sympy.factor(sympy.expand(value))
+        other = factored(sympy.expand(value))
         return value if other.has(name) else other
     return value

@@ -4,8 +4,8 @@ from typing import Any
 
 import sympy
 
-from verify.read.symbolic import from_sympy
-from verify.search.degrees import of_low_degree
+from verify.read.symbolic import from_sympy, to_sympy
+from verify.search.degrees import can_factor, factored
 from verify.search.tactics.elementary import to_term
 from verify.trusted.errors import InputError, Rejected
 from verify.trusted.expr import Expr
@@ -21,7 +21,7 @@ def symbol(name: Term) -> Any:
 
 def lifted(term: Term) -> Any:
     """An elementary term, in SymPy."""
-    return of_low_degree(elementary.to_expr(term))
+    return to_sympy(elementary.to_expr(term))
 
 
 def written(value: Any) -> Expr:
@@ -37,7 +37,7 @@ def lowered(value: Any) -> Term:
 
 def neat(value: Any) -> Any:
     """In lowest terms, if that is no longer."""
-    return min(sympy.factor(value), value, key=sympy.count_ops)
+    return min(factored(value), value, key=sympy.count_ops)
 
 
 class Unknowns:
@@ -80,8 +80,10 @@ def cancelled(value: Any, symbols: set[Any]) -> Any:
 
 def roots(value: Any, x: Any) -> list[Any]:
     """The zeros of the factors that are linear in x, or in an exponential of x."""
+    if not can_factor(value):
+        return []
     found = []
-    for factor in sympy.Mul.make_args(sympy.factor(sympy.together(value).as_numer_denom()[0])):
+    for factor in sympy.Mul.make_args(factored(sympy.together(value).as_numer_denom()[0])):
         base = factor.base if factor.is_Pow else factor
         for inner in [x, *sorted(base.atoms(sympy.exp, sympy.log), key=str)]:
             rest, varying = sympy.expand(base).as_independent(x, as_Add=True)
