@@ -1,7 +1,7 @@
 """The time and memory of `problem` and `multiclass --target`: `python benchmarks/targets.py`.
 
 Each row is a whole command, start-up included. The expected verdict on some rule is from the
-literature or worked out by hand, and a run that gives another is marked.
+literature or model-labelled, and a run that gives another is marked.
 """
 
 import json

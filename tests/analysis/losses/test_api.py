@@ -306,3 +306,7 @@ def test_a_steep_loss_has_its_closed_forms():
 def test_a_narrow_dip_far_out(loss, calibrated):
     result = api.analyze_loss(loss, **PATIENT)
     assert (result.valid, result.convex, result.calibrated) == (True, False, calibrated)
+
+
+def test_the_link_is_in_lowest_terms():
+    assert str(analysis("2^-x").link) == "2**(2*x)/(2**(2*x) + 1)"

@@ -13,10 +13,10 @@ from verify.search.families.optima import Score, Solution, Trial, psi_by_rival, 
 from verify.search.families.survey import Survey
 from verify.search.families.sweep import Sweep
 from verify.search.families.trials import ETAS, ask_domains, best_rival, risk_of, trials
-from verify.search.families.wording import readable
 from verify.search.regions import Part, Regions, regions
 from verify.search.tactics.elementary import to_term
 from verify.search.tactics.language import lam
+from verify.search.wording import readable
 from verify.search.workspace import Workspace
 from verify.trusted import expr
 from verify.trusted.errors import Rejected

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from verify.search.calculus.assumptions import Assumptions, by_substitution, rewritten
 from verify.search.families.family import Family
-from verify.search.families.wording import readable
 from verify.search.tactics import derived
 from verify.search.tactics.elementary import to_term
 from verify.search.tactics.language import eq, forall, lam
+from verify.search.wording import readable
 from verify.trusted.expr import ONE, Expr
 from verify.trusted.kernel import rules
 from verify.trusted.kernel.rules import Theorem

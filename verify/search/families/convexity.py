@@ -12,11 +12,11 @@ from verify.search.families.family import SIDE_EFFORT, Family, Sample, at_least,
 from verify.search.families.optima import in_unit
 from verify.search.families.survey import Survey
 from verify.search.families.sweep import Sweep
-from verify.search.families.wording import readable
 from verify.search.regions import Part, Regions, regions
 from verify.search.tactics import derived
 from verify.search.tactics.elementary import to_term
 from verify.search.tactics.language import Q
+from verify.search.wording import readable
 from verify.search.workspace import Workspace
 from verify.trusted.expr import Expr, num
 from verify.trusted.kernel import rules

@@ -15,10 +15,10 @@ from verify.search.families.optima import Score, Trial, psi_by_rival, psi_throug
 from verify.search.families.survey import Survey
 from verify.search.families.sweep import Sweep
 from verify.search.families.trials import ETAS, ask_domains, best_rival, risk_of, seen_signs, trials
-from verify.search.families.wording import readable
 from verify.search.tactics import derived
 from verify.search.tactics.elementary import to_term
 from verify.search.tactics.language import Q, eq, forall, lam
+from verify.search.wording import readable
 from verify.search.workspace import Workspace
 from verify.trusted import expr
 from verify.trusted.errors import Rejected

@@ -21,7 +21,7 @@ from verify.search.families.arguments import (
 )
 from verify.search.families.family import Sample, at_least, exceeds
 from verify.search.families.survey import Survey
-from verify.search.families.wording import readable
+from verify.search.wording import readable
 from verify.trusted import expr
 from verify.trusted.expr import Expr
 from verify.trusted.reals.forms import ONE, ZERO, Form

@@ -11,8 +11,8 @@ import numpy as np
 from verify.search.families.family import Sample, at_least
 from verify.search.families.optima import Limit, Score, Solution, Trial
 from verify.search.families.survey import Survey, attempted
-from verify.search.families.wording import readable
 from verify.search.reals.equations import solutions
+from verify.search.wording import readable
 from verify.trusted import expr
 from verify.trusted.errors import Rejected
 from verify.trusted.expr import Expr

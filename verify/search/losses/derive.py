@@ -1,9 +1,8 @@
-"""SymPy's candidates for the minimiser α*(η), for H, ψ and the link. None is trusted."""
+"""SymPy's candidates for the minimiser α*(η), H and ψ. None is trusted."""
 
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
@@ -32,7 +31,7 @@ def _read(value: Any) -> Expr | None:
 
 @lru_cache(maxsize=64)
 def _positive(term: Expr) -> Any:
-    """The SymPy form, told that η, θ and the score are positive."""
+    """The SymPy form, told that η and θ are positive."""
     import sympy
 
     value = of_low_degree(term)
@@ -94,8 +93,8 @@ def _needs_lambert(equation: Any, t: Any) -> bool:
 
 
 @_sympy_may_fail()
-def simpler(term: Expr, upper: Fraction | None = Fraction(1)) -> list[Expr]:
-    """Forms of `term`, neatest first and ending with itself. Its variable lies in (0, upper)."""
+def simpler(term: Expr) -> list[Expr]:
+    """Forms of `term`, neatest first and ending with itself. Its variable lies in (0, 1)."""
     import sympy
 
     value = _positive(term)
@@ -103,7 +102,7 @@ def simpler(term: Expr, upper: Fraction | None = Fraction(1)) -> list[Expr]:
         return [term]
     forms = [value] if is_nested(term) else [sympy.expand(value), sympy.factor(value)]
     if _irrational_parts(value) or value.has(sympy.exp, sympy.tanh, sympy.cosh):
-        forms += _with_complement(value) if upper == 1 else [sympy.factor(value.rewrite(sympy.exp))]
+        forms += _with_complement(value)
     found = {_written(variant) for form in forms for variant in _merged(form)}
     ranked = sorted(filter(None, found), key=lambda form: (_clutter(form), str(form)))
     return [*ranked[:2], term]

@@ -6,17 +6,20 @@ from fractions import Fraction
 
 from flint import fmpq
 
-from verify.search.losses import derive
 from verify.search.losses.refine import ROUNDING, Finding, Refiner, simplest
 from verify.search.losses.settle import settle
 from verify.search.losses.witness import exact_zeros
+from verify.search.wording import readable
 from verify.trusted.errors import Rejected
-from verify.trusted.expr import apply, num, to_json
-from verify.trusted.losses.curve import Score
+from verify.trusted.expr import Expr, apply, num, to_json
+from verify.trusted.losses.curve import Arc, Score
 from verify.trusted.losses.numbers import bounds, fraction, rational, tidy
 from verify.trusted.losses.probability import raw_link
-
-_LONGEST = 400
+from verify.trusted.reals.constants import constant_form
+from verify.trusted.reals.elementary import Evaluation, Open, Undefined
+from verify.trusted.reals.forms import variable
+from verify.trusted.reals.region import Region
+from verify.trusted.reals.signs import POSITIVE
 
 
 def find_probabilities(refiner: Refiner) -> Iterator[Finding]:
@@ -88,11 +91,9 @@ def find_link(refiner: Refiner) -> Iterator[Finding]:
             formulas.append(None)
             continue
         raw = raw_link(curve, index)
-        # A logarithm that outlives differentiation does not cancel from the quotient.
-        simple = len(str(raw)) <= _LONGEST and all(node.op != "log" for node in raw.walk())
         forms = [raw]
-        with suppress(Rejected):
-            forms = derive.simpler(raw, None) if simple else forms
+        with suppress(Rejected, Open, Undefined):
+            forms.insert(0, _simpler(raw, piece))
         formula = next(
             form
             for form in forms
@@ -101,3 +102,12 @@ def find_link(refiner: Refiner) -> Iterator[Finding]:
         )
         formulas.append(to_json(formula))
     yield {"rule": "slopes", "formulas": formulas}
+
+
+def _simpler(term: Expr, piece: Arc) -> Expr:
+    region, score = Region(), variable(piece.name)
+    for side, end in ((1, piece.low), (-1, piece.high)):
+        if end is not None:
+            region = region.assume((score - constant_form(end)) * side, POSITIVE)
+    neat = readable(Evaluation(region.signs).form(term), region.signs)
+    return min(neat, term, key=lambda formula: len(str(formula)))
