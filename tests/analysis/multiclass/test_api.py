@@ -144,3 +144,8 @@ def test_a_bad_time_limit_is_refused(timeout):
 def test_a_number_that_a_search_makes_too_large_is_not_blamed_on_the_loss():
     steep = "Sum(exp(10^7*(f[j] - f[y])) + exp(f[j] - f[y]), j != y)"
     assert analyze_multiclass(steep, 3).calibrated is not False
+
+
+def test_with_many_classes_a_counterexample_is_sought_before_a_bound(monkeypatch):
+    monkeypatch.delattr("verify.search.targets.methods.decide_problem")
+    assert analyse("exp(-f[y])", 20, sum_to_zero=True).calibrated is False

@@ -81,7 +81,10 @@ def analyze_multiclass(
 def _as_symmetric(surrogate: Surrogate, workspace: Workspace) -> MulticlassAnalysis:
     """By the multiclass checker where it is quick, and by the kernel where that leaves it open."""
     bounded = cache(partial(kernel.by_kernel, surrogate, workspace, "bound"))
-    session = MulticlassSearch(surrogate, workspace, lambda: bool(bounded().rule_calibrated))
+    few = surrogate.classes <= kernel.MOST_CLASSES_FOR_A_BOUND
+    session = MulticlassSearch(
+        surrogate, workspace, lambda: few and bool(bounded().rule_calibrated)
+    )
     findings = session.findings
     checked = {
         "calibrated": findings and findings.calibrated,

@@ -26,7 +26,8 @@ def refuse_ill_posed(problem: Problem) -> None:
     for formula in (*problem.surrogate, *costs, *problem.regions):
         if is_piecewise_linear(formula) and (defined := where_defined(formula)) != TRUE:
             _require(defined, conditions, f"no branch of {quoted(formula)} applies", "")
-    if problem.rule is not None and TRUE not in problem.rule:
+    # Some scores are always the greatest, which a solver needs exponential time to see.
+    if problem.rule is not None and TRUE not in problem.rule and not problem.breaks_ties_anyhow:
         covered = apply("or", FALSE, *problem.rule)
         _require(covered, conditions, "the rule takes no decision", ": end it with `True`")
     if not problem.parameters and not all(map(is_piecewise_linear, problem.surrogate)):
