@@ -14,13 +14,13 @@ ROWS = [
     for name in ("multiclass.jsonl", "multiclass_fresh.jsonl")
     for line in (DATA / name).read_text("utf-8").splitlines()
 ]
-# Calibrated losses that belong to no family, which the kernel may or may not decide.
-OPEN = {
+# Calibrated losses that belong to no family of the multiclass checker, and one that stays open.
+BY_KERNEL = {
     "label-smoothing-reversed-3",
-    "euclidean-distance-3",
     "cross-entropy-with-reference-3",
     "cross-entropy-and-z-loss-3",
 }
+OPEN = {"euclidean-distance-3"}
 
 
 @pytest.mark.parametrize("row", ROWS, ids=lambda row: row["id"])
@@ -33,6 +33,9 @@ def test_verdict(row):
         return
     assert analysis.calibrated is row["calibrated"]
     assert analysis.argmax_calibrated is row.get("argmax", analysis.argmax_calibrated)
+    if row["id"] in BY_KERNEL:
+        assert analysis.rests_on["calibrated"] == "kernel"
+        return
     assert (analysis.witness is None) is row["calibrated"]
     assert (False in analysis.admissible.values()) is not row["calibrated"]
     replayed = examine(json.loads(json.dumps(analysis.certificate)))
