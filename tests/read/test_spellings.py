@@ -10,6 +10,7 @@ import pytest
 from verify.read.binary import read_binary
 from verify.read.multiclass import expand, read_multiclass
 from verify.read.parser import parse_condition
+from verify.trusted.errors import InputError
 from verify.trusted.expr import var
 from verify.trusted.reals.intervals import enclose
 
@@ -44,3 +45,8 @@ def test_a_pasted_formula_is_the_function_that_was_meant(row):
             point = {n: Fraction(generator.randint(*span), 10) for n in sorted(one.variables)}
             low, high = enclose((one - other).substitute(point), {}, 128)
             assert abs(low) < 1e-20 and abs(high) < 1e-20
+
+
+def test_y_times_a_name_that_need_not_be_a_score_is_refused():
+    with pytest.raises(InputError, match="could be a or y"):
+        read_binary("exp(-a*y)")

@@ -23,6 +23,8 @@ from verify.trusted.errors import InputError
 from verify.trusted.expr import ONE, ZERO, Expr, var
 from verify.trusted.multiclass.terms import tidy
 
+_SCORE_NAMES = re.compile(r"(?:logit|score|out|output|pred|prediction)s?")
+
 
 @dataclass(frozen=True)
 class BinaryLoss:
@@ -136,6 +138,7 @@ def _has_label(
     if not formula.variables.difference(parameters, "y"):
         return bool(labels) or SCORE in formula.variables
     named = "y" in arguments and len(arguments) > 1
+    named |= any(map(_SCORE_NAMES.fullmatch, formula.variables.difference(parameters)))
     return bool(labels or probability or compared or named or SCORE in formula.variables)
 
 
