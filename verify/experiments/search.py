@@ -19,6 +19,7 @@ from verify.experiments.truth import (
     meter,
     metered,
 )
+from verify.experiments.values import as_text
 from verify.search.tactics.proof import Finished
 from verify.trusted.errors import InputError
 from verify.trusted.kernel.terms import Term
@@ -105,7 +106,7 @@ def _add_solved_cases(question: Question, tally: Tally, effort: Effort) -> None:
 
 def _examples(claim: Claim, question: Question, tally: Tally, effort: Effort) -> Iterator[Evidence]:
     for given in claim.examples:
-        shown = "; ".join(f"{name} = {value}" for name, value in given.items())
+        shown = "; ".join(f"{name} = {as_text(value)}" for name, value in given.items())
         try:
             case = question.example(given)
         except (Undecided, Exhausted):

@@ -1,5 +1,6 @@
 """Values other than numbers, and how any value is shown or turned into a term."""
 
+import inspect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -123,7 +124,12 @@ def to_term(value: Any, sort: Sort) -> Term | None:
 def show(value: Any) -> str:
     if type(value) is arb:
         return str(value.str(12, radius=False))
-    return str(value.term() if hasattr(value, "term") and not _has_own_text(value) else value)
+    return as_text(value.term() if hasattr(value, "term") and not _has_own_text(value) else value)
+
+
+def as_text(value: object) -> str:
+    """Never with an address in memory, which would make the reports differ from run to run."""
+    return "a function" if inspect.isroutine(value) else str(value)
 
 
 def _has_own_text(value: object) -> bool:
