@@ -50,3 +50,8 @@ def test_a_pasted_formula_is_the_function_that_was_meant(row):
 def test_y_times_a_name_that_need_not_be_a_score_is_refused():
     with pytest.raises(InputError, match="could be a or y"):
         read_binary("exp(-a*y)")
+
+
+def test_pmin_and_pmax_are_variables_unless_they_are_called():
+    assert parse_condition("pmin <= pmax").variables == {"pmin", "pmax"}
+    assert parse_condition("pmin(a, b) <= pmax(a, b)") == parse_condition("min(a, b) <= max(a, b)")
