@@ -83,6 +83,14 @@ def test_a_steep_slope_is_no_kink_and_an_infinite_one_is():
     assert LossOracle("sqrt(Abs(1 - x))").breaks([], []) == DISAGREES
 
 
+def test_kinks_with_no_closed_form_must_all_be_enclosed():
+    loss = LossOracle("Max(exp(-x), 2 - x)")
+    left, right = ("-1.1461932207", "-1.1461932206"), ("1.8414056604", "1.8414056605")
+    assert loss.rough_breaks([left, right], []) == AGREES
+    assert loss.rough_breaks([left], []) == DISAGREES
+    assert loss.rough_breaks([left, right], ["0"]) == DISAGREES
+
+
 def test_a_steep_link():
     loss = LossOracle("log(1 + exp(-x)) + (1/2 - 1e-6)*Max(0, x + 1)")
     assert loss.link([("(500001*exp(x) - 499999)/(2*(exp(x) + 1))", "0", "")]) == AGREES
