@@ -9,7 +9,7 @@ _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # from glibc's malloc.h
 
 def economise() -> None:
     # Terms hold no cycles, and looking for some at the default rate costs a tenth of a run.
-    gc.set_threshold(50_000)
+    gc.set_threshold(200_000)
     # Each solver call takes megabytes and frees them. By default glibc hands them back to the
     # system every time, and faulting them in again costs a third of a typical proof's time.
     if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):

@@ -10,7 +10,7 @@ from verify.search.tactics.proof import run
 
 def told(script):
     declared = claim("mine.positive", given=[a > 9, natural(a)], then=a > 0)(script)
-    outline = steps(run(declared.statement, script).outline, declared)
+    outline = steps(run(declared.statement, script).outline, declared, typeset=True)
     return [(step.verb, step.gist or step.text) for step in outline if step.gist or not step.latex]
 
 

@@ -6,11 +6,16 @@ claim that is missed here, such as one picked out of a list, is still checked.
 
 import dis
 import functools
+import sys
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import compress
 from types import CodeType, FunctionType, ModuleType
 
 from verify.claims.model import Claim
+
+# How many bits of an instruction's argument lie below the index of its name.
+_FLAG_BITS = {"LOAD_GLOBAL": 1, "LOAD_ATTR": int(sys.version_info >= (3, 12)), "LOAD_METHOD": 0}
 
 
 def mentions(claim: Claim) -> list[Claim]:
@@ -48,17 +53,31 @@ def _values_named(function: FunctionType) -> Iterator[object]:
         yield value
 
 
+def loads(code: CodeType) -> Iterator[tuple[str, str]]:
+    """Each instruction, with the name that it loads. `dis` would take a third of the discovery."""
+    cells = [name for name in code.co_cellvars if name not in code.co_varnames]
+    own, high, raw = (*code.co_varnames, *cells, *code.co_freevars), 0, code.co_code
+    for op, low in compress(zip(raw[::2], raw[1::2], strict=True), raw[::2]):
+        kind, index, high = dis.opname[op], high | low, 0
+        if kind == "EXTENDED_ARG":
+            high = index << 8
+        elif kind in _FLAG_BITS:
+            yield kind, code.co_names[index >> _FLAG_BITS[kind]]
+        else:
+            yield kind, own[index] if kind == "LOAD_DEREF" else ""
+
+
 @functools.cache
 def _dotted_names(code: CodeType) -> list[tuple[bool, str, list[str]]]:
     names: list[tuple[bool, str, list[str]]] = []
     attributes: list[str] = []
-    for instruction in dis.get_instructions(code):
-        if instruction.opname in ("LOAD_ATTR", "LOAD_METHOD"):
-            attributes.append(instruction.argval)
-        elif instruction.opname != "EXTENDED_ARG":
+    for kind, name in loads(code):
+        if kind in ("LOAD_ATTR", "LOAD_METHOD"):
+            attributes.append(name)
+        else:
             attributes = []
-            if instruction.opname in ("LOAD_GLOBAL", "LOAD_DEREF"):
-                names.append((instruction.opname == "LOAD_GLOBAL", instruction.argval, attributes))
+            if name:
+                names.append((kind == "LOAD_GLOBAL", name, attributes))
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
             names += _dotted_names(constant)

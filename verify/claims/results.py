@@ -19,7 +19,7 @@ class OutlineStep:
     depth: int
     verb: str
     text: str
-    latex: str
+    latex: str  # only where it was asked for
     cites: tuple[str, ...]
     gist: str = ""  # LaTeX in shorthand, if it is among the few steps that a report shows
 

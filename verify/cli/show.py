@@ -76,6 +76,7 @@ def _checked(options: argparse.Namespace) -> int:
         timeout=options.timeout,
         experiments=frozenset(() if options.proofs_only else names),
         outlines=True,
+        typeset=frozenset(names if options.json else ()),
         fresh=options.fresh,
     )
     results = claims.check(library, names, settings, quiet=True)

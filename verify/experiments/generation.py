@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
 from random import Random
-from typing import Any
+from typing import Any, TypeAlias
 
 from hypothesis import Phase, Verbosity, find, settings, strategies
 from hypothesis.errors import FlakyStrategyDefinition, NoSuchExample
@@ -14,6 +14,8 @@ from verify.experiments.cases import Case, Question
 from verify.experiments.choices import BACKEND, seeded
 from verify.experiments.evaluate import judge
 from verify.experiments.truth import CERTAIN, UNKNOWN, Exhausted, Grade, Unsupported, meter
+
+_Draw: TypeAlias = Callable[[Any], int]
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,9 @@ class Effort:
     shrink: bool = True
     aim: bool = False  # sweep the last real for a value that makes the conclusion fail
     solve: bool = False  # then ask a solver for a failure
+    # Cases in each of Hypothesis's examples. An example costs more than most cases do, but one
+    # that holds several is slower to shrink.
+    together: int = 1
     plain: bool = False  # only cases whose values can be written as terms
 
     @property
@@ -104,9 +109,17 @@ def generate_cases(question: Question, tally: Tally, effort: Effort, seed: str) 
     """Add generated cases to the tally. The meter must be running."""
     start = meter.steps
     seen: set[tuple[int, ...]] = set()
+    attempts = 0
 
-    def fails(draw: Callable[[Any], int]) -> bool:
-        choices: list[int] = []
+    def fails(draw: _Draw) -> bool:
+        for _ in range(effort.together):
+            choices: list[int] = []
+            if (failed := one_case(draw, choices)) or not any(choices):
+                break
+        return failed
+
+    def one_case(draw: _Draw, choices: list[int]) -> bool:
+        nonlocal attempts
 
         def choose(count: int) -> int:
             meter.steps += 8
@@ -127,9 +140,11 @@ def generate_cases(question: Question, tally: Tally, effort: Effort, seed: str) 
         elif failed:
             tally.failure = case  # Hypothesis runs the simplest one last
         meter.steps += 50
-        if meter.steps - start > _patience(tally, effort) * effort.steps:
+        attempts += 1
+        if not choices or meter.steps - start > _patience(tally, effort) * effort.steps:
             raise _Enough
-        if (not effort.shrink) if tally.failure else tally.met >= effort.cases:
+        has_all = tally.met >= effort.cases or attempts >= effort.attempts
+        if (not effort.shrink) if tally.failure else has_all:
             raise _Enough
         return failed
 
@@ -148,5 +163,5 @@ def generate_cases(question: Question, tally: Tally, effort: Effort, seed: str) 
 
 
 @strategies.composite
-def _outcomes(draw: strategies.DrawFn, fails: Callable[[Callable[[Any], int]], bool]) -> bool:
+def _outcomes(draw: strategies.DrawFn, fails: Callable[[_Draw], bool]) -> bool:
     return fails(draw)

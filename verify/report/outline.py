@@ -30,15 +30,15 @@ def value(name: str, term: Term) -> Value:
     return Value(name, str(term), latex.formula(eq(left, right)))
 
 
-def steps(lines: Sequence[ProofLine], claim: Claim) -> tuple[OutlineStep, ...]:
-    """Every line exactly, and those that carry the proof in shorthand too."""
+def steps(lines: Sequence[ProofLine], claim: Claim, typeset: bool) -> tuple[OutlineStep, ...]:
+    """Every line as text, and as LaTeX if asked. Those that carry the proof have shorthand too."""
     told = gist(lines, claim)
     return tuple(
         OutlineStep(
             line.depth,
             line.verb,
             _text(line),
-            _latex(line, None),
+            _latex(line, None) if typeset else "",
             line.cites,
             _latex(told[number], claim.statement) if number in told else "",
         )

@@ -30,6 +30,7 @@ class Settings:
     experiments: frozenset[str] | None = None
     cvc5: bool = False
     outlines: bool = False
+    typeset: frozenset[str] = frozenset()  # the claims whose whole outline is wanted as LaTeX
     certificates: bool = False
     # Run a proof even when something that it needs has failed, for its author's sake.
     keep_going: bool = False
@@ -92,7 +93,8 @@ def _accept(
     except Rejected as fault:
         return Finding("unknown", f"{place(*claim.location)}: {fault}")
     values = tuple(value(*pair) for pair in finished.counterexample.items())
-    outline = steps(finished.outline, claim) if settings.outlines else ()
+    typeset = claim.id in settings.typeset
+    outline = steps(finished.outline, claim, typeset) if settings.outlines else ()
     notes = "".join(f" {note}" for note in finished.notes)
     if refute:
         at = ", ".join(f"{item.name} = {item.text}" for item in values)

@@ -159,6 +159,8 @@ def _serve(work: Callable[[str], object], prepare: Callable[[], object], pipe: C
         pipe.send(None)
         while True:
             pipe.send(work(pipe.recv()))
+            gc.collect(1)
+            gc.freeze()  # What outlives a task is in a cache, and is not searched again.
 
 
 def _die_with_parent() -> None:

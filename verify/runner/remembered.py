@@ -35,6 +35,8 @@ class Remembered:
         settings, finding = self._settings, _decode(entry["finding"])
         if settings.outlines > entry["outlines"] or settings.certificates > entry["certificates"]:
             return None
+        if name in settings.typeset and not entry["typeset"]:
+            return None
         return finding if settings.outlines else replace(finding, outline=())
 
     def keep(self, name: str, finding: Finding) -> None:
@@ -42,6 +44,7 @@ class Remembered:
             entry = {
                 "cites": self._fingerprints(finding.cites or ()),
                 "outlines": self._settings.outlines,
+                "typeset": name in self._settings.typeset,
                 "certificates": self._settings.certificates,
                 "finding": _encode(finding),
             }

@@ -5,27 +5,26 @@ Effort is bounded by the solver's own resource count, so a busy machine gives th
 """
 
 import math
-import re
-import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
-from functools import cache, partial
+from typing import Any
 
 from verify.trusted.errors import InputError
 
 # Pipelines of z3's tactics with their budgets, tried in turn. `smt` is quick on problems that are
 # nearly linear once expanded; `qfnra-nlsat` is the complete procedure for real arithmetic.
 _Z3_ATTEMPTS = (
+    (("qfnra-nlsat",), 1),
+    ((), 3),  # the incremental solver
     (("simplify", "solve-eqs", "simplify", "smt"), 1),
     (("simplify", "smt"), 1),
     (("simplify", "qfnra-nlsat"), 20),
     (("simplify", "smt"), 10),
 )
 _Z3_UNIT = 100_000
-# Every product but that of a fraction and one more factor. A miss costs only time or repeatability.
-_PRODUCT = re.compile(r"\(\* (?!\(/ [\d. ]+\) (\w+\)|\())")
+_QUICK_BUDGET = 30_000
 _CVC5_ATTEMPTS: tuple[tuple[dict[str, str], int], ...] = (
     ({}, 1),
     ({"nl-cov": "false", "nl-ext": "full", "nl-ext-tplanes": "true"}, 2),
@@ -34,6 +33,9 @@ _CVC5_ATTEMPTS: tuple[tuple[dict[str, str], int], ...] = (
 _CVC5_UNIT = 100_000
 _A_DAY = 86_400
 
+# Solvers that hold no assertion, by whether they have a time limit. One that is in use, or whose
+# use was cut short, is not here: so threads share none, and no problem inherits from another.
+_idle: dict[bool, list[Any]] = {False: [], True: []}
 _second_opinion: ContextVar[bool] = ContextVar("second_opinion", default=False)
 deadline: ContextVar[float] = ContextVar("deadline", default=math.inf)
 """When the caller stops waiting, by the monotonic clock."""
@@ -68,35 +70,49 @@ def confirmed_by_cvc5() -> Iterator[None]:
 def _z3_refutes(problem: str, effort: int) -> bool:
     import z3
 
-    # A fresh context keeps an answer from depending on what was solved before, but costs more than
-    # a typical linear problem does. Those are easy in any context, so they first try a used one.
-    attempts = [(z3.Context, attempt) for attempt in _Z3_ATTEMPTS]
-    if not _PRODUCT.search(problem):
-        attempts.insert(0, (partial(_used_context, threading.get_ident()), _Z3_ATTEMPTS[0]))
-    for get_context, (names, units) in attempts:
-        context = get_context()
-        expand = z3.With(z3.Tactic("simplify", context), som=True, ctx=context)
-        steps = [expand if name == "simplify" else z3.Tactic(name, context) for name in names]
-        solver = z3.Then(*steps, ctx=context).solver()
-        solver.set(rlimit=units * effort * _Z3_UNIT, ctrl_c=False)
-        if remaining() < _A_DAY:  # An analyser's time limit cannot interrupt native code.
-            solver.set(timeout=1 + int(1000 * remaining()))
-        try:
-            solver.from_string(problem)
-            answer = solver.check()
-        except z3.Z3Exception:
-            continue
-        if answer != z3.unknown:
-            return bool(answer == z3.unsat)
-    return False
+    # A fresh context keeps an answer from depending on what was solved before, but costs ten times
+    # what most problems do. So a used one goes first, with a tenth of the budget of its fresh twin.
+    idle, answer = _idle[remaining() < _A_DAY], z3.unknown
+    try:
+        used = idle.pop()
+    except IndexError:
+        used = _fresh_solver((), _QUICK_BUDGET)
+        used.from_string("(push)")
+    with suppress(z3.Z3Exception):
+        used.push()
+        used.from_string(f"(pop)(push){problem}")  # The parser has scopes of its own, for names.
+        answer = _check(used)
+        used.pop()
+        idle.append(used)
+    for names, units in _Z3_ATTEMPTS:
+        if answer == z3.unknown:
+            with suppress(z3.Z3Exception):
+                solver = _fresh_solver(names, units * effort * _Z3_UNIT)
+                solver.from_string(problem)
+                answer = _check(solver)
+    return bool(answer == z3.unsat)
 
 
-@cache
-def _used_context(thread: int) -> object:
-    """One for each thread, since z3 does not lock a context."""
+def _fresh_solver(names: tuple[str, ...], budget: int) -> Any:
     import z3
 
-    return z3.Context()
+    context = z3.Context()
+    if names:
+        expand = z3.With(z3.Tactic("simplify", context), som=True, ctx=context)
+        steps = [expand if name == "simplify" else z3.Tactic(name, context) for name in names]
+        solver = z3.Then("skip", *steps, ctx=context).solver()
+    else:
+        solver = z3.SimpleSolver(ctx=context)
+        solver.set("arith.solver", 2)
+        solver.push()
+    solver.set(rlimit=budget, ctrl_c=False)
+    return solver
+
+
+def _check(solver: Any) -> Any:
+    if remaining() < _A_DAY:  # An analyser's time limit cannot interrupt native code.
+        solver.set(timeout=1 + int(1000 * remaining()))
+    return solver.check()
 
 
 def _cvc5_refutes(problem: str, effort: int) -> bool:

@@ -1,15 +1,19 @@
 import json
 import operator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from fractions import Fraction
+from random import Random
 
 import pytest
+import z3
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from verify.logic import (
     FALSE,
     Q,
+    all_of,
     define,
     eq,
     exists,
@@ -30,7 +34,7 @@ from verify.trusted import solver
 from verify.trusted.errors import Rejected
 from verify.trusted.kernel import rules
 from verify.trusted.kernel.rules import Theorem
-from verify.trusted.kernel.terms import BOOL, REAL, Sort, Term, function
+from verify.trusted.kernel.terms import BOOL, REAL, Sort, Term, as_term, function
 
 a, b, w, x, y = variables("a b w x y")
 f, g = functions("f g")
@@ -128,23 +132,52 @@ def test_a_problem_inherits_nothing_from_the_one_before():
         assert not solver.unsatisfiable(later)
 
 
-@pytest.mark.parametrize(
-    ("term", "linear"),
-    [
-        ("(* (/ 1.0 2.0) a)", True),
-        ("(* (/ 1.0 2.0) (+ a b))", True),
-        ("(* a b)", False),
-        ("(* (/ 1 2) a b)", False),
-        ("(* (/ 1 2) (* a a) b)", False),
-    ],
-)
-def test_only_a_linear_problem_gets_a_used_context(monkeypatch, term, linear):
-    asked, used = [], solver._used_context
-    monkeypatch.setattr(solver, "_used_context", lambda thread: asked.append(1) or used(thread))
-    assert solver.unsatisfiable(
-        f"(declare-const a Real) (declare-const b Real) (assert (< {term} {term}))"
-    )
-    assert bool(asked) == linear
+@pytest.mark.parametrize("accident", [KeyboardInterrupt, z3.Z3Exception("out of memory")])
+def test_a_problem_that_is_cut_short_leaves_nothing_behind(monkeypatch, accident):
+    def cut_short(_):
+        raise accident
+
+    with monkeypatch.context() as patch, suppress(KeyboardInterrupt):
+        patch.setattr(solver, "_check", cut_short)
+        assert not solver.unsatisfiable("(assert false)")
+    assert not solver.unsatisfiable("(assert true)")
+
+
+def test_a_problem_that_is_read_in_part_leaves_nothing_behind():
+    assert not solver.unsatisfiable("(assert false) (assert (< undeclared 0.0))")
+    assert not solver.unsatisfiable("(assert true)")
+
+
+def test_a_deadline_that_has_passed_binds_no_later_problem():
+    token = solver.deadline.set(0)
+    solver.unsatisfiable("(assert false)")
+    solver.deadline.reset(token)
+    assert all(solver.unsatisfiable("(declare-const a Real) (assert (< a a))") for _ in range(3))
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_nothing_that_holds_at_a_point_is_refuted(seed):
+    """Each fact is tight or nearly so at the point, where a faulty bound would exclude it."""
+    random = Random(seed)
+    names = variables("a b c d")
+
+    def polynomial(point, depth):
+        if not depth:
+            number = Fraction(random.randint(-3, 3), random.randint(1, 2))
+            return random.choice([*point.items(), (as_term(number), number)])
+        (left, u), (right, v) = (polynomial(point, random.randrange(depth)) for _ in range(2))
+        combine = random.choice([operator.add, operator.sub, operator.mul, operator.mul])
+        return combine(left, right), combine(u, v)
+
+    for _ in range(60):
+        point = {name: Fraction(random.randint(-4, 4), random.randint(1, 3)) for name in names}
+        facts = []
+        for _ in range(random.randint(2, 5)):
+            term, value = polynomial(point, 2)
+            near = term < value + Fraction(1, 100), term > value - Fraction(1, 100)
+            facts.append(random.choice([eq(term, value), term <= value, term >= value, *near]))
+        with pytest.raises(Rejected):
+            rules.decide(~all_of(*facts))
 
 
 def test_threads_get_their_own_answers():
@@ -188,6 +221,28 @@ def test_a_variable_that_is_assumed_about_cannot_be_generalised(var, assumption)
 def test_an_instance_does_not_capture():
     instance = rules.instance(forall(x, exists(y, y > x)), y)
     assert instance.formula.args[1] == exists(a, a > y)
+
+
+def test_an_instance_takes_a_run_of_like_quantifiers_in_order():
+    general = forall([x, y], x < y + 1)
+    assert rules.instance(general, y, x).formula == implies(general, y < x + 1)
+    assert rules.instance(general, y + 2).formula.args[1] == forall(x, y + 2 < x + 1)
+    mixed = forall(x, exists(y, x < y))
+    for quantified, values in ((mixed, (x, x)), (general, (x, x, x)), (general, (x, x < y))):
+        with pytest.raises(Rejected):
+            rules.instance(quantified, *values)
+    with pytest.raises(Rejected):
+        rules.instance(general, x, Term("bound", (), (0, REAL)))
+
+
+def test_every_variable_that_is_generalised_must_be_arbitrary():
+    known = rules.decide(x + y > x, rules.assume(y > 0))
+    for first, second in ((x, y), (y, x), (x, x + 1)):
+        with pytest.raises(Rejected):
+            rules.generalise(first, known, second)
+    closed = rules.discharge(y > 0, known)
+    assert rules.generalise(x, closed, y).formula == forall(x, forall(y, closed.formula))
+    assert rules.generalise(x, closed, x).formula == forall(x, forall(x, closed.formula))
 
 
 def test_instances_point_the_right_way():

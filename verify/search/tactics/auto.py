@@ -1,46 +1,32 @@
 """Prove one step: find the few instances that it needs, and have the kernel decide it."""
 
-from collections.abc import Collection, Sequence
-from typing import Any, TypeAlias
+from collections.abc import Collection, Iterator, Sequence
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
 from verify.search.tactics.instances import Instances, Premise
 from verify.trusted.errors import Rejected
 from verify.trusted.kernel import rules
-from verify.trusted.kernel.obligation import Obligation, shape, smt_sort
 from verify.trusted.kernel.printing import subterms
 from verify.trusted.kernel.rules import Theorem
 from verify.trusted.kernel.terms import BINDERS, REAL, Term
 
-_ROUNDS = (2, 2)  # of instantiation, before each attempt
-# Settings of z3's `smt`, each with its budget. With `arith.nl` off, its default arithmetic still
-# reasons about products, and only the older one takes them as plain unknowns.
-_Effort: TypeAlias = tuple[dict[str, object], int]
-_USUAL: _Effort = {"arith.nl": False}, 2_000_000
-_LINEAR: _Effort = {"arith.solver": 2, "arith.nl": False}, 2_000_000
-_NONLINEAR: _Effort = {"arith.nl": True}, 200_000
+if TYPE_CHECKING:
+    from verify.search.tactics.cores import CoreFinder, Method
+
+_ROUNDS = 2  # of instantiation, before each thorough attempt
+# With `arith.nl` off, the default arithmetic of z3's `smt` still reasons about products, and only
+# the older one takes them as plain unknowns.
+_COMPLETE: "Method" = "qfnra-nlsat", {}, 100_000
+_USUAL: "Method" = "smt", {"arith.nl": False}, 2_000_000
+_LINEAR: "Method" = "smt", {"arith.solver": 2, "arith.nl": False}, 2_000_000
+_NONLINEAR: "Method" = "smt", {"arith.nl": True}, 200_000
+_FEW = 80  # premises: without function symbols, a problem grows as their square
 _MOST_VALUES = 30
 
 
 class NoProof(Rejected):
     """The step was not proved. The message has the solver's countermodel, if it found one."""
-
-
-class _Sketch(Obligation):
-    """Like the kernel's problem, but with function symbols, which suits many facts better."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._symbols: dict[object, str] = {}
-
-    def opaque(self, term: Term) -> str:
-        fillers: list[Term] = []
-        form = shape(term, fillers)
-        if form not in self._symbols:
-            self._symbols[form] = name = f"f{len(self.commands)}"
-            sorts = " ".join(map(smt_sort, fillers))
-            self.commands.append(f"(declare-fun {name} ({sorts}) {smt_sort(term)})")
-        name = self._symbols[form]
-        return f"({name} {' '.join(map(self.write, fillers))})" if fillers else name
 
 
 def _is_linear(term: Term) -> bool:
@@ -62,10 +48,11 @@ def _is_number(term: Term) -> bool:
 class StepProver:
     """One for each proof, so that no answer depends on what other proofs did."""
 
-    def __init__(self) -> None:
-        import z3
+    @cached_property
+    def _finder(self) -> "CoreFinder":
+        from verify.search.tactics.cores import CoreFinder
 
-        self._context = z3.Context()
+        return CoreFinder()
 
     def prove(
         self,
@@ -79,27 +66,35 @@ class StepProver:
             return known[goal]
         if goal.op == "and" and all(part in known for part in goal.args):
             return rules.decide(goal, *(known[part] for part in goal.args))
+        # Half of all steps need the facts as they stand, and no more.
+        if not definitions and not any(_is_general(hint.formula) for hint in hints):
+            plain = [Premise(f, partial(known.__getitem__, f), False) for f in reversed(known)]
+            if proved := self._quickly(goal, plain)[0]:
+                return proved
         instances = Instances(goal, definitions)
         for theorem in hints:
             instances.add(theorem, hinted=True)
         for theorem in scope:
             instances.add(theorem, hinted=False)
-        premises: list[Premise] = []
-        answer = "unknown"
-        for attempt, rounds in enumerate(_ROUNDS):
-            grew = [instances.grow() for _ in range(rounds)]
-            if attempt and not any(grew):
-                break
-            premises = list(instances.premises.values())
-            proved, answer = self._attempt(goal, premises)
-            if proved is not None:
-                return proved
+        for attempt in range(2):
+            asked = False
+            for premises in _growing(instances, at_once=not attempt):
+                proved, answer = self._quickly(goal, premises)
+                if proved:
+                    return proved
+                asked = True
+            if asked and answer != "sat":
+                proved, answer = self._thoroughly(goal, premises)
+                if proved:
+                    return proved
         if answer == "sat" and (values := _evident(goal, premises)):
             for theorem in values:
                 instances.add(theorem, hinted=True)
             premises = list(instances.premises.values())
-            proved, answer = self._attempt(goal, premises)
-            if proved is not None:
+            proved, answer = self._quickly(goal, premises)
+            if not proved and answer != "sat":
+                proved, answer = self._thoroughly(goal, premises)
+            if proved:
                 return proved
         if answer == "sat":
             raise NoProof(f"The solver's countermodel:\n{self._countermodel(goal, premises)}")
@@ -108,49 +103,26 @@ class StepProver:
             " in `by` the few facts that it needs."
         )
 
-    def _attempt(self, goal: Term, premises: list[Premise]) -> tuple[Theorem | None, str]:
+    def _quickly(self, goal: Term, premises: list[Premise]) -> tuple[Theorem | None, str]:
+        answer, needed = self._finder.quickly(goal, [premise.formula for premise in premises])
+        return _decide(goal, [premises[n] for n in needed]) if answer == "unsat" else None, answer
+
+    def _thoroughly(self, goal: Term, premises: list[Premise]) -> tuple[Theorem | None, str]:
         """Nonlinear facts that have nothing to do with the goal are what slows a solver down."""
         near = [p for p in premises if p.hinted or _is_linear(p.formula)]
-        ladder = [(premises, _USUAL), (premises, _LINEAR), (near, _NONLINEAR)]
+        ladder = [(premises, _COMPLETE)] if len(premises) <= _FEW else []
+        ladder += [(premises, _USUAL), (premises, _LINEAR), (near, _NONLINEAR)]
         ladder += [(premises, _NONLINEAR)] if len(near) < len(premises) else []
-        for chosen, effort in ladder:
-            answer, core, _ = self._search(goal, chosen, effort)
-            if answer == "unsat" and (proved := _decide(goal, core)):
+        for chosen, method in ladder:
+            answer, needed = self._finder.by(method, goal, [p.formula for p in chosen])
+            if answer == "unsat" and (proved := _decide(goal, [chosen[n] for n in needed])):
                 return proved, answer
             if answer == "sat" and len(chosen) == len(premises):
                 return None, answer
         mentioned = goal.free.union(*(p.formula.free for p in premises if p.hinted))
         return _decide(goal, [p for p in near if p.formula.free <= mentioned]), "unknown"
 
-    def _search(
-        self, goal: Term, premises: Sequence[Premise], effort: _Effort, watch: Sequence[Term] = ()
-    ) -> tuple[str, list[Premise], Any]:
-        import z3
-
-        sketch, context = _Sketch(), self._context
-        sketch.require(sketch.write(~goal))
-        for number, premise in enumerate(premises):
-            sketch.commands.append(f"(declare-const p{number} Bool)")
-            sketch.require(f"(=> p{number} {sketch.write(premise.formula)})")
-        for number, term in enumerate(watch):
-            sketch.commands.append(f"(declare-const w{number} Real)")
-            sketch.require(f"(= w{number} {sketch.write(term)})")
-        expand = z3.With(z3.Tactic("simplify", context), som=True, ctx=context)
-        options, budget = effort
-        core = z3.With(z3.Tactic("smt", context), ctx=context, **options)
-        solver = z3.Then(expand, core, ctx=context).solver()
-        solver.set(rlimit=budget, unsat_core=True, ctrl_c=False)
-        solver.from_string("\n".join(sketch.commands))
-        switches = [z3.Bool(f"p{number}", context) for number in range(len(premises))]
-        array = (z3.Ast * len(switches))(*(switch.as_ast() for switch in switches))
-        outcome = z3.Z3_solver_check_assumptions(context.ref(), solver.solver, len(array), array)
-        answer = str(z3.CheckSatResult(outcome))
-        used = sorted(int(p.sexpr()[1:]) for p in solver.unsat_core()) if answer == "unsat" else []
-        return answer, [premises[number] for number in used], solver
-
     def _countermodel(self, goal: Term, premises: Sequence[Premise]) -> str:
-        import z3
-
         formulas = [goal, *(premise.formula for premise in premises)]
         shown = {
             term: None
@@ -160,13 +132,23 @@ class StepProver:
         }
         watch = [t for t in shown if all(part.op != "choice" for part in subterms(t))]
         watch = watch[:_MOST_VALUES]
-        answer, _, solver = self._search(goal, premises, _NONLINEAR, watch)
-        if answer != "sat":
+        values = self._finder.values(_NONLINEAR, goal, formulas[1:], watch)
+        if values is None:
             return "  (not recovered)"
-        values = [
-            solver.model().eval(z3.Real(f"w{n}", self._context), True) for n in range(len(watch))
-        ]
         return "\n".join(f"  {term} = {value}" for term, value in zip(watch, values, strict=True))
+
+
+def _is_general(formula: Term) -> bool:
+    return formula.op == "forall" or (formula.op == "implies" and _is_general(formula.args[1]))
+
+
+def _growing(instances: Instances, at_once: bool) -> Iterator[list[Premise]]:
+    """The premises after each round that adds some and, if asked, before the first."""
+    if at_once:
+        yield list(instances.premises.values())
+    for _ in range(_ROUNDS):
+        if instances.grow():
+            yield list(instances.premises.values())
 
 
 def _evident(goal: Term, premises: Sequence[Premise]) -> list[Theorem]:

@@ -4,7 +4,7 @@ import functools
 from collections.abc import Mapping, Sequence
 
 from verify.search.tactics.language import all_of, eq, implies
-from verify.search.tactics.matching import head
+from verify.search.tactics.matching import head, run_of
 from verify.trusted.errors import Rejected
 from verify.trusted.kernel import rules
 from verify.trusted.kernel.rules import Theorem
@@ -15,8 +15,13 @@ def is_defined(term: Term) -> bool:
     return head(term).op == "constant" and head(term).definition is not None
 
 
-def specialise(theorem: Theorem, value: Term) -> Theorem:
-    return rules.modus_ponens(rules.instance(theorem.formula, value), theorem)
+def specialise(theorem: Theorem, *values: Term) -> Theorem:
+    """Give values to the leading ∀."""
+    while values:
+        count = max(1, min(len(values), len(run_of(theorem.formula))))
+        theorem = rules.modus_ponens(rules.instance(theorem.formula, *values[:count]), theorem)
+        values = values[count:]
+    return theorem
 
 
 def unfolded(theorem: Theorem) -> Theorem:
@@ -31,23 +36,14 @@ def exhibit(existence: Term, values: Sequence[Term], example: Theorem) -> Theore
     return rules.modus_ponens(rules.instance(existence, values[0]), inner)
 
 
-def instance(quantified: Term, values: Sequence[Term], body: Term) -> Theorem:
-    """The kernel's rule of this name, for a run of quantifiers whose body at `values` is given."""
-    if quantified.op == "exists":
-        return rules.discharge(body, exhibit(quantified, values, rules.assume(body)))
-    theorem = rules.assume(quantified)
-    for value in values:
-        theorem = specialise(theorem, value)
-    return rules.discharge(quantified, theorem)
-
-
 def at_values(theorem: Theorem, values: Sequence[Term]) -> Theorem:
     """Give values to the next universal quantifiers, passing premises and definitions."""
     formula = theorem.formula
     if not values:
         return theorem
     if formula.op == "forall":
-        return at_values(specialise(theorem, values[0]), values[1:])
+        count = len(run_of(formula))
+        return at_values(specialise(theorem, *values[:count]), values[count:])
     if formula.op == "implies":
         premise = formula.args[0]
         conclusion = rules.modus_ponens(theorem, rules.assume(premise))
@@ -61,13 +57,16 @@ def at_values(theorem: Theorem, values: Sequence[Term]) -> Theorem:
 
 def at_names(theorem: Theorem, names: Sequence[str], values: Mapping[str, Term]) -> Theorem:
     """Give values to some of the leading quantifiers, called `names`. The others remain."""
-    if not names:
-        return theorem
-    name = names[0]
-    if name in values:
-        return at_names(specialise(theorem, values[name]), names[1:], values)
-    kept = variable(f"{name}·", theorem.formula.bound_sort)
-    return rules.generalise(kept, at_names(specialise(theorem, kept), names[1:], values))
+    while names and names[-1] not in values:
+        names = names[:-1]
+    chosen, kept, binder = [], [], theorem.formula
+    for name in names:
+        if name not in values:
+            kept.append(variable(f"{name}·", binder.bound_sort))
+        chosen.append(values[name] if name in values else kept[-1])
+        binder = binder.args[0]
+    theorem = specialise(theorem, *chosen)
+    return rules.generalise(kept[0], theorem, *kept[1:]) if kept else theorem
 
 
 def sign_of_product(left: Term, right: Term) -> Theorem:

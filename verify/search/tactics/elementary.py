@@ -91,6 +91,4 @@ def certified(formula: Term, conditions: Sequence[Term], effort: float | None = 
     if proof is None:
         raise Rejected(f"The inequality prover found no proof of: {statement}")
     theorem = rules.inequality(statement, json.dumps(proof, sort_keys=True))
-    for value in unknowns:
-        theorem = derived.specialise(theorem, value)
-    return theorem
+    return derived.specialise(theorem, *unknowns)

@@ -1,23 +1,22 @@
 """Grow a set of facts by instances, witnesses and unfoldings, until arithmetic can finish."""
 
 from collections.abc import Callable, Collection
-from dataclasses import dataclass
 from functools import partial
 from itertools import islice
+from typing import NamedTuple
 
 from verify.search.tactics import derived
 from verify.search.tactics.language import DEFINITIONS, implies
 from verify.search.tactics.matching import Quantifier, SeenTerms, head
 from verify.trusted.kernel import rules
 from verify.trusted.kernel.rules import Theorem
-from verify.trusted.kernel.terms import BINDERS, BOOL, Term, substitute
+from verify.trusted.kernel.terms import BINDERS, BOOL, Term, body_at
 
 _PER_QUANTIFIER = 60
 _MOST_PREMISES = 900
 
 
-@dataclass(frozen=True)
-class Premise:
+class Premise(NamedTuple):
     """A true formula, whose proof is put off until it turns out to be needed."""
 
     formula: Term
@@ -31,7 +30,7 @@ class Instances:
         self._definitions = definitions
         self._pool = SeenTerms()
         self._quantifiers: list[Quantifier] = []
-        self._visited: set[tuple[Term, bool]] = set()
+        self._visited: set[tuple[int, bool]] = set()
         self._visit(goal, False, True)
 
     def add(self, theorem: Theorem, hinted: bool) -> None:
@@ -48,9 +47,9 @@ class Instances:
         found = found[: max(0, _MOST_PREMISES - len(self.premises))]
         for quantifier, values in found:
             whole, universal = quantifier.formula, quantifier.formula.op == "forall"
-            body = substitute(quantifier.body, dict(zip(quantifier.unknowns, values, strict=True)))
+            body = body_at(whole, *values)
             link = implies(whole, body) if universal else implies(body, whole)
-            self._keep(link, partial(derived.instance, whole, values, body), quantifier.guess)
+            self._keep(link, partial(rules.instance, whole, *values), quantifier.guess)
             self._visit(body, universal, quantifier.guess)
         return bool(found)
 
@@ -64,9 +63,9 @@ class Instances:
     def _visit(self, term: Term, holds: bool, hinted: bool) -> None:
         """Note what a term offers, where `holds` is the truth value that the step may use."""
         holds = holds or term.sort != BOOL
-        if (term, holds) in self._visited:
+        if (term.key, holds) in self._visited:
             return
-        self._visited.add((term, holds))
+        self._visited.add((term.key, holds))
         op = term.op
         if op in ("and", "or", "not", "implies"):
             for position, arg in enumerate(term.args):
@@ -86,7 +85,8 @@ class Instances:
     def _visit_atom(self, term: Term, holds: bool, hinted: bool) -> None:
         for arg in term.args:
             self._visit(arg, True, hinted)
-            self._visit(arg, False, hinted)
+            if arg.sort == BOOL:
+                self._visit(arg, False, hinted)
         if term.sort.parts:
             return
         if term.op == "apply":

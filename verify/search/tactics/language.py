@@ -86,9 +86,8 @@ def listed(terms: Term | Sequence[Term]) -> list[Term]:
 
 
 def _bind_all(op: str, bound: Term | Sequence[Term], body: Term) -> Term:
-    for var in reversed(listed(bound)):
-        body = bind(op, var, body)
-    return body
+    names = listed(bound)
+    return bind(op, names[0], body, *names[1:]) if names else body
 
 
 def forall(bound: Term | Sequence[Term], body: Term, *, where: Term | Sequence[Term] = ()) -> Term:

@@ -1,11 +1,12 @@
 """Guess useful values for quantified variables, from the terms that a step mentions."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import product
 
 from verify.search.tactics.language import lam
 from verify.trusted.kernel.printing import subterms
-from verify.trusted.kernel.terms import BINDERS, Term, apply, body_at, substitute, variable
+from verify.trusted.kernel.terms import BINDERS, Sort, Term, apply, body_at, substitute, variable
 
 Binding = dict[Term, Term]
 _ARITHMETIC = frozenset(("+", "-", "*", "/", "neg", "^", "abs", "max", "min", "if"))
@@ -16,12 +17,26 @@ def head(term: Term) -> Term:
     return term.args[0] if term.op == "apply" else term
 
 
+def run_of(formula: Term) -> list[Term]:
+    """A binder, and those of its kind that stand directly within it."""
+    run: list[Term] = []
+    while formula.op in BINDERS and (not run or formula.op == run[0].op):
+        run.append(formula)
+        formula = formula.args[0]
+    return run
+
+
 def _is_unknown(term: Term) -> bool:
     return term.op == "variable" and term.name.startswith("?")
 
 
 def _unknowns(term: Term) -> frozenset[str]:
-    return frozenset(name for name, _ in term.free if name.startswith("?"))
+    return _unknown_names(term.free)
+
+
+@lru_cache(20_000)
+def _unknown_names(free: frozenset[tuple[str, Sort]]) -> frozenset[str]:
+    return frozenset(name for name, _ in free if name.startswith("?"))
 
 
 def match(pattern: Term, target: Term, binding: Binding) -> bool:
@@ -78,12 +93,8 @@ class Quantifier:
     """A run of like quantifiers, and the patterns whose matches give values to its variables."""
 
     def __init__(self, formula: Term, guess: bool) -> None:
-        self.formula, self.body = formula, formula
-        self.unknowns: list[Term] = []
-        while self.body.op == formula.op:
-            self.unknowns.append(variable(f"?{len(self.unknowns)}", self.body.bound_sort))
-            self.body = body_at(self.body, self.unknowns[-1])
-        self.triggers = _triggers(self.body)
+        self.formula = formula
+        self.unknowns, self.body, self.triggers = _opened(formula, id(formula))
         self.guess = guess
         self.tried: set[tuple[Term, ...]] = set()
 
@@ -104,6 +115,14 @@ class Quantifier:
             return [variable("any", unknown.sort)]
         blind = self.guess and len(self.unknowns) - len(binding) <= 2
         return [seed for seed in pool.seeds if seed.sort == unknown.sort] if blind else []
+
+
+@lru_cache(20_000)
+def _opened(formula: Term, _identity: int) -> tuple[list[Term], Term, list[list[Term]]]:
+    """Kept by identity, since equal formulas may name their bound variables differently."""
+    unknowns = [variable(f"?{n}", binder.bound_sort) for n, binder in enumerate(run_of(formula))]
+    body = body_at(formula, *unknowns)
+    return unknowns, body, _triggers(body)
 
 
 def _match_all(patterns: Sequence[Term], pool: SeenTerms, binding: Binding) -> Iterator[Binding]:

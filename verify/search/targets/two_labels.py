@@ -18,7 +18,6 @@ from verify.read.code.simplifying import simplified
 from verify.search.answer import Answer
 from verify.search.calculus.assumptions import Assumptions, schematic
 from verify.search.multiclass.numeric import evaluate as in_floats
-from verify.search.tactics import derived
 from verify.search.tactics.elementary import to_term
 from verify.search.tactics.language import Q, any_of, implies, lam
 from verify.search.targets import steps
@@ -136,7 +135,7 @@ def _refutation(bridge: Bridge, lead: _Lead) -> tuple[Answer, Witness]:
         labels = (steps.is_label(problem.labels, n) for n in (k, a))
         costs = bridge.written_out(p, k, a)[2:]
         facts.append(rules.decide(implies(bridge.region(k), example), *labels, *costs))
-        facts.append(derived.instance(is_wrong, [Q(k), Q(a)], example))
+        facts.append(rules.instance(is_wrong, Q(k), Q(a)))
     gap = facts[2].formula.args[0].args[0]
     facts.append(rules.decide(any_of(gap >= 0, *map(bridge.region, wrong))))
     opaque = [bridge.risk(p), stated, beats.formula.args[0], bridge.optimum(p)]

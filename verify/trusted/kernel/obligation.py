@@ -43,21 +43,21 @@ class Obligation:
 
     def __init__(self) -> None:
         self.commands: list[str] = []
-        self.written: dict[Term, str] = {}
+        self._written: dict[int, str] = {}
         self._by_shape: dict[object, list[tuple[str, list[Term]]]] = {}
 
     def require(self, formula: str) -> None:
         self.commands.append(f"(assert {formula})")
 
     def write(self, term: Term) -> str:
-        if term not in self.written:
+        if (written := self._written.get(term.key)) is None:
             written = self._translate(term)
             if len(written) > _LONGEST_INLINE:
                 name = f"d{len(self.commands)}"
                 self.commands.append(f"(define-fun {name} () {smt_sort(term)} {written})")
                 written = name
-            self.written[term] = written
-        return self.written[term]
+            self._written[term.key] = written
+        return written
 
     def declare(self, term: Term) -> str:
         name = f"x{len(self.commands)}"
@@ -70,7 +70,7 @@ class Obligation:
         name = self.declare(term)
         earlier = list(alike)
         alike.append((name, fillers))
-        self.written[term] = name
+        self._written[term.key] = name
         for other, others in earlier:
             pairs = [(a, b) for a, b in zip(fillers, others, strict=True) if a != b]
             if not any(a.op == b.op == "number" for a, b in pairs):

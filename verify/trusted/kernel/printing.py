@@ -25,13 +25,13 @@ _ATOM = 11
 
 def subterms(term: Term) -> list[Term]:
     """Each distinct subterm once, in reading order. Definitions are not entered."""
-    seen: dict[Term, None] = {}
+    seen: dict[int, Term] = {}
     waiting = [term]
     while waiting:
-        if (current := waiting.pop()) not in seen:
-            seen[current] = None
-            waiting.extend(reversed(current.args))
-    return list(seen)
+        if (current := waiting.pop()).key not in seen:
+            seen[current.key] = current
+            waiting += current.args[::-1]
+    return list(seen.values())
 
 
 def constants(term: Term) -> list[Term]:

@@ -105,12 +105,13 @@ def conjunct(premise: Theorem, part: Term) -> Theorem:
     return _conclude(part, "conjunct", premise, part)
 
 
-def generalise(var: Term, premise: Theorem) -> Theorem:
-    """From Γ ⊢ p(x), where Γ does not mention x: Γ ⊢ ∀x. p(x)."""
-    formula = bind("forall", var, _formula(premise))
-    if any(var.data in assumption.free for assumption in premise.assumptions):
-        raise Rejected(f"{var} is not arbitrary: an assumption mentions it")
-    return _conclude(formula, "generalise", var, premise)
+def generalise(var: Term, premise: Theorem, *more: Term) -> Theorem:
+    """From Γ ⊢ p(x, …), where Γ mentions none of x, …: Γ ⊢ ∀x …. p(x, …)."""
+    formula = bind("forall", var, _formula(premise), *more)
+    for each in (var, *more):
+        if any(each.data in assumption.free for assumption in premise.assumptions):
+            raise Rejected(f"{each} is not arbitrary: an assumption mentions it")
+    return _conclude(formula, "generalise", var, premise, *more)
 
 
 def obtain(var: Term, existence: Theorem, premise: Theorem) -> Theorem:
@@ -125,13 +126,13 @@ def obtain(var: Term, existence: Theorem, premise: Theorem) -> Theorem:
     return _conclude(formula, "obtain", var, existence, premise, assumptions=both)
 
 
-def instance(quantified: Term, value: Term) -> Theorem:
-    """⊢ (∀x. p(x)) → p(t), and ⊢ p(t) → ∃x. p(x)."""
-    if quantified.op not in ("forall", "exists") or value.loose:
+def instance(quantified: Term, value: Term, *more: Term) -> Theorem:
+    """⊢ (∀x …. p(x, …)) → p(t, …), and ⊢ p(t, …) → ∃x …. p(x, …)."""
+    if quantified.op not in ("forall", "exists") or any(t.loose for t in (value, *more)):
         raise Rejected(f"{quantified} has no instance at {value}")
-    pair = (quantified, body_at(quantified, value))
+    pair = (quantified, body_at(quantified, value, *more))
     formula = make("implies", *(pair if quantified.op == "forall" else pair[::-1]))
-    return _conclude(formula, "instance", quantified, value)
+    return _conclude(formula, "instance", quantified, value, *more)
 
 
 def chosen(quantified: Term) -> Term:

@@ -13,7 +13,8 @@ from __future__ import annotations
 import itertools
 from collections.abc import Callable, Mapping
 from fractions import Fraction
-from typing import NamedTuple, TypeAlias, TypeVar, cast
+from functools import lru_cache
+from typing import Any, NamedTuple, TypeAlias, TypeVar, cast
 
 from verify.trusted.errors import Rejected
 from verify.trusted.kernel.printing import BINDERS as BINDERS
@@ -49,8 +50,9 @@ _next_key = itertools.count()
 # A proof builds the same terms over and over. These tables go by `id`, since equal terms may print
 # differently. Each entry keeps alive the objects that its key names, so no id is reused.
 _recent: dict[tuple[object, ...], Term] = {}
-_instances: dict[tuple[int, int], tuple[Term, Term, Term]] = {}
+_instances: dict[tuple[int, ...], tuple[Term, ...]] = {}
 _MOST_REMEMBERED = 50_000
+_NONE: frozenset[Any] = frozenset()
 _Key = TypeVar("_Key")
 _Value = TypeVar("_Value")
 _Leaf: TypeAlias = tuple[str, Sort]
@@ -61,7 +63,22 @@ def function(*sorts: Sort) -> Sort:
     return sorts[0] if len(sorts) == 1 else Sort("->", (sorts[0], function(*sorts[1:])))
 
 
-class Term:
+class _Fields:
+    """A term while it is being made, when it can still be written to."""
+
+    __slots__ = ("args", "data", "free", "hint", "key", "loose", "op", "reach", "sort")
+    op: str
+    args: tuple[Term, ...]
+    data: object
+    hint: str
+    sort: Sort
+    key: int  # the same for equal terms within one process, and only for them
+    free: frozenset[tuple[str, Sort]]  # the data of its variables
+    loose: frozenset[tuple[int, Sort]]  # the data of bound variables whose binder lies outside
+    reach: int  # how many binders out the furthest of those is, counting from 1
+
+
+class Term(_Fields):
     """A well-sorted term. `==` compares terms; the formula a = b is `eq(a, b)`.
 
     | op | data | args |
@@ -78,40 +95,39 @@ class Term:
     `hint` is the name under which a binder's variable is printed, and has no meaning.
     """
 
-    __slots__ = ("args", "data", "free", "hint", "key", "loose", "op", "sort")
-    op: str
-    args: tuple[Term, ...]
-    data: object
-    hint: str
-    sort: Sort
-    key: int  # the same for equal terms within one process, and only for them
-    free: frozenset[tuple[str, Sort]]  # the data of its variables
-    loose: frozenset[tuple[int, Sort]]  # the data of bound variables whose binder lies outside
+    __slots__ = ()
 
     def __new__(
         cls, op: str, args: tuple[Term, ...] = (), data: object = None, hint: str = ""
     ) -> Term:
-        sort = _sort_of(op, args, data)
+        # Numbers are checked first, since one of a wrong type may equal one on record.
+        sort = None if args and op != "^" else _sort_of(op, args, data)
         recipe = (op, id(data) if op == "constant" else data, hint, *map(id, args))
         if (made := _recent.get(recipe)) is not None:
             return made
-        free = frozenset([cast(_Leaf, data)] if op == "variable" else ())
-        loose = frozenset([cast("tuple[int, Sort]", data)] if op == "bound" else ())
+        term: Any = _Fields()
+        term.op, term.args, term.data, term.hint = op, args, data, hint
+        term.sort = sort or _sort_of(op, args, data)
+        free = frozenset([cast(_Leaf, data)]) if op == "variable" else _NONE
+        loose = frozenset([cast("tuple[int, Sort]", data)]) if op == "bound" else _NONE
+        reach, parts = max(loose)[0] + 1 if loose else 0, [op, data]
         for arg in args:
-            free = free | arg.free if free else arg.free
-            loose = loose | arg.loose if loose else arg.loose
-        if op in BINDERS:
-            if any(index == 0 and its_sort != data for index, its_sort in loose):
+            parts.append(arg.key)
+            if not arg.free <= free:
+                free = free | arg.free if free else arg.free
+            if not arg.loose <= loose:
+                loose = loose | arg.loose if loose else arg.loose
+                reach = arg.reach if arg.reach > reach else reach
+        if reach and op in BINDERS:
+            if any([index == 0 and its_sort != data for index, its_sort in loose]):
                 raise Rejected("a bound variable has another sort than its binder gives it")
-            loose = frozenset((index - 1, its_sort) for index, its_sort in loose if index)
-        key = _keys.setdefault((op, data, *[arg.key for arg in args]), next(_next_key))
-        term = object.__new__(cls)
-        for slot, value in zip(
-            cls.__slots__, (args, data, free, hint, key, loose, op, sort), strict=True
-        ):
-            object.__setattr__(term, slot, value)
+            loose = frozenset([(index - 1, its_sort) for index, its_sort in loose if index])
+            reach -= 1
+        term.free, term.loose, term.reach = free, loose, reach
+        term.key = _keys.setdefault(tuple(parts), next(_next_key))
+        term.__class__ = cls
         _remember(_recent, recipe, term)
-        return term
+        return cast(Term, term)
 
     @property
     def name(self) -> str:
@@ -226,6 +242,8 @@ class Term:
 
 
 TermLike: TypeAlias = Term | int | Fraction
+_Replacer: TypeAlias = Callable[[Term, int], Term]
+_Names: TypeAlias = frozenset[object] | None
 
 
 def _remember(table: dict[_Key, _Value], key: _Key, value: _Value) -> None:
@@ -243,7 +261,7 @@ def _sort_of(op: str, args: tuple[Term, ...], data: object) -> Sort:
     elif op == "apply" and len(args) > 1 and data is None:
         sort = sorts[0]
         for given in sorts[1:]:
-            if sort.parts[:1] != (given,):
+            if not sort.parts or sort.parts[0] != given:
                 listed = ", ".join(map(str, sorts[1:]))
                 raise Rejected(f"{args[0]} has sort {sorts[0]} and cannot be applied to {listed}")
             sort = sort.parts[1]
@@ -281,8 +299,18 @@ def as_term(value: TermLike) -> Term:
     if isinstance(value, bool):
         raise TypeError("Python's True or False is not a formula: write eq(a, b) for a == b")
     if isinstance(value, int | Fraction):
-        return Term("number", (), Fraction(value))
+        return _number(value.numerator, value.denominator)
     raise TypeError(f"{value!r} is not exact, or not a term: write numbers as 2 or Q(1, 3)")
+
+
+@lru_cache(_MOST_REMEMBERED)
+def _number(numerator: int, denominator: int) -> Term:
+    return Term("number", (), Fraction(numerator, denominator))
+
+
+@lru_cache(_MOST_REMEMBERED)
+def _bound(index: int, sort: Sort) -> Term:
+    return Term("bound", (), (index, sort))
 
 
 def make(op: str, *args: TermLike) -> Term:
@@ -298,28 +326,36 @@ def constant(name: str, sort: Sort, body: Term | None = None) -> Term:
     return Term("constant", (), (name, sort, body))
 
 
-def bind(op: str, var: Term, body: Term) -> Term:
-    if var.op != "variable" or body.loose:
-        raise Rejected(f"only a variable can be bound, not {var}")
-    inner = _replace(
-        body, lambda t, _: var.data in t.free, lambda _, depth: Term("bound", (), (depth, var.sort))
-    )
-    return _rebuild(op, (inner,), var.sort, var.name)
+def bind(op: str, var: Term, body: Term, *inner: Term) -> Term:
+    """A binder of `var`, and within it one of each `inner` variable, around `body`."""
+    bound = (var, *inner)
+    if any(each.op != "variable" for each in bound) or body.loose:
+        raise Rejected(f"only a variable can be bound, not {', '.join(map(str, bound))}")
+    index = {each.data: len(inner) - position for position, each in enumerate(bound)}
+    body = _replace(body, lambda t, depth: _bound(depth + index[t.data], t.sort), frozenset(index))
+    for each in reversed(bound):
+        body = _rebuild(op, (body,), each.sort, each.name)
+    return body
 
 
-def body_at(binder: Term, value: Term) -> Term:
-    """The body of a binder, with `value` for its variable."""
-    if binder.op not in BINDERS or binder.data != value.sort:
-        raise Rejected(f"{value}, of sort {value.sort}, cannot be put into {binder}")
+def body_at(binder: Term, *values: Term) -> Term:
+    """The body of a binder, or of a run of like binders, with `values` for their variables."""
+    if (known := _instances.get(key := (id(binder), *map(id, values)))) is not None:
+        return known[0]
+    body, count = binder, len(values)
+    for value in values:
+        if body.op not in BINDERS or body.op != binder.op or body.data != value.sort:
+            raise Rejected(f"{value}, of sort {value.sort}, cannot be put into {body}")
+        body = body.args[0]
 
     def leaf(term: Term, depth: int) -> Term:
-        index, sort = term.index, term.sort
-        return _shift(value, depth) if index == depth else Term("bound", (), (index - 1, sort))
+        if (outside := term.index - depth) < count:
+            return _shift(values[-1 - outside], depth)
+        return _bound(term.index - count, term.sort)
 
-    if (known := _instances.get((id(binder), id(value)))) is None:
-        known = binder, value, _replace(binder.args[0], _escapes, leaf)
-        _remember(_instances, (id(binder), id(value)), known)
-    return known[-1]
+    body = _replace(body, leaf)
+    _remember(_instances, key, (body, binder, *values))
+    return body
 
 
 def open_binder(binder: Term) -> tuple[Term, Term]:
@@ -330,7 +366,10 @@ def open_binder(binder: Term) -> tuple[Term, Term]:
 
 def apply(head: Term, *args: Term) -> Term:
     while args and head.op == "lambda":
-        head, args = body_at(head, args[0]), args[1:]
+        count, inner = 1, head.args[0]
+        while count < len(args) and inner.op == "lambda":
+            count, inner = count + 1, inner.args[0]
+        head, args = body_at(head, *args[:count]), args[count:]
     if not args:
         return head
     return Term("apply", (*head.args, *args) if head.op == "apply" else (head, *args))
@@ -341,37 +380,40 @@ def substitute(term: Term, values: Mapping[Term, Term]) -> Term:
     for var, value in values.items():
         if var.op != "variable" or var.sort != value.sort or value.loose:
             raise Rejected(f"{value} cannot stand for {var}")
-    names = {var.data for var in values}
-    return _replace(term, lambda t, _: not names.isdisjoint(t.free), lambda t, _: values[t])
-
-
-def _escapes(term: Term, depth: int) -> bool:
-    return bool(term.loose) and max(term.loose)[0] >= depth
+    return _replace(term, lambda t, _: values[t], frozenset([var.data for var in values]))
 
 
 def _shift(term: Term, by: int) -> Term:
-    return _replace(term, _escapes, lambda t, _: Term("bound", (), (t.index + by, t.sort)))
+    if not (term.reach and by):
+        return term
+    return _replace(term, lambda t, _: _bound(t.index + by, t.sort))
 
 
-def _replace(
-    term: Term, affected: Callable[[Term, int], bool], leaf: Callable[[Term, int], Term]
+def _replace(term: Term, leaf: _Replacer, names: _Names = None) -> Term:
+    """Replace the variables with these `names` or, without them, the loose bound variables.
+
+    `leaf` gets each, with the number of binders passed on the way to it.
+    """
+    is_affected = term.reach if names is None else names & term.free
+    return _replaced(term, 0, leaf, names, {}) if is_affected else term
+
+
+def _replaced(
+    term: Term, depth: int, leaf: _Replacer, names: _Names, done: dict[tuple[int, int], Term]
 ) -> Term:
-    """Rebuild the affected parts of a term. Both functions get the number of binders passed."""
-    done: dict[tuple[int, int], Term] = {}
-
-    def visit(t: Term, depth: int) -> Term:
-        if not affected(t, depth):
-            return t
-        if (id(t), depth) not in done:
-            args = tuple([visit(arg, depth + (t.op in BINDERS)) for arg in t.args])
-            done[id(t), depth] = _rebuild(t.op, args, t.data, t.hint) if args else leaf(t, depth)
-        return done[id(t), depth]
-
-    return visit(term, 0)
+    if not term.args:
+        return leaf(term, depth)
+    if (new := done.get(key := (id(term), depth))) is None:
+        inner, args = depth + (term.op in BINDERS), []
+        for arg in term.args:
+            same = arg.reach <= inner if names is None else names.isdisjoint(arg.free)
+            args.append(arg if same else _replaced(arg, inner, leaf, names, done))
+        new = done[key] = _rebuild(term.op, tuple(args), term.data, term.hint)
+    return new
 
 
 def _rebuild(op: str, args: tuple[Term, ...], data: object, hint: str) -> Term:
-    if op == "apply":
+    if op == "apply" and args[0].op in ("apply", "lambda"):
         return apply(*args)
     if op == "lambda" and args[0].op == "apply":
         *front, last = args[0].args

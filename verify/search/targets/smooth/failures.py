@@ -8,7 +8,6 @@ from itertools import islice
 import numpy as np
 
 from verify.search.answer import Answer
-from verify.search.tactics import derived
 from verify.search.tactics.language import Q, any_of, exists, implies, lam
 from verify.search.targets import refutations, steps
 from verify.search.targets.bridge import DECISION, GAP, RIVAL, Bridge
@@ -172,7 +171,7 @@ def right_is_worse(bridge: Bridge, bounded: Theorem, seen: Landscape) -> tuple[A
         labels = steps.is_label(size, n), steps.is_label(size, rival)
         costs = bridge.written_out(p, n, rival)[2:]
         facts.append(rules.decide(implies(bridge.region(n), example), *labels, *costs))
-        facts.append(derived.instance(is_wrong, [Q(n), Q(rival)], example))
+        facts.append(rules.instance(is_wrong, Q(n), Q(rival)))
     low = lam(SCORES, bridge.allowed() & (bridge.risk(p) <= level))
     plain = elementary(bridge.allowed(point) & (bridge.risk(p, point) <= level))
     stated = rules.decide(implies(low(SCORES), mean <= level), bridge.written_out(p)[0])
