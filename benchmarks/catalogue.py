@@ -1,10 +1,9 @@
 """The built-in claims, cold and warm: `python benchmarks/catalogue.py`.
 
 Each command is a new process, on a copy of the two packages with a cache of its own. Its time is
-also given as a ratio to the median of five imports of SymPy and CVXPY.
+also given as a ratio to the median of nine imports of SymPy and CVXPY, around the cold run.
 """
 
-import compileall
 import os
 import re
 import shutil
@@ -12,7 +11,7 @@ import statistics
 import tempfile
 from pathlib import Path
 
-from footprint import COLUMNS, measure
+from footprint import COLUMNS, compile_packages, measure
 
 ROOT = Path(__file__).parent.parent
 BASELINE = "import sympy, cvxpy"
@@ -35,6 +34,8 @@ def edit_a_proof(folder: Path) -> None:
 
 def report(folder: Path) -> None:
     imports = [measure("-c", BASELINE, folder=folder) for _ in range(5)]
+    cold = measure("-m", "verify", "all", "--fresh", folder=folder)
+    imports += [measure("-c", BASELINE, folder=folder) for _ in range(4)]
     baseline = statistics.median(cost.wall for cost in imports)
     print(f"| command | ratio | {COLUMNS} |\n|---|--:|--:|--:|--:|")
     print(f"| `{BASELINE}` | 1 | {next(c for c in imports if c.wall == baseline)} |")
@@ -44,7 +45,7 @@ def report(folder: Path) -> None:
         if note is not None:
             print(f"| `{command}`{note} | {cost.wall / baseline:.1f} | {cost} |", flush=True)
 
-    run("all --fresh")
+    print(f"| `all --fresh` | {cold.wall / baseline:.1f} | {cold} |", flush=True)
     run("all", None)
     run("all", ", nothing changed")
     run("list")
@@ -62,6 +63,7 @@ def report(folder: Path) -> None:
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as name:
         for package in ("verify", "theorems"):
-            compileall.compile_dir(shutil.copytree(ROOT / package, Path(name, package)), quiet=1)
+            shutil.copytree(ROOT / package, Path(name, package))
+        compile_packages(Path(name))
         os.environ["SURROGATE_VERIFY_CACHE"] = str(Path(name, "cache"))
         report(Path(name))

@@ -1,10 +1,12 @@
 """The time and memory of one whole command, workers included (Linux and macOS)."""
 
+import compileall
 import os
 import subprocess
 import sys
 import time
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +24,13 @@ class Footprint:
 COLUMNS = "wall s | CPU s | peak MiB"
 
 
+@cache
+def compile_packages(root: Path = Path(__file__).parent.parent) -> None:
+    """As pip does on installing, and did for the baseline. An editable install may lack this."""
+    for package in ("verify", "theorems"):
+        compileall.compile_dir(root / package, quiet=1)
+
+
 def wait_for(process: subprocess.Popen[Any], started: float) -> Footprint:
     _, status, usage = os.wait4(process.pid, 0)
     wall = time.perf_counter() - started
@@ -32,6 +41,7 @@ def wait_for(process: subprocess.Popen[Any], started: float) -> Footprint:
 
 def measure(*arguments: str | Path, folder: Path) -> Footprint:
     """Run Python with these arguments in `folder`. A run that fails measures nothing."""
+    compile_packages()
     log = folder / "output.log"
     started = time.perf_counter()
     with log.open("wb") as output:

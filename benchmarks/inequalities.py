@@ -14,7 +14,7 @@ import time
 from pathlib import Path
 from typing import Any
 
-from footprint import Footprint, wait_for
+from footprint import Footprint, compile_packages, wait_for
 
 HERE = Path(__file__).parent
 BASELINE = "import sympy, cvxpy"
@@ -25,6 +25,7 @@ Run = tuple[str, Footprint]
 
 def run(*arguments: str | Path) -> Run:
     """What a Python command prints, and what it costs. A crash prints nothing."""
+    compile_packages()
     started = time.perf_counter()
     with subprocess.Popen(
         [sys.executable, *arguments], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True

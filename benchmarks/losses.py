@@ -24,12 +24,16 @@ def main() -> None:
     truths = [row["calibrated"] for row in rows]
 
     print(HEADER)
-    runs = [analyse(row["formula"]) for row in rows]
+    runs, imports = [], []
+    for number, row in enumerate(rows):
+        runs.append(analyse(row["formula"]))
+        if number % 4 == 0:  # A machine's speed drifts, so the baseline is timed in between.
+            imports.append(run("-c", BASELINE))
     for row, (output, _) in zip(rows, runs, strict=True):
         if (result := outcome(output, row["calibrated"])) != "right":
             print(f"{row['id']}: {result}", file=sys.stderr)
     print(line("`python -m verify loss`", runs, truths), flush=True)
-    print(line(f'`python -c "{BASELINE}"`', [run("-c", BASELINE) for _ in range(5)], []))
+    print(line(f'`python -c "{BASELINE}"`', imports, []))
     for peer in () if options.no_peers else ("cvc5", "SymPy"):
         command = HERE / "loss_peers.py", peer.lower(), options.peer_seconds
         print(line(peer, [run(*command, row["formula"]) for row in rows], truths), flush=True)

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from verify.files import file_stem, publish, require_writable
-from verify.trusted.certificates.manifest import MANIFEST, read_manifest
+from verify.manifest import MANIFEST, read_manifest
 from verify.trusted.errors import InputError
 
 

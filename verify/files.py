@@ -17,7 +17,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from verify.trusted.certificates.manifest import (
+from verify.manifest import (
     MANIFEST,
     MANIFEST_SCHEMA,
     Entry,

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from itertools import product
+from itertools import combinations, product
 from typing import Any
 
 from theorems.definitions import H, H_minus, minimiser, psi
@@ -22,11 +22,11 @@ from theorems.symbols import HALF, alpha, b, eta, m, theta
 from verify.experiments.solving import optimum
 from verify.logic import Claim, Evidence, Figure, Q, Term
 from verify.read.printing import to_latex
+from verify.read.symbolic import from_sympy, to_sympy
 from verify.report.figures import COLOURS, new_figure, render
 from verify.trusted.expr import Expr, apply
 
 _ETAS = [Fraction(k, 20) for k in range(11, 20)]
-_SYMBOLS = {"α*": r"\alpha^{\ast}(\eta)", "H": r"H(\eta)", "ψ": r"\psi(\theta)"}
 # A smooth minimum is flat, so a solver locates it less well than it finds its value.
 _TOLERANCES = {"α*": 1e-3, "H": 1e-6, "ψ": 1e-6}
 
@@ -54,22 +54,53 @@ class Example:
         return {name: self.at(form) for name, form in forms.items()}
 
 
+def _derived(loss: Expr) -> dict[str, Expr]:
+    """α*, H and ψ = H⁻ − H by SymPy, from the scores that are best at η = 3/4.
+
+    A best score is 0, lies where two branches of the loss meet, or is a stationary point.
+    """
+    import sympy
+
+    phi, score, chance = (to_sympy(term) for term in (loss, formula(alpha), formula(eta)))
+    cases = sympy.piecewise_fold(phi.rewrite(sympy.Piecewise))
+    branches = [case.expr for case in cases.args] if cases.is_Piecewise else [phi]
+    trial = {chance: sympy.Rational(3, 4)}
+
+    def roots(equation: Any) -> list[Any]:
+        found = sympy.solve(equation, score, check=False, simplify=False)
+        return [root for root in found if root.xreplace(trial).is_real]
+
+    def risk(right: Any, left: Any) -> Any:
+        return chance * right + (1 - chance) * left.xreplace({score: -score})
+
+    def risk_of(best: Any) -> Any:
+        """By the branches that hold at the trial."""
+        places = [{score: side * best.xreplace(trial)} for side in (1, -1)]
+        sides = [min(branches, key=lambda b: abs((b - phi).xreplace(at).n(9))) for at in places]
+        return risk(*sides).xreplace({score: best})
+
+    joints = [root for one, other in combinations(branches, 2) for root in roots(one - other)]
+    scores = [sympy.S.Zero, *joints, *(-joint for joint in joints)]
+    scores += [
+        root for pair in product(branches, repeat=2) for root in roots(risk(*pair).diff(score))
+    ]
+    ranked = sorted(dict.fromkeys(scores), key=lambda one: risk_of(one).xreplace(trial).n(9))
+    wrong = next(one for one in ranked if one.xreplace(trial) <= 0)
+    gap = (risk_of(wrong) - risk_of(ranked[0])).xreplace(
+        {chance: (1 + to_sympy(formula(theta))) / 2}
+    )
+    forms = {"α*": ranked[0], "H": risk_of(ranked[0]), "ψ": gap}
+    return {name: from_sympy(form) for name, form in forms.items()}
+
+
 def derivation(example: Example) -> Evidence:
-    """Have the analyser derive the closed forms from the loss alone, and compare them exactly."""
-    from verify.analysis.losses.api import closed_forms
+    """Derive the closed forms from the loss alone, and compare them exactly."""
     from verify.search.reals import find_proof
 
-    forms = closed_forms(example.at(example.loss(alpha)))
-    derived = {} if forms is None else {"α*": forms.minimiser, "H": forms.H, "ψ": forms.psi}
-    shown, differing = [], []
+    derived, differing = _derived(example.at(example.loss(alpha))), []
     for name, proved in example.proved().items():
         domain = [theta > 0, theta < 1] if name == "ψ" else [eta > HALF, eta < 1]
-        found = derived.get(name)
-        if found is not None:
-            shown.append(f"{_SYMBOLS[name]} = {to_latex(found)}")
-        if found is None or not find_proof(
-            apply("eq", found, proved), [formula(condition) for condition in domain]
-        ):
+        if not find_proof(apply("eq", derived[name], proved), list(map(formula, domain))):
             differing.append(name)
     outcome = (
         f"It could not be matched with the statement on {', '.join(differing)}."
@@ -78,10 +109,10 @@ def derivation(example: Example) -> Evidence:
     )
     return Evidence(
         "derivation",
-        f"From the formula of {example.name} alone, the analyser derives these with SymPy, for"
-        f" ½ < η < 1 and 0 < θ < 1. {outcome}",
+        f"From the formula of {example.name} alone, SymPy derives this best score for"
+        f" ½ < η < 1, and from it H and ψ. {outcome}",
         agrees=not differing,
-        formulas=(r", \qquad ".join(shown),) if shown else (),
+        formulas=(rf"\alpha^{{\ast}}(\eta) = {to_latex(derived['α*'])}",),
     )
 
 

@@ -19,7 +19,7 @@ from verify.trusted.expr import apply
 if TYPE_CHECKING:
     from verify.read.binary import BinaryLoss
     from verify.search.proper.recovery import Map
-    from verify.search.proper.rivals import Rival
+    from verify.search.proper.witness import Rival
     from verify.trusted.certificates.store import Certificate
     from verify.trusted.multiclass.surrogate import Surrogate
 
@@ -140,9 +140,12 @@ class Deferred:
 
     problem: Problem | None = None
     seconds: float = field(default=0, compare=False)
+    known: Properness | None = field(default=None, compare=False)  # if it was put elsewhere
 
     @cached_property
     def result(self) -> Properness:
+        if self.known is not None:
+            return self.known
         if self.problem is None:
             return Properness(undecided("it is not asked with parameters, conditions or a target"))
         if self.seconds <= 0:

@@ -23,7 +23,7 @@ from verify.cli.common import (
 from verify.cli.list import keep_declarations
 from verify.cli.show import pages_key
 from verify.files import INDEX, publish, require_writable, save
-from verify.trusted.certificates.manifest import read_manifest
+from verify.manifest import read_manifest
 from verify.trusted.certificates.store import Certificate
 
 if TYPE_CHECKING:

@@ -2,17 +2,16 @@
 
 import argparse
 
-from verify.analysis.certificates import certificates
 from verify.analysis.losses.api import analyze_loss
 from verify.analysis.losses.results import LossAnalysis
 from verify.analysis.losses.summary import UNDECIDED, as_text
-from verify.analysis.samples import sample_certificates
 from verify.cli.common import (
     add_analysis_options,
     exit_code,
     path,
     print_json,
 )
+from verify.cli.loss_properness import meanwhile
 from verify.cli.loss_samples import add_sample_options, sample_bounds
 from verify.files import publish, require_writable, save
 from verify.read.binary import read_binary
@@ -92,21 +91,26 @@ def run(options: argparse.Namespace) -> int:
                 told.append(line.split())
                 print(line, flush=True)
 
-    analyses = [
-        analyze_loss(
-            text,
-            eta=options.eta,
-            theta=options.theta,
-            excess_risk=options.excess_risk,
-            allow_negative=options.allow_negative,
-            kernel=options.kernel,
-            timeout=options.timeout,
-            on_verdict=None if options.json or losses[1:] else tell,
-            **reading,
-        )
-        for text in options.formulas
-    ]
+    apart = not (losses[1:] or options.certificates or options.kernel)
+    with meanwhile(losses[0], options.timeout, apart) as completed:
+        analyses = [
+            analyze_loss(
+                text,
+                eta=options.eta,
+                theta=options.theta,
+                excess_risk=options.excess_risk,
+                allow_negative=options.allow_negative,
+                kernel=options.kernel,
+                timeout=options.timeout,
+                on_verdict=None if options.json or losses[1:] else tell,
+                **reading,
+            )
+            for text in options.formulas
+        ]
+        analyses[0] = completed(analyses[0])
     if options.certificates is not None:
+        from verify.analysis.samples import sample_certificates
+
         found = [one for a in analyses for one in _certificates(a)]
         save(options.certificates, [*found, *sample_certificates(*bounds.values())])
     if options.out is not None:
@@ -128,6 +132,8 @@ def run(options: argparse.Namespace) -> int:
 
 
 def _certificates(analysis: LossAnalysis) -> list[Certificate]:
+    from verify.analysis.certificates import certificates
+
     if analysis.family is not None:
         return analysis.family.certificates()
     proper = analysis.properness.certificates()

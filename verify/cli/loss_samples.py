@@ -1,10 +1,13 @@
 """The options of `loss` that ask what a sample guarantees."""
 
 import argparse
+from typing import TYPE_CHECKING
 
-from verify.analysis.samples import SampleBound, sample_bound
 from verify.read.binary import BinaryLoss
 from verify.trusted.errors import InputError
+
+if TYPE_CHECKING:
+    from verify.analysis.samples import SampleBound
 
 _QUESTIONS = {"samples": "sample_bound", "wanted": "sample_size"}  # and their keys in JSON
 _OPTIONS = {
@@ -24,7 +27,9 @@ def add_sample_options(parser: argparse.ArgumentParser) -> None:
         group.add_argument(f"--{name.replace('_', '-')}", metavar=metavar, help=purpose)
 
 
-def sample_bounds(options: argparse.Namespace, losses: list[BinaryLoss]) -> dict[str, SampleBound]:
+def sample_bounds(
+    options: argparse.Namespace, losses: list[BinaryLoss]
+) -> "dict[str, SampleBound]":
     """The answer to `--samples` and to `--wanted`, each by its key in JSON."""
     given = {name: value for name in _OPTIONS if (value := getattr(options, name)) is not None}
     asked = {name: given.pop(name) for name in _QUESTIONS if name in given}
@@ -38,6 +43,8 @@ def sample_bounds(options: argparse.Namespace, losses: list[BinaryLoss]) -> dict
         raise InputError("--samples and --wanted need --bound B, the greatest size of a score")
     if ("class_size" in given) == ("vc_dimension" in given):
         raise InputError("--samples and --wanted need one of --class-size and --vc-dimension")
+    from verify.analysis.samples import sample_bound
+
     return {
         _QUESTIONS[name]: sample_bound(losses[0], **{name: value}, **given, timeout=options.timeout)
         for name, value in asked.items()

@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from verify.claims.shipped import shipped
+from verify.cli.certificate_folder import load
 from verify.cli.common import (
     FAILS,
     HOLDS,
@@ -19,7 +20,7 @@ from verify.cli.common import (
 )
 from verify.runner.pool import Lost, Pool
 from verify.trusted.certificates.replay import Checked, Outcome, check, link
-from verify.trusted.certificates.store import Certificate, load
+from verify.trusted.certificates.store import Certificate
 from verify.trusted.errors import InputError
 from verify.trusted.solver import confirmed_by_cvc5
 

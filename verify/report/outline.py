@@ -9,7 +9,8 @@ from verify.report.gist import gist
 from verify.report.typesetting import WIDTH, one_line, rows
 from verify.search.tactics.language import eq
 from verify.search.tactics.proof import ProofLine
-from verify.trusted.kernel.terms import Term, open_binder, variable
+from verify.trusted.kernel.printing import bound_name
+from verify.trusted.kernel.terms import Term, variable
 
 
 def value(name: str, term: Term) -> Value:
@@ -23,10 +24,10 @@ def value(name: str, term: Term) -> Value:
     if term.sort.parts and head.op == "constant" and head.definition is not None:
         right = head.unfolded(*args)  # No statement on the page need have introduced it.
     while right.op == "lambda":
-        var, body = open_binder(right)
+        var = variable(bound_name(right), right.bound_sort)
         if any(text == var.name for text, _ in left.free):
             break
-        left, right = left(var), body
+        left, right = left(var), right(var)
     return Value(name, str(term), latex.formula(eq(left, right)))
 
 

@@ -43,6 +43,10 @@ def readable(form: Form, signs: Oracle = constant_signs) -> Expr:
     below[:0] = [expr.num(scale.denominator)] * (scale.denominator != 1)
     if scale < 0:
         above[0] = expr.num(-above[0].value) if above[0].op == "num" else -above[0]
+    return quotient(above, below)
+
+
+def quotient(above: list[Expr], below: list[Expr]) -> Expr:
     top = reduce(operator.mul, above)
     return top / reduce(operator.mul, below) if below else top
 
@@ -102,14 +106,20 @@ def _sum(form: Form, signs: Oracle = constant_signs) -> Expr:
             atom.kind == "log"
             and atom.variables
             and form.denominator == ONE
-            and parts.keys() == {0, 1}
+            and parts.keys() in ({0, 1}, {1})
+            and form.size > 1
         ):
             terms.append(parts[1] * atom**1)
-            form = parts[0]
+            form = parts.get(0, lift(0))
     if form.denominator != ONE or (form.size == 1 and not terms):
         return readable(form, signs)
     terms += [Form({key: c}) for key, c in ordered(form.top)]
-    total, *rest = sorted(terms, key=lambda term: is_signed(readable(term, signs)))
+    return added(terms, signs)
+
+
+def added(terms: list[Form], signs: Oracle) -> Expr:
+    """Terms that are added come before those that are subtracted."""
+    total, *rest = sorted(terms or [lift(0)], key=lambda term: is_signed(readable(term, signs)))
     written = readable(total, signs)
     for term in rest:
         text = readable(term, signs)

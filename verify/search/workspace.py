@@ -39,7 +39,7 @@ class Workspace:
     ) -> _Found | None:
         """What a search finds. None if a checker rejects it, or it does more than this much work.
 
-        Its share of the time stops what cannot be counted, such as a call to SymPy.
+        Its share of the time stops what cannot be counted, such as a call to a library.
         """
         outer, self._work = self._work, Work(work)
         try:

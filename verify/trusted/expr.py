@@ -54,6 +54,7 @@ _RESERVED = {
     *(*FUNCTIONS, *CONNECTIVES, "pi", "π", "Pi", "e", "E", "True", "False", "if", "else"),
     *("Abs", "Max", "Min", "Sum", "Piecewise"),
 }
+_CONDITIONS = frozenset(RELATIONS + CONNECTIVES)
 _NAMED = ("var", "score", *REDUCTIONS)
 
 Like: TypeAlias = "Expr | int | Fraction"
@@ -81,14 +82,16 @@ class Expr:
             raise InputError(f"`{op}` cannot take {count} arguments")
         if op in _NAMED and not self.name:
             raise InputError(f"`{op}` needs a name")
+        names = frozenset([self.name] if op == "var" else ())
         for position, argument in enumerate(self.args):
             wanted = op in CONNECTIVES or (op == "piecewise" and position % 2 == 1)
-            if argument.is_condition != wanted:
+            if (argument.op in _CONDITIONS) != wanted:
                 kinds = ("a number", "a condition")
                 raise InputError(f"`{argument}` is {kinds[not wanted]}, not {kinds[wanted]}")
-        names = frozenset([self.name] if op == "var" else ())
-        object.__setattr__(self, "variables", names.union(*(a.variables for a in self.args)))
-        object.__setattr__(self, "_hash", hash((op, self.args, self.value, self.name)))
+            names = names | argument.variables if names else argument.variables
+        number = op == "num" and self.value.as_integer_ratio()
+        object.__setattr__(self, "variables", names)
+        object.__setattr__(self, "_hash", hash((op, self.args, number, self.name)))
 
     def __hash__(self) -> int:
         return self._hash
@@ -113,7 +116,7 @@ class Expr:
 
     @property
     def is_condition(self) -> bool:
-        return self.op in RELATIONS or self.op in CONNECTIVES
+        return self.op in _CONDITIONS
 
     @property
     def branches(self) -> list[tuple[Expr, Expr]]:

@@ -9,9 +9,12 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
-from typing import Any
+from typing import TYPE_CHECKING
 
 from verify.trusted.errors import InputError
+
+if TYPE_CHECKING:
+    from z3 import Solver
 
 # Pipelines of z3's tactics with their budgets, tried in turn. `smt` is quick on problems that are
 # nearly linear once expanded; `qfnra-nlsat` is the complete procedure for real arithmetic.
@@ -25,6 +28,8 @@ _Z3_ATTEMPTS = (
 )
 _Z3_UNIT = 100_000
 _QUICK_BUDGET = 30_000
+INCREMENTAL = {"arith.solver": 2, "arith.nl.rounds": 2}
+"""The quickest arithmetic for small problems. More rounds on products can outrun any budget."""
 _CVC5_ATTEMPTS: tuple[tuple[dict[str, str], int], ...] = (
     ({}, 1),
     ({"nl-cov": "false", "nl-ext": "full", "nl-ext-tplanes": "true"}, 2),
@@ -35,7 +40,7 @@ _A_DAY = 86_400
 
 # Solvers that hold no assertion, by whether they have a time limit. One that is in use, or whose
 # use was cut short, is not here: so threads share none, and no problem inherits from another.
-_idle: dict[bool, list[Any]] = {False: [], True: []}
+_idle: "dict[bool, list[Solver]]" = {False: [], True: []}
 _second_opinion: ContextVar[bool] = ContextVar("second_opinion", default=False)
 deadline: ContextVar[float] = ContextVar("deadline", default=math.inf)
 """When the caller stops waiting, by the monotonic clock."""
@@ -93,7 +98,7 @@ def _z3_refutes(problem: str, effort: int) -> bool:
     return bool(answer == z3.unsat)
 
 
-def _fresh_solver(names: tuple[str, ...], budget: int) -> Any:
+def _fresh_solver(names: tuple[str, ...], budget: int) -> "Solver":
     import z3
 
     context = z3.Context()
@@ -103,13 +108,13 @@ def _fresh_solver(names: tuple[str, ...], budget: int) -> Any:
         solver = z3.Then("skip", *steps, ctx=context).solver()
     else:
         solver = z3.SimpleSolver(ctx=context)
-        solver.set("arith.solver", 2)
+        solver.set(**INCREMENTAL)
         solver.push()
     solver.set(rlimit=budget, ctrl_c=False)
     return solver
 
 
-def _check(solver: Any) -> Any:
+def _check(solver: "Solver") -> object:
     if remaining() < _A_DAY:  # An analyser's time limit cannot interrupt native code.
         solver.set(timeout=1 + int(1000 * remaining()))
     return solver.check()

@@ -75,7 +75,7 @@ def test_closed_forms_and_the_best_risk_bound(loss, minimiser, h, psi, c, s):
 
 
 def test_an_infimum_that_is_not_attained_has_no_minimiser():
-    forms = api.closed_forms("1 - tanh(x)", **PATIENT)
+    forms = analysis("1 - tanh(x)").closed_forms
     assert (forms.minimiser, forms.minimisers[0][2]) == (None, "scores tending to +∞")
 
 

@@ -358,3 +358,10 @@ def test_decide_agrees_with_exact_arithmetic(left, right, relation):
     assert rules.decide(formula if holds else ~formula)
     with pytest.raises(Rejected):
         rules.decide(~formula if holds else formula)
+
+
+def test_bounds_that_close_in_for_ever_are_given_up():
+    """Each round of propagation would double their digits, and count as one step."""
+    near = (w > Fraction("3.14159265358979")) & (w < Fraction("3.1415926535898"))
+    with pytest.raises(Rejected):
+        rules.decide(implies(near, x**2 - 2 * w * x + Fraction("9.8696044") > 0))

@@ -18,7 +18,7 @@ from verify.analysis.proper import binary_properness
 from verify.read.binary import BinaryLoss, read_binary
 from verify.read.margins import mirrored
 from verify.read.names import shortened
-from verify.read.symbolic import read_loss, read_term
+from verify.read.symbolic import read_term
 from verify.search.answer import Answer
 from verify.search.losses.calibration import find_calibration
 from verify.search.losses.forms import find_forms
@@ -111,18 +111,20 @@ def analyze_loss(
     _side_questions(session)
     if session.fact("calibrated") is None:
         session.establish("calibrated", find_calibration)
+    forms, matched, forms_answer = _closed_forms(session.known("forms")), None, None
+    if session.known("calibrated"):
+        if forms is None:
+            forms, matched, forms_answer = _forms_by_kernel(session)
+        _find_rate(session, has_one=matched is not None)
     kinks, jumps = session.known("breaks") or (None, None)
     names = ("convex", "calibrated", "rate", "probabilities", "lipschitz", "smoothness")
     facts = {name: fact for name in (*names, "symmetric") if (fact := session.fact(name))}
-    forms = _closed_forms(session.known("forms"))
     reasons = {name: fact.reason for name, fact in facts.items() if fact.reason}
     theorems = {name: fact.theorems for name, fact in facts.items() if fact.theorems}
-    forms_answer, rate = None, session.known("rate")
-    if forms is None and session.known("calibrated"):
-        forms, matched, forms_answer = _forms_by_kernel(session)
-        if matched and not (rate and rate.best):
-            rate, reasons["rate"] = matched, "the kernel proves it from the formula for ψ"
-            theorems["rate"] = ("psi.bound-at-ends", "psi.excess-risk-bound")
+    rate = session.known("rate")
+    if matched and not (rate and rate.best):
+        rate, reasons["rate"] = matched, "the kernel proves it from the formula for ψ"
+        theorems["rate"] = ("psi.bound-at-ends", "psi.excess-risk-bound")
     forms = forms and lowered_forms(forms, shift)
     return LossAnalysis(
         loss=read.formula,
@@ -208,14 +210,6 @@ def _as_problem(loss: BinaryLoss, workspace: Workspace) -> LossAnalysis:
     )
 
 
-def closed_forms(loss: object, *, timeout: float = 30.0) -> ClosedForms | None:
-    """The checked closed forms of α*, H and ψ, if there are any."""
-    session = LossSearch(read_loss(loss), Workspace(timeout))
-    session.establish("convex", find_convexity, 1 / 3)
-    session.establish("forms", find_forms)
-    return _closed_forms(session.known("forms"))
-
-
 def _points(name: str, given: Numbers, most: int | None) -> dict[Number, Fraction]:
     single = isinstance(given, str) or not isinstance(given, Iterable)
     points = {}
@@ -237,15 +231,18 @@ def _side_questions(session: LossSearch) -> None:
     ask("breaks", lambda _: [{"rule": "joints"}])
     ask("symmetric", find_symmetry)
     ask("forms", find_forms)
-    if session.known("calibrated"):
-        rate = ask("rate", find_rate)
-        if session.known("convex") and not (rate and rate.value.best):
-            ask("rate", find_best_rate, work=_SIDE_WORK / 2)
     ask("probabilities", find_probabilities)
     if session.known("probabilities"):
         ask("link", find_link)
     ask("lipschitz", partial(find_modulus, order=1))
     ask("smoothness", partial(find_modulus, order=2))
+
+
+def _find_rate(session: LossSearch, has_one: bool) -> None:
+    """A risk bound or, if there is one already, the best."""
+    rate = None if has_one else session.establish("rate", find_rate, 1 / 4, _SIDE_WORK)
+    if session.known("convex") and not (rate and rate.value.best):
+        session.establish("rate", find_best_rate, 1 / 4, _SIDE_WORK / 2)
 
 
 def _mirror_calibrated(session: LossSearch) -> bool | None:

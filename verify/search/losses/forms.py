@@ -1,21 +1,19 @@
-"""Assemble closed forms from exact scores and from SymPy's stationary points."""
+"""Assemble closed forms from exact scores and from stationary points."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from flint import fmpq
 
-from verify.search.losses import derive
+from verify.search.losses.derive import Stationary
 from verify.search.losses.refine import ROUNDING, Finding, Refiner
 from verify.search.losses.settle import settle
 from verify.trusted.errors import Rejected
 from verify.trusted.expr import ONE, ZERO, Expr, apply, to_json
 from verify.trusted.losses.curve import END, START, Arc, Score
 from verify.trusted.losses.forms import ETA, THETA, convex_closure, regular
-from verify.trusted.losses.numbers import at_most, bounds, bounds_on, compare, fraction, tidy
+from verify.trusted.losses.numbers import at_most, bounds, compare, tidy
 from verify.trusted.pieces import Piece
-
-_LONG = 160
 
 
 @dataclass(frozen=True)
@@ -29,7 +27,6 @@ class _Part:
 
 
 def find_forms(refiner: Refiner) -> Iterator[Finding]:
-    """Piecewise linear forms need only exact scores, so SymPy is loaded only for curved ones."""
     scores = list(refiner.exact_scores)
     for theta in (-1, 0, 1):
         scores += refiner.best_scores(fmpq(theta), fmpq(0))[-1:]
@@ -120,32 +117,10 @@ def _balance(piece: Arc, end: int) -> Expr:
     return ONE if isinstance(theta, float) or at_most(ONE, theta) else tidy(theta)
 
 
-def _minimiser(piece: Arc, low: Expr, high: Expr) -> Expr:
-    """SymPy's root that lies in the piece and is stationary at one η between `low` and `high`."""
-    eta = (2 * fraction(bounds(low)[1]) + fraction(bounds(high)[0])) / 3
-    right, left = piece.slopes
-    start, end = piece.outer
-    for root in derive.stationary_scores(right, left, piece.name):
-        place = bounds_on(root, ETA.name, eta, eta)[0]
-        if (
-            place is None
-            or fraction(place) <= start
-            or (end is not None and fraction(place) >= end)
-        ):
-            continue
-        slope = eta * right.substitute({piece.name: root}) + (1 - eta) * left.substitute(
-            {piece.name: root}
-        )
-        least, most = bounds_on(slope, ETA.name, eta, eta)
-        if least is not None and most is not None and least <= 0 <= most:
-            return root
-    raise Rejected("SymPy found no minimiser")
-
-
-def provably_simpler(refiner: Refiner, term: Expr, conditions: list[Expr]) -> Expr:
-    forms = [term] if len(str(term)) > _LONG and derive.is_nested(term) else derive.simpler(term)
+def _provable(refiner: Refiner, neat: list[Expr], term: Expr, conditions: list[Expr]) -> Expr:
+    """The first of the neat formulas that is proved equal to `term`, or else that itself."""
     lemmas = refiner.curve.lemmas
-    return next(f for f in forms if f == term or lemmas.hold(apply("eq", f, term), conditions))
+    return next((f for f in neat if lemmas.hold(apply("eq", f, term), conditions)), term)
 
 
 def _affine(formula: Expr, variable: Expr) -> Expr:
@@ -170,19 +145,17 @@ def _affine(formula: Expr, variable: Expr) -> Expr:
 
 def _finding(refiner: Refiner, optimal: list[_Part], wrong: list[_Part] | None) -> Finding:
     curve, entries, least = refiner.curve, [], []
+    moving: dict[_Part, Stationary] = {}
     at_theta = {ETA.name: (1 + THETA) / 2}
     for low, part in _ranges(optimal):
         entry: Finding = {"until": to_json(part.until)}
         span = Piece(tidy((1 + low) / 2), tidy((1 + part.until) / 2), ZERO)
         if part.piece is not None:
             conditions = span.conditions(ETA)
-            root = _minimiser(part.piece, span.low, span.high)
-            root = provably_simpler(refiner, root, conditions)
+            moving[part] = Stationary(part.piece, span.low, span.high)
+            root = moving[part].minimiser()
             right, left = (term.substitute({curve.name: root}) for term in part.piece.terms)
-            h = ETA * right + (1 - ETA) * left
-            if derive.has_deep_root(h):
-                raise Rejected("the kernel's tactics write this H through the score")
-            h = provably_simpler(refiner, h, conditions)
+            h = _provable(refiner, moving[part].H(), ETA * right + (1 - ETA) * left, conditions)
             entry |= {"piece": curve.pieces.index(part.piece), "minimiser": to_json(root)}
         elif part.score is not None:
             mean, gain = _line(part.score, part.sign)
@@ -202,7 +175,9 @@ def _finding(refiner: Refiner, optimal: list[_Part], wrong: list[_Part] | None) 
         psi = [
             _affine(lines[0].formula - s.formula, THETA)
             if part.piece is None
-            else provably_simpler(refiner, lines[0].formula - s.formula, s.conditions(THETA))
+            else _provable(
+                refiner, moving[part].psi(origin), origin - s.formula, s.conditions(THETA)
+            )
             for s, part in zip(least, optimal, strict=True)
         ]
     return {

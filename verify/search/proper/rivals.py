@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from fractions import Fraction
 from itertools import islice
 from typing import Any
@@ -12,6 +11,7 @@ from verify.read.code.numbers import evaluate, precise
 from verify.search.answer import Answer, settled
 from verify.search.calculus.assumptions import Assumptions, by_substitution, substituted
 from verify.search.proper.question import Question
+from verify.search.proper.witness import Rival
 from verify.search.tactics import derived
 from verify.search.tactics.elementary import log, to_term
 from verify.search.tactics.language import eq, implies, lam
@@ -33,24 +33,6 @@ _RARE = (2, 4, 8, 16, 50)
 _ROUNDING = precise.mpf(10) ** -74
 _MOST_PROOFS = 2
 _EFFORT = 700
-
-
-@dataclass(frozen=True)
-class Rival:
-    """At these probabilities, `scores` do at least as well as any whose link gives them.
-
-    With a softmax those are log p + c for any c, and `scores` may mention that c.
-    """
-
-    probabilities: tuple[Fraction, ...]
-    scores: tuple[Expr, ...]
-
-    def __str__(self) -> str:
-        if len(self.scores) == 1:
-            eta = self.probabilities[1]
-            return f"at P(y = 1) = {eta}, the log-odds do no better than the score {self.scores[0]}"
-        p, scores = (", ".join(map(str, row)) for row in (self.probabilities, self.scores))
-        return f"at p = ({p}), the scores log p + c do no better than ({scores}), for any c"
 
 
 def refute_proper(question: Question) -> tuple[Answer, Rival] | None:

@@ -9,6 +9,7 @@ import z3
 from verify.search.tactics.language import eq
 from verify.trusted.kernel.obligation import Obligation, shape, smt_sort
 from verify.trusted.kernel.terms import Term
+from verify.trusted.solver import INCREMENTAL
 
 Method: TypeAlias = tuple[str, dict[str, object], int]  # a tactic of z3's, its settings and budget
 
@@ -18,7 +19,7 @@ class Outcome(NamedTuple):
     needed: Sequence[int] = ()  # after unsat: the positions of facts that suffice
 
 
-_QUICK = {"rlimit": 30_000, "arith.solver": 2, "smt.logic": "QF_UFLRA", "ctrl_c": False}
+_QUICK = {"rlimit": 30_000, "smt.logic": "QF_UFLRA", "ctrl_c": False, **INCREMENTAL}
 
 
 class _Sketch(Obligation):

@@ -14,11 +14,11 @@ import itertools
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 from functools import lru_cache
-from typing import Any, NamedTuple, TypeAlias, TypeVar, cast
+from typing import NamedTuple, TypeAlias, TypeVar, cast
 
 from verify.trusted.errors import Rejected
 from verify.trusted.kernel.printing import BINDERS as BINDERS
-from verify.trusted.kernel.printing import bound_name, text
+from verify.trusted.kernel.printing import text
 
 
 class Sort(NamedTuple):
@@ -52,7 +52,6 @@ _next_key = itertools.count()
 _recent: dict[tuple[object, ...], Term] = {}
 _instances: dict[tuple[int, ...], tuple[Term, ...]] = {}
 _MOST_REMEMBERED = 50_000
-_NONE: frozenset[Any] = frozenset()
 _Key = TypeVar("_Key")
 _Value = TypeVar("_Value")
 _Leaf: TypeAlias = tuple[str, Sort]
@@ -105,11 +104,11 @@ class Term(_Fields):
         recipe = (op, id(data) if op == "constant" else data, hint, *map(id, args))
         if (made := _recent.get(recipe)) is not None:
             return made
-        term: Any = _Fields()
+        term = _Fields()
         term.op, term.args, term.data, term.hint = op, args, data, hint
         term.sort = sort or _sort_of(op, args, data)
-        free = frozenset([cast(_Leaf, data)]) if op == "variable" else _NONE
-        loose = frozenset([cast("tuple[int, Sort]", data)]) if op == "bound" else _NONE
+        free = frozenset([cast(_Leaf, data)]) if op == "variable" else frozenset()
+        loose = frozenset([cast("tuple[int, Sort]", data)]) if op == "bound" else frozenset()
         reach, parts = max(loose)[0] + 1 if loose else 0, [op, data]
         for arg in args:
             parts.append(arg.key)
@@ -126,8 +125,8 @@ class Term(_Fields):
         term.free, term.loose, term.reach = free, loose, reach
         term.key = _keys.setdefault(tuple(parts), next(_next_key))
         term.__class__ = cls
-        _remember(_recent, recipe, term)
-        return cast(Term, term)
+        _remember(_recent, recipe, made := cast(Term, term))
+        return made
 
     @property
     def name(self) -> str:
@@ -356,12 +355,6 @@ def body_at(binder: Term, *values: Term) -> Term:
     body = _replace(body, leaf)
     _remember(_instances, key, (body, binder, *values))
     return body
-
-
-def open_binder(binder: Term) -> tuple[Term, Term]:
-    """A binder's variable, under a name that nothing in its body has, and the body."""
-    var = variable(bound_name(binder), binder.bound_sort)
-    return var, body_at(binder, var)
 
 
 def apply(head: Term, *args: Term) -> Term:

@@ -11,9 +11,9 @@ from __future__ import annotations
 import hashlib
 import itertools
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from fractions import Fraction
-from functools import cached_property, reduce
+from functools import cached_property, lru_cache, reduce
 from typing import ClassVar, NamedTuple, TypeAlias
 from weakref import WeakValueDictionary
 
@@ -32,6 +32,12 @@ _LARGEST_POWER_BITS = 200_000
 _SERIALS = itertools.count()
 
 Operand: TypeAlias = "Form | int | Fraction"
+
+
+def _remembered(operation: Callable[[Form, Operand], Form]) -> Callable[[Form, Operand], Form]:
+    """For short forms. Equal results are then one object, whose factors are found once."""
+    cached = lru_cache(maxsize=20_000)(operation)
+    return lambda a, b: cached(a, b) if a.size + lift(b).size < 40 else operation(a, b)
 
 
 class Atom:
@@ -63,6 +69,7 @@ class Atom:
             (kind, inside), cls(kind, inside)
         )
 
+    @lru_cache(maxsize=4096)  # noqa: B019
     def __pow__(self, exponent: Exponent) -> Form:
         return Form.of({polynomials.monomial([(self, exponent)]): fmpq(1)})
 
@@ -94,6 +101,8 @@ class Factors(NamedTuple):
 class Form:
     def __init__(self, top: Polynomial, bottom: Polynomial = _UNIT) -> None:
         self.top, self.bottom = top, bottom
+        self.size = len(top) + len(bottom) - 1
+        self._hash = hash((frozenset(top), frozenset(bottom), str(sum(top.values()))))
         self._derivatives: dict[str, Form] = {}
 
     @staticmethod
@@ -112,6 +121,7 @@ class Form:
         unit: Polynomial = {(): 1 / ordered(bottom)[0][1]}
         return Form(times(top, unit), times(bottom, unit))
 
+    @_remembered
     def __add__(self, other: Operand) -> Form:
         that = lift(other)
         if not (self.top and that.top):
@@ -122,12 +132,14 @@ class Form:
         terms = [*times(self.top, theirs).items(), *times(that.top, mine).items()]
         return Form.of(collect(terms), times(self.bottom, theirs))
 
+    @_remembered
     def __mul__(self, other: Operand) -> Form:
         that = lift(other)
         if that.bottom == _UNIT and that.top.keys() == _UNIT.keys():
             return Form(times(self.top, that.top), self.bottom)
         return Form.of(times(self.top, that.top), times(self.bottom, that.bottom))
 
+    @_remembered
     def __truediv__(self, other: Operand) -> Form:
         that = lift(other)
         return Form.of(times(self.top, that.bottom), times(self.bottom, that.top))
@@ -160,7 +172,7 @@ class Form:
         )
 
     def __hash__(self) -> int:
-        return hash(self.digest)
+        return self._hash
 
     def __repr__(self) -> str:
         return str(self.expr)
@@ -205,10 +217,6 @@ class Form:
     @property
     def is_zero(self) -> bool:
         return not self.top
-
-    @property
-    def size(self) -> int:
-        return len(self.top) + len(self.bottom) - 1
 
     @cached_property
     def factors(self) -> Factors:
@@ -273,9 +281,12 @@ def to_fraction(value: fmpq) -> Fraction:
 
 
 def lift(value: Operand) -> Form:
-    if isinstance(value, Form):
-        return value
-    return Form({(): fmpq(value.numerator, value.denominator)} if value else {})
+    return value if isinstance(value, Form) else _number(value.numerator, value.denominator)
+
+
+@lru_cache(maxsize=4096)
+def _number(numerator: int, denominator: int) -> Form:
+    return Form({(): fmpq(numerator, denominator)} if numerator else {})
 
 
 def variable(name: str) -> Form:

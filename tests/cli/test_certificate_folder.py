@@ -2,9 +2,10 @@ import json
 
 import pytest
 
+from verify.cli.certificate_folder import load
 from verify.files import certificate_file, publish, save
-from verify.trusted.certificates.manifest import MANIFEST
-from verify.trusted.certificates.store import Certificate, load
+from verify.manifest import MANIFEST
+from verify.trusted.certificates.store import Certificate
 from verify.trusted.errors import Rejected
 
 HINGE = Certificate("loss", "Max(0, 1 - x)", {"slope": "-1"})
