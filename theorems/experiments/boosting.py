@@ -14,7 +14,7 @@ from theorems.losses.exponential import exponential_loss
 from theorems.losses.named import exponential
 from theorems.oracle.boosting import boosting
 from verify.logic import Evidence, Figure
-from verify.report.figures import COLOURS, new_figure, render
+from verify.report.figures import COLOURS, fixed_figure, render
 
 _CLASSES = (2, 4, 8, 16)
 _VC_DIMENSION = 2  # of the stumps with both signs
@@ -121,7 +121,7 @@ def on_the_population(seed: int) -> Evidence:
     rounds = np.unique(np.geomspace(1, _ROUNDS[-1], 60).round().astype(int))
     path = list(islice(adaboost(problem.population), _ROUNDS[-1]))
     excess = np.array([problem.excesses(path[t - 1])[1] for t in rounds])
-    figure, panel = new_figure(size=(5.6, 3.0))
+    figure, panel = fixed_figure(size=(5.6, 3.0))
     panel.plot(rounds, excess, color=COLOURS[0])
     log_axes(panel, "round", _ROUNDS)
     panel.set(title="AdaBoost on the true distribution", ylabel="risk above the mean of H(η)")

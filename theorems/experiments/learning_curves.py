@@ -10,7 +10,7 @@ from theorems.experiments.stated import curve, formula, stated
 from theorems.symbols import alpha, eta, theta
 from verify.experiments.solving import optimum
 from verify.logic import Claim, Evidence, Figure, Term
-from verify.report.figures import COLOURS, new_figure, render
+from verify.report.figures import COLOURS, fixed_figure, render
 
 POINTS = 32
 SIZES = (16, 64, 256, 1024, 4096)
@@ -139,7 +139,7 @@ def simulate(
             for n in SIZES
         ]
     )
-    figure, panel = new_figure(size=(5.6, 3.4))
+    figure, panel = fixed_figure(size=(5.6, 3.4))
     draw_excesses(panel, problem, SIZES, runs)
     if guide:
         panel.plot(SIZES, list(map(guide[1], SIZES)), color="#999999", linewidth=1, label=guide[0])

@@ -8,7 +8,7 @@ from theorems.losses.named import exponential, hinge, mirrored, squared
 from theorems.symbols import w
 from verify.experiments.solving import optimum
 from verify.logic import Evidence, Figure
-from verify.report.figures import COLOURS, new_figure, render
+from verify.report.figures import COLOURS, fixed_figure, render
 from verify.trusted.kernel.terms import body_at
 
 _SIZE, _TOLERANCE = 10, 1e-4
@@ -30,7 +30,7 @@ def _proved_weight(name: str) -> float:
 def draw_risks(seed: int) -> Evidence:
     import numpy as np
 
-    figure, (line, risks) = new_figure(1, 2, size=(10, 3.2))
+    figure, (line, risks) = fixed_figure(2, size=(10, 3.2))
     points, weights = np.array([-11.0, 2.0]), np.linspace(-0.2, 0.1, 301)
     line.plot(points, 0.1 * points, "--", color=COLOURS[-1], label="w = 1/10")
     line.scatter([-_SIZE, 1], [0, 0], s=[25, 25 * (_SIZE - 1)], color=COLOURS[-1], zorder=3)

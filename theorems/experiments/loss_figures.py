@@ -17,7 +17,7 @@ from theorems.psi.nonconvex import nonconvex_example, staircase
 from theorems.rates.constants import constants
 from theorems.symbols import alpha, b, theta
 from verify.logic import Evidence, Figure, Q, Term
-from verify.report.figures import COLOURS, new_figure, render
+from verify.report.figures import COLOURS, fixed_figure, render
 
 
 def drawn(name: str, caption: str, figure: Any) -> Evidence:
@@ -40,7 +40,7 @@ def risks_at(named: Term, chances: Any, scores: Any) -> Any:
 def draw_losses(seed: int) -> Evidence:
     import numpy as np
 
-    figure, axes = new_figure(size=(6.4, 3.8))
+    figure, axes = fixed_figure(size=(6.4, 3.8))
     scores = np.linspace(-2, 2.5, 181)
     steps = losses_at(zero_one, scores)
     axes.step(scores, steps, color=COLOURS[-1], linewidth=2.2, label="0-1")
@@ -65,7 +65,7 @@ def draw_losses(seed: int) -> Evidence:
 def draw_transforms(seed: int) -> Evidence:
     import numpy as np
 
-    figure, axes = new_figure(size=(6.4, 3.8))
+    figure, axes = fixed_figure(size=(6.4, 3.8))
     gaps = np.linspace(0, 1 - 1e-9, 201)
     for name, entry, named in (
         ("hinge", hinge_loss, hinge),
@@ -89,7 +89,7 @@ def draw_transforms(seed: int) -> Evidence:
 def draw_kink(seed: int) -> Evidence:
     import numpy as np
 
-    figure, (loss, risks, least) = new_figure(1, 3, size=(10, 3))
+    figure, (loss, risks, least) = fixed_figure(3, size=(10, 3))
     # The conditional risk is linear between the whole numbers, so this grid has its minimisers.
     scores, chances = np.arange(-6, 7) / 4, np.linspace(0, 1, 61)
     loss.plot(scores, losses_at(kinked, scores), label="kinked")
@@ -113,7 +113,7 @@ def draw_kink(seed: int) -> Evidence:
 def draw_bump(seed: int) -> Evidence:
     import numpy as np
 
-    figure, axes = new_figure(size=(5.6, 3))
+    figure, axes = fixed_figure(size=(5.6, 3))
     scores = np.linspace(-8, 8, 241)
     axes.plot(scores, losses_at(bump, scores), label="φ(α)")
     axes.plot(scores, risks_at(bump, [0.75], scores)[0], label="conditional risk at η = ¾")
@@ -129,7 +129,7 @@ def draw_bump(seed: int) -> Evidence:
 def draw_staircase(seed: int) -> Evidence:
     import numpy as np
 
-    figure, (loss, transform) = new_figure(1, 2, size=(8, 3))
+    figure, (loss, transform) = fixed_figure(2, size=(8, 3))
     stairs, ends = staircase(Q(9, 4)), np.arange(-2.0, 3.0)
     loss.hlines(losses_at(stairs, ends[:-1] + 0.5), ends[:-1], ends[1:], color=COLOURS[0])
     loss.plot(ends[1:-1], losses_at(stairs, ends[1:-1]), "o", color=COLOURS[0])
@@ -138,7 +138,7 @@ def draw_staircase(seed: int) -> Evidence:
     for name, notion, style in (("ψ̃", psi_tilde, "--"), ("ψ", psi, "-")):
         form = formula(stated(nonconvex_example, notion(stairs, theta)))
         transform.plot(gaps, curve(form, theta)(gaps), style, label=name)
-    transform.set(xlabel="θ", title="The cost of the wrong sign, and its envelope")
+    transform.set(xlabel="θ", title="The wrong sign's cost, and its envelope")
     transform.legend(fontsize=9, frameon=False)
     caption = "ψ̃ bends the wrong way at θ = ¼, and ψ bridges the bend with a chord."
     return drawn("staircase", caption, figure)

@@ -23,7 +23,7 @@ from verify.experiments.solving import optimum
 from verify.logic import Claim, Evidence, Figure, Q, Term
 from verify.read.printing import to_latex
 from verify.read.symbolic import from_sympy, to_sympy
-from verify.report.figures import COLOURS, new_figure, render
+from verify.report.figures import COLOURS, fixed_figure, render
 from verify.trusted.expr import Expr, apply
 
 _ETAS = [Fraction(k, 20) for k in range(11, 20)]
@@ -162,10 +162,7 @@ def infimum(example: Example, found: Mapping[str, Any]) -> Evidence:
 def portrait(example: Example, found: Mapping[str, Any]) -> Evidence:
     import numpy as np
 
-    figure, (risks, least, transform) = new_figure(1, 3, size=(10, 3))
-    # Fixed margins halve the time that a figure takes.
-    figure.set_layout_engine(None)
-    figure.subplots_adjust(left=0.045, right=0.99, bottom=0.16, top=0.9)
+    figure, (risks, least, transform) = fixed_figure(3, size=(10, 3))
     scores, inside = np.linspace(-2.5, 2.5, 201), np.linspace(1e-9, 1 - 1e-9, 201)
     proved, chances = example.proved(), np.array(_ETAS, dtype=float)
     loss, optimal = curve(example.at(example.loss(alpha)), alpha), curve(proved["H"], eta)

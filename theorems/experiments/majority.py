@@ -8,7 +8,7 @@ from theorems.experiments.stated import curve, formula
 from theorems.rates.majority import majority_vote, vote_exponential, vote_lower, vote_upper
 from theorems.symbols import eta, n
 from verify.logic import Evidence, Figure, Q
-from verify.report.figures import COLOURS, new_figure, render
+from verify.report.figures import COLOURS, fixed_figure, render
 from verify.trusted.kernel.terms import body_at
 
 _SIZES = (1, 3, 9, 27, 81, 243)
@@ -30,7 +30,7 @@ def exact_risks(seed: int) -> Evidence:
     chances = range(_STEPS // 2, _STEPS + 1)
     worst = [float(max(vote_excess(k, _STEPS, size) for k in chances)) for size in _SIZES]
     fixed = [float(vote_excess(_FIXED, _STEPS, size)) for size in _SIZES]
-    figure, panel = new_figure(size=(5.6, 3.4))
+    figure, panel = fixed_figure(size=(5.6, 3.4))
     panel.fill_between(_SIZES, lower, upper, color=COLOURS[0], alpha=0.12, label="its proved range")
     panel.plot(_SIZES, worst, "o-", color=COLOURS[0], label="the worst η")
     panel.plot(_SIZES, fixed, "o-", color=COLOURS[1], label=f"η = {_FIXED / _STEPS:g}")

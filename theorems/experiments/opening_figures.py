@@ -4,7 +4,7 @@ from theorems.declare import theorem
 from theorems.experiments.loss_figures import drawn, losses_at, risks_at
 from theorems.losses.named import exponential, hinge, logistic, squared, zero_one
 from verify.logic import Evidence
-from verify.report.figures import COLOURS, new_figure
+from verify.report.figures import COLOURS, fixed_figure
 
 BLUE, RED, GREEN, *_, BLACK = COLOURS
 _SIZE = 6.4, 3.2
@@ -14,7 +14,7 @@ _SIZE = 6.4, 3.2
 def draw_disagreement(seed: int) -> Evidence:
     import numpy as np
 
-    figure, axes = new_figure(size=_SIZE)
+    figure, axes = fixed_figure(size=_SIZE)
     x = np.linspace(0, 1, 201)
     eta = 1 / (1 + np.exp(4 - 10 * x))
     least, error = np.minimum(eta, 1 - eta), np.where(x > 0.65, 1 - eta, eta)
@@ -34,7 +34,7 @@ def draw_disagreement(seed: int) -> Evidence:
 def draw_wrong_sign(seed: int) -> Evidence:
     import numpy as np
 
-    figure, axes = new_figure(size=_SIZE)
+    figure, axes = fixed_figure(size=_SIZE)
     scores = np.linspace(-1, 2.5, 141)
     (risk,) = risks_at(logistic(1), [0.8], scores)
     axes.axvspan(-1, 0, color=RED, alpha=0.1, linewidth=0)
@@ -55,7 +55,7 @@ def draw_wrong_sign(seed: int) -> Evidence:
 def draw_stretching(seed: int) -> Evidence:
     import numpy as np
 
-    figure, axes = new_figure(size=_SIZE)
+    figure, axes = fixed_figure(size=_SIZE)
     margins = np.linspace(-0.6, 2, 131)
     axes.step(margins, losses_at(zero_one, margins), color=BLACK, linewidth=2.2, label="0-1")
     for scale in (1, 3, 10):
@@ -73,7 +73,7 @@ def draw_stretching(seed: int) -> Evidence:
 def draw_divergence(seed: int) -> Evidence:
     import numpy as np
 
-    figure, axes = new_figure(size=_SIZE)
+    figure, axes = fixed_figure(size=_SIZE)
     chances, estimate, truth = np.linspace(0, 1, 101), 35, 80
     table = risks_at(squared, chances, 2 * chances - 1)  # A column for the best score of each η.
     least, line = table.diagonal(), table[:, estimate]
@@ -93,7 +93,7 @@ def draw_divergence(seed: int) -> Evidence:
 def draw_tails(seed: int) -> Evidence:
     from math import comb, exp
 
-    figure, axes = new_figure(size=_SIZE)
+    figure, axes = fixed_figure(size=_SIZE)
     sizes = range(10, 401, 10)
     tails = [sum(comb(n, k) for k in range(6 * n // 10, n + 1)) / 2**n for n in sizes]
     axes.semilogy(sizes, [exp(-2 * n * 0.1**2) for n in sizes], label="Hoeffding's bound")
@@ -111,7 +111,7 @@ def draw_tails(seed: int) -> Evidence:
 def draw_decisions(seed: int) -> Evidence:
     import numpy as np
 
-    figure, panels = new_figure(1, 2, size=_SIZE)
+    figure, panels = fixed_figure(2, size=_SIZE)
     corners = np.array([[0, 0], [1, 0], [0.5, 0.75**0.5]])
     for axes, title, centre in zip(
         panels, ("0-1 target", "abstaining costs ½"), (1, 0), strict=True
@@ -135,7 +135,7 @@ def draw_decisions(seed: int) -> Evidence:
 def draw_links(seed: int) -> Evidence:
     import numpy as np
 
-    figure, axes = new_figure(size=_SIZE)
+    figure, axes = fixed_figure(size=_SIZE)
     chances, scores = np.linspace(0.02, 0.98, 96), np.linspace(-4, 4, 1601)
     for name, named in (("logistic", logistic(1)), ("exponential", exponential), ("hinge", hinge)):
         best = scores[risks_at(named, chances, scores).argmin(axis=1)]
@@ -150,7 +150,7 @@ def draw_links(seed: int) -> Evidence:
 def draw_reversed_square(seed: int) -> Evidence:
     import numpy as np
 
-    figure, axes = new_figure(size=_SIZE)
+    figure, axes = fixed_figure(size=_SIZE)
     margins = np.linspace(-2, 1, 121)
     axes.step(margins, losses_at(zero_one, margins), color=BLACK, linewidth=2.2, label="0-1")
     axes.plot(margins, losses_at(squared, -margins), color=BLUE, label="(1 + α)²")

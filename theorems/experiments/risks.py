@@ -11,7 +11,7 @@ from theorems.psi.nonconvex import nonconvex_example, staircase, staircase_h
 from theorems.rates.noise import low_noise, low_noise_quadratic
 from theorems.symbols import P, a, alpha, c, eta, eta_X, f, k, m, phi, theta, u
 from verify.logic import Evidence, Figure, Q, Term
-from verify.report.figures import COLOURS, new_figure, render
+from verify.report.figures import COLOURS, fixed_figure, render
 from verify.search.tactics.derived import replace
 
 _DISTRIBUTIONS = 250
@@ -39,7 +39,7 @@ def draw_bound(seed: int) -> Evidence:
         ("Exponential loss", exponential, exponential_loss),
         ("A staircase loss, not convex", stairs, nonconvex_example),
     )
-    figure, panels = new_figure(1, 2, size=(8, 3.2))
+    figure, panels = fixed_figure(2, size=(8, 3.2))
     holds = True
     for panel, (title, named, entry), best in zip(panels, losses, optima, strict=True):
         optimum = curve(formula(best, {m: spike}), eta)
@@ -81,7 +81,7 @@ def draw_low_noise(seed: int) -> Evidence:
     import numpy as np
 
     promise = replace(low_noise_quadratic.conclusion.args[1], excess_phi_risk(phi, P, eta_X, f), u)
-    figure, panel = new_figure(size=(5.6, 3.6))
+    figure, panel = fixed_figure(size=(5.6, 3.6))
     lengths, cells = np.geomspace(1e-6, 1, 25), (np.arange(100) + 0.5) / 100
     loss = curve(formula(squared(alpha)), alpha)
     holds, rows = True, [("q", "exponent of the bound", "exponent observed")]

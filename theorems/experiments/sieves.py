@@ -15,7 +15,7 @@ from theorems.losses.named import hinge, squared, squared_hinge
 from theorems.losses.quadratic import squared_hinge_loss, squared_loss
 from theorems.consistency.quadratic import quadratic_rate
 from verify.logic import Evidence, Figure
-from verify.report.figures import new_figure, render
+from verify.report.figures import fixed_figure, render
 
 _WIDTH = 0.1  # of the Laplace kernel
 _TOLERANCE = 1e-5
@@ -107,7 +107,7 @@ def regularisation_path(seed: int) -> Evidence:
             for weight in weights
         ]
     )
-    figure, panel = new_figure(size=(5.6, 3.4))
+    figure, panel = fixed_figure(size=(5.6, 3.4))
     draw_excesses(panel, problem, weights, runs)
     log_axes(panel, "weight of the penalty", weights)
     panel.set(title=f"Simulation: the regularisation path at n = {size}", yscale="linear", ylim=0)

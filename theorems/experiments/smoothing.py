@@ -11,7 +11,7 @@ from theorems.smoothness.notions import beta
 from theorems.symbols import alpha
 from verify.experiments.solving import optimum
 from verify.logic import Evidence, Figure, Q
-from verify.report.figures import COLOURS, new_figure, render
+from verify.report.figures import COLOURS, fixed_figure, render
 from verify.search.tactics.derived import replace
 
 _TOLERANCE = 1e-6
@@ -24,7 +24,7 @@ def _margins() -> Any:
 
 
 def _figure(curves: dict[str, Any], title: str, caption: str) -> Figure:
-    figure, panel = new_figure(size=(5.6, 3.0))
+    figure, panel = fixed_figure(size=(5.6, 3.0))
     kinked = curve(formula(hinge(alpha)), alpha)(_margins())
     panel.plot(_margins(), kinked, color=COLOURS[-1], linewidth=1, label="hinge")
     for name, values in curves.items():

@@ -24,6 +24,7 @@ from verify.cli.list import keep_declarations
 from verify.cli.show import pages_key
 from verify.files import INDEX, publish, require_writable, save
 from verify.manifest import read_manifest
+from verify.memory import building_for_good
 from verify.trusted.certificates.store import Certificate
 
 if TYPE_CHECKING:
@@ -108,9 +109,12 @@ def _check(
         certificates=options.certificates is not None,
         fresh=options.fresh,
     )
-    results = claims.check(library, names, settings, options.quiet)
+    rehearsal = None if options.check else pages.rehearse
+    results = claims.check(library, names, settings, options.quiet, rehearsal)
 
-    current, summary, code = document(results), terminal.summary(results), claims.exit_code(results)
+    with building_for_good():
+        current, summary = document(results), terminal.summary(results)
+    code = claims.exit_code(results)
     regressions = baseline.compare(committed, current, library.on_loan) if committed else []
     if not options.json:
         print(summary, flush=True)
@@ -123,7 +127,8 @@ def _check(
         save(options.certificates, _certificates(results), owner)
     reports = {}
     if not options.check and _may_write(options.out, killed):
-        written = pages.report(library, results).items()
+        with building_for_good():
+            written = pages.report(library, results).items()
         reports = {n: c if isinstance(c, str) else c.decode() for n, c in written}
     if reports and code == HOLDS and whole_runs.folder:
         shown = {name: terminal.details(result, results) for name, result in results.items()}

@@ -2,13 +2,14 @@
 
 import argparse
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from verify.cache import Cache
 from verify.claims.discovery import Library, discover
-from verify.claims.results import Results
+from verify.claims.results import Result, Results
 from verify.claims.selection import select
 from verify.cli.common import FAILS, HOLDS, UNDECIDED
+from verify.memory import building_for_good
 from verify.runner.examination import Settings
 from verify.runner.progress import Progress
 from verify.runner.scheduler import Runner
@@ -19,7 +20,8 @@ def choose(
     options: argparse.Namespace, patterns: list[str], cache: Cache | None = None
 ) -> tuple[Library, list[str]]:
     """The library, and the ids that match the patterns or, with none given, all its own."""
-    library = discover(options.source, cache)
+    with building_for_good():
+        library = discover(options.source, cache)
     if library.faults and not patterns and options.source is None:
         raise InputError(library.faults[0])
     for fault in dict.fromkeys(text.partition(" (while importing")[0] for text in library.faults):
@@ -27,8 +29,14 @@ def choose(
     return library, select(patterns, library.claims) if patterns else library.own
 
 
-def check(library: Library, names: Iterable[str], settings: Settings, quiet: bool) -> Results:
-    with Progress(quiet) as progress, Runner(library, settings, progress) as runner:
+def check(
+    library: Library,
+    names: Iterable[str],
+    settings: Settings,
+    quiet: bool,
+    on_settled: Callable[[Result], object] | None = None,
+) -> Results:
+    with Progress(quiet, on_settled) as progress, Runner(library, settings, progress) as runner:
         return runner.check(names)
 
 

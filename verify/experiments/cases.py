@@ -13,6 +13,7 @@ from verify.experiments.sweep import Unsweepable, sweep
 from verify.experiments.truth import CERTAIN, Grade, Undecided, Unsupported
 from verify.experiments.values import show
 from verify.search.tactics.language import all_of, implies
+from verify.search.tactics.matching import run_of
 from verify.trusted.errors import InputError
 from verify.trusted.kernel.terms import BOOL, REAL, Term, TermLike, as_term, body_at, variable
 
@@ -41,11 +42,13 @@ class Question:
                 self.hypotheses += conjuncts(rest.args[0])
                 rest = rest.args[1]
                 continue
-            var = variable(rest.hint, rest.bound_sort)
-            while any(name_of(var) == name_of(known) for known in self.variables):
-                var = variable(f"{name_of(var)}'", var.sort)
-            self.variables.append(var)
-            rest = body_at(rest, var)
+            taken = len(self.variables)
+            for binder in run_of(rest):
+                name, names = binder.hint, set(map(name_of, self.variables))
+                while name in names:
+                    name += "'"
+                self.variables.append(variable(name, binder.bound_sort))
+            rest = body_at(rest, *self.variables[taken:])
         self.conclusion = rest
         self.formula = implies(all_of(*self.hypotheses), rest)
         self._order = sorted(self.variables, key=_rank)

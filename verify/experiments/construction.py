@@ -5,7 +5,8 @@ from __future__ import annotations
 import functools
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from itertools import starmap
 from typing import Any, TypeVar
 
 from flint import fmpq
@@ -51,8 +52,9 @@ def _uses(formula: Term, var: Term) -> frozenset[Term]:
 
 
 @functools.cache
-def _mentioned(formula: Term) -> frozenset[Term]:
-    return frozenset(constants(formula))
+def _mentioned(formula: Term) -> frozenset[int]:
+    """The keys of its variables and constants."""
+    return frozenset(t.key for t in (*constants(formula), *starmap(variable, formula.free)))
 
 
 @once_per_term
@@ -83,12 +85,8 @@ class ValueBuilder:
 
     def mentions(self, *wanted: Term) -> bool:
         """Whether the formula has one of these variables, or uses one of these constants."""
-        return any(
-            term.data in self.formula.free
-            if term.op == "variable"
-            else term in _mentioned(self.formula)
-            for term in wanted
-        )
+        known = _mentioned(self.formula)
+        return any([term.key in known for term in wanted])
 
     def passed_to(self, *notions: Term) -> bool:
         """Whether the variable is anywhere an argument of one of these."""
@@ -113,7 +111,8 @@ class ValueBuilder:
             self.values[name_of(var)] = value
 
     def about(self, var: Term) -> ValueBuilder:
-        return replace(self, variable=var)
+        shared = self.choose, self.formula, self.hypotheses, self.values
+        return ValueBuilder(*shared, var, self.plain, self.wide)
 
     def conditions(self) -> list[Term]:
         """The hypotheses on the variable in which every other variable has a value."""

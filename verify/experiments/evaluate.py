@@ -60,15 +60,16 @@ def name_of(var: Term) -> str:
 
 
 def once_per_term(function: Callable[..., _Result]) -> Callable[..., _Result]:
-    """A cache by identity. Equal terms may name their bound variables differently, and generators
-    go by names, so sharing results would make a search depend on those before it."""
+    """A cache by identity, for one term or two. Equal terms may name their bound variables
+    differently, and generators go by names, so sharing would make a search depend on others."""
     known: dict[tuple[int, ...], tuple[object, _Result]] = {}
 
     @functools.wraps(function)
     def cached(*terms: Term) -> _Result:
-        if (key := tuple(map(id, terms))) not in known:
-            known[key] = terms, function(*terms)
-        return known[key][1]
+        key = (id(terms[0]), id(terms[-1]))
+        if (found := known.get(key)) is None:
+            found = known[key] = terms, function(*terms)
+        return found[1]
 
     return cached
 
@@ -177,19 +178,15 @@ class _Notion:
         self.body = None if definition is None else definition(*self.parameters)
         self.code: Code | None = None  # of the body, which a meaning may never need
         if self.meaning is not None:
-            self.costly = self.meaning.costly
+            costly = self.meaning.costly
         else:
-            self.costly = any(
+            costly = any(
                 part.op in BINDERS for part in subterms(constant.unfolded(*self.parameters))
             )
+        self.at = functools.partial(remembered, self._compute) if costly else self._compute
 
     def start(self) -> Any:
         return Partial(self, ()) if self.arity else self.at(())
-
-    def at(self, arguments: tuple[Any, ...]) -> Any:
-        if self.costly:
-            return remembered(self._compute, arguments)
-        return self._compute(arguments)
 
     def _compute(self, arguments: tuple[Any, ...]) -> Any:
         meter.steps += 1
@@ -211,13 +208,13 @@ _notion = functools.cache(_Notion)
 def remembered(function: Callable[[Any], Any], argument: Any) -> Any:
     """function(argument), computed once in a search unless it holds a Germ or a ball."""
     try:
-        known = meter.memo.get(key := (function, argument))
+        known = meter.memo.setdefault((function, argument), [])  # Hashing a rational is slow.
     except (TypeError, ValueError):
         return function(argument)
-    if known is None:
+    if not known:
         was, meter.estimated = meter.estimated, False
         try:
-            known = meter.memo[key] = function(argument), meter.estimated
+            known[:] = function(argument), meter.estimated
         finally:
             meter.estimated |= was
     meter.estimated |= known[1]
@@ -260,10 +257,7 @@ def _application(term: Term) -> Code:
     elif len(codes) < (notion := _notion(head)).arity:
         return lambda values: Partial(notion, tuple([code(values) for code in codes]))
     else:
-        leading, codes = codes[: notion.arity], codes[notion.arity :]
-
-        def start(values: Values) -> Any:
-            return notion.at(tuple([code(values) for code in leading]))
+        start, codes = _passing(notion.at, codes[: notion.arity]), codes[notion.arity :]
 
     if len(codes) == 1:
         return lambda values: start(values)(codes[0](values))
@@ -275,6 +269,18 @@ def _application(term: Term) -> Code:
         return value
 
     return apply_all if codes else start
+
+
+def _passing(function: Callable[[tuple[Any, ...]], Any], codes: list[Code]) -> Code:
+    """Short argument lists are written out, since this is the evaluator's busiest path."""
+    match codes:
+        case [a]:
+            return lambda values: function((a(values),))
+        case [a, b]:
+            return lambda values: function((a(values), b(values)))
+        case [a, b, c]:
+            return lambda values: function((a(values), b(values), c(values)))
+    return lambda values: function(tuple([code(values) for code in codes]))
 
 
 def _choose(var: Term, condition: Code, values: Mapping[str, Any]) -> Any:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
 from random import Random
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 from hypothesis import Phase, Verbosity, find, settings, strategies
 from hypothesis.errors import FlakyStrategyDefinition, NoSuchExample
@@ -15,7 +15,7 @@ from verify.experiments.choices import BACKEND, seeded
 from verify.experiments.evaluate import judge
 from verify.experiments.truth import CERTAIN, UNKNOWN, Exhausted, Grade, Unsupported, meter
 
-_Draw: TypeAlias = Callable[[Any], int]
+_Draw: TypeAlias = Callable[[int], int]  # a whole number below the one given
 
 
 @dataclass(frozen=True)
@@ -123,7 +123,7 @@ def generate_cases(question: Question, tally: Tally, effort: Effort, seed: str) 
 
         def choose(count: int) -> int:
             meter.steps += 8
-            choices.append(draw(_below(count)))
+            choices.append(draw(count))
             return choices[-1]
 
         meter.limit = meter.steps + (1 if tally.met else 3) * effort.steps
@@ -148,6 +148,14 @@ def generate_cases(question: Question, tally: Tally, effort: Effort, seed: str) 
             raise _Enough
         return failed
 
+    if not effort.shrink:
+        # The same choices that Hypothesis would make, without the record that shrinking needs.
+        with suppress(_Enough):
+            one_case(lambda _: 0, [])
+            draw = Random(seed).randrange
+            while True:
+                one_case(draw, [])
+        return
     options = settings(
         settings.get_profile("default"),
         max_examples=effort.attempts,
@@ -164,4 +172,4 @@ def generate_cases(question: Question, tally: Tally, effort: Effort, seed: str) 
 
 @strategies.composite
 def _outcomes(draw: strategies.DrawFn, fails: Callable[[_Draw], bool]) -> bool:
-    return fails(draw)
+    return fails(lambda count: draw(_below(count)))

@@ -55,8 +55,7 @@ def estimate(value: Number) -> Number:
 
 def sign(value: Number) -> int:
     if type(value) is fmpq:
-        top = value.p
-        return 1 if top > 0 else -1 if top else 0
+        return (1 if value.p > 0 else -1) if value else 0
     if type(value) is Germ:
         return value.sign()
     if value > 0 or value < 0:

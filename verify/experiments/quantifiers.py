@@ -17,6 +17,7 @@ from verify.experiments.sweep import Germ, Opaque, Unsweepable, ValueRange, swee
 from verify.experiments.truth import CERTAIN, SAMPLED, UNKNOWN, Grade, Undecided, meter
 from verify.experiments.values import Collection, Naturals
 from verify.search.tactics.language import FALSE, all_of, exists, forall, implies
+from verify.search.tactics.matching import run_of
 from verify.trusted.kernel.printing import subterms
 from verify.trusted.kernel.terms import BOOL, REAL, Term, body_at
 
@@ -27,10 +28,10 @@ _MOST_NUMBERS, _MOST_VALUES = 12, 5
 
 def open_block(term: Term) -> tuple[list[Term], list[Term], Term]:
     """∀x y. a ∧ b → c as ([x, y], [a, b], c). An ∃ is opened as its negation, ∀x y. … → false."""
-    op, bound = term.op, []
+    op, bound = term.op, list[Term]()
     while term.op == op:
-        bound.append(fresh(term.hint, term.bound_sort))
-        term = body_at(term, bound[-1])
+        run = [fresh(binder.hint, binder.bound_sort) for binder in run_of(term)]
+        bound, term = bound + run, body_at(term, *run)
     if op == "exists":
         return bound, list(conjuncts(term)), FALSE
     if term.op == "implies":

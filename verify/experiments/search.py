@@ -26,8 +26,8 @@ from verify.trusted.kernel.terms import Term
 
 THOROUGH = Effort(cases=300, steps=300_000, aim=True, solve=True)  # for a claim with no proof
 _RESULT = Effort(cases=20, steps=5_000, patience=40, together=10)
-_LEMMA = Effort(cases=4, steps=800, together=10)
-_PART = Effort(cases=2, steps=400, shrink=False, together=10)  # for each part of a conjunction
+_LEMMA = Effort(cases=4, steps=800, shrink=False)
+_PART = Effort(cases=2, steps=400, shrink=False)  # for each part of a conjunction
 _MOST_LEADS = 3  # that are put to the kernel
 
 

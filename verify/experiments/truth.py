@@ -42,7 +42,7 @@ class Meter:
     steps: int = 0
     limit: int = 10**6
     estimated: bool = False  # a number or a branch was guessed, so nothing is CERTAIN
-    memo: dict[Any, tuple[Any, bool]] = field(default_factory=dict)
+    memo: dict[Any, list[Any]] = field(default_factory=dict)  # a value, and if it was estimated
 
     def spend(self, steps: int = 1) -> None:
         self.steps += steps

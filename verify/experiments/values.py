@@ -35,7 +35,7 @@ class Collection:
             return self._contains(value)
         if type(value) is arb:
             raise Undecided
-        return grade_of(any(value == member for member in self.members))
+        return grade_of(value in self.members)
 
     def __str__(self) -> str:
         return "{" + ", ".join(map(show, self.members)) + ("}" if self.complete else ", …}")
@@ -79,6 +79,9 @@ class Table:
     def __call__(self, element: int) -> Any:
         return self.entries[element]
 
+    def __hash__(self) -> int:
+        return hash_of(self.entries)
+
     def __str__(self) -> str:
         return f"({', '.join(map(show, self.entries))})"
 
@@ -97,6 +100,11 @@ class Lookup:
     def __str__(self) -> str:
         listed = "".join(f"{show(key)} ↦ {show(value)}, " for key, value in self.pairs)
         return f"[{listed}else {show(self.otherwise)}]"
+
+
+def hash_of(entries: tuple[Any, ...]) -> int:
+    """FLINT hashes a rational by way of a Fraction, which takes ten times as long as this."""
+    return hash(tuple([str(entry) if type(entry) is fmpq else entry for entry in entries]))
 
 
 def rational(value: Any) -> Any:

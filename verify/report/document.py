@@ -50,6 +50,13 @@ def declaration(claim: Claim) -> dict[str, Any]:
     }
 
 
+@cache
+def identity(claim: Claim) -> dict[str, Any]:
+    """What tells whether a claim still means the same."""
+    names = sorted({constant.name for constant in _defined(claim)})
+    return {"statement": _statement(claim), "definitions": names, "fingerprint": claim.fingerprint}
+
+
 def entry(result: Result, results: Results) -> dict[str, Any]:
     claim = result.claim
     fields = {
@@ -58,8 +65,7 @@ def entry(result: Result, results: Results) -> dict[str, Any]:
         "depends_on": [name for name in result.uses if not results[name].is_axiom],
         "rests_on": sorted(result.rests_on),
         "evidence": [_evidence(item) for item in result.finding.evidence],
-        "definitions": sorted({constant.name for constant in _defined(claim)}),
-        "fingerprint": claim.fingerprint,
+        **identity(claim),
     }
     if result.is_axiom:
         fields["role"] = "foundation" if result.is_foundation else "axiom"

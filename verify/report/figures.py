@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 # Okabe and Ito's colours, which readers with any common colour blindness can tell apart.
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")
 _INK = "#444444"
+_MARGINS = 0.65, 0.2, 0.55, 0.35  # left, right, bottom and top, in inches
 _COORDINATES = re.compile(rb' [dxy]="[^"<>]*"(?=[^<>]*/>)')
 
 
@@ -48,6 +49,19 @@ def new_figure(
         for side, spine in panel.spines.items():
             spine.set_color(_INK)
             spine.set_visible(side not in ("top", "right"))
+    return figure, axes
+
+
+def fixed_figure(columns: int = 1, *, size: tuple[float, float]) -> tuple["Figure", Any]:
+    """A row of panels with room for short labels. Fitting the margins would double its cost."""
+    figure, axes = new_figure(1, columns, size=size)
+    figure.set_layout_engine(None)
+    (width, height), (left, right, bottom, top) = size, _MARGINS
+    left += 0.25 * (columns == 1)  # for a logarithmic axis
+    panel = width / columns - left - right
+    figure.subplots_adjust(
+        left / width, bottom / height, 1 - right / width, 1 - top / height, (left + right) / panel
+    )
     return figure, axes
 
 

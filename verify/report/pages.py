@@ -12,7 +12,7 @@ from verify.files import INDEX
 from verify.report import book, diagrams, notation, proofs, sections, symbols
 from verify.report.book import Document
 from verify.report.chapters import Chapter
-from verify.report.document import document, encode
+from verify.report.document import document, encode, identity
 from verify.report.index import index
 from verify.report.layout import (
     BUILT_IN,
@@ -26,11 +26,19 @@ from verify.report.layout import (
     topic_page,
 )
 from verify.report.markdown import block, code, escape, math, table
-from verify.report.statements import in_words_only
+from verify.report.statements import in_words_only, statement
 from verify.trusted.kernel.printing import constants, subterms
 from verify.trusted.kernel.terms import Term
 
 _BACK = book.link("Contents", INDEX)
+
+
+def rehearse(result: Result) -> None:
+    """Fill the caches with what the reports say of a claim, while others are being checked."""
+    claim = result.claim
+    identity(claim)
+    if not claim.parts and not in_words_only(claim):
+        statement(claim)
 
 
 def report(library: Library, results: Results) -> dict[str, str | bytes]:

@@ -1,6 +1,7 @@
 """A claim's statement as a textbook sets it: the variables and hypotheses, then a display."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 
 from verify.claims.model import Claim
 from verify.report import shorthand
@@ -19,7 +20,12 @@ def in_words_only(claim: Claim) -> bool:
     return claim.statement.op == "constant" and not claim.statement.name.isidentifier()
 
 
-def statement(claim: Claim) -> Iterator[str]:
+@cache
+def statement(claim: Claim) -> tuple[str, ...]:
+    return tuple(_paragraphs(claim))
+
+
+def _paragraphs(claim: Claim) -> Iterator[str]:
     terms = [*claim.hypotheses, claim.conclusion]
     if named := shorthand.lettered(terms):
         terms = [replace(term, named[1], named[0]) for term in terms]

@@ -7,7 +7,7 @@ brackets that it parts, so it cannot change what the formula says.
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 WIDTH = 76  # of a page, in the units of `width`
 Row = tuple[int, str]  # an indentation, and LaTeX
@@ -69,6 +69,7 @@ def bracket(marked: str, left: str = "(", right: str = ")") -> str:
     return f"{left}{marked}{right}"
 
 
+@lru_cache(maxsize=4096)
 def one_line(marked: str) -> str:
     """The finished LaTeX, without the braces that it can spare: GitHub counts them."""
     latex = unmarked(marked).strip()
@@ -78,13 +79,23 @@ def one_line(marked: str) -> str:
 
 
 @lru_cache(maxsize=4096)
+def _plain_width(token: str) -> float | None:
+    """None for a token that opens, closes or stacks others."""
+    if token in ("{", "}", r"\\", r"\frac", r"\tfrac") or token.startswith((r"\begin", r"\end")):
+        return None
+    return _WIDTHS.get(token, 1.3 if token.isupper() else 1.0)
+
+
+@lru_cache(maxsize=4096)
 def width(latex: str) -> float:
     """Roughly how many letters wide this will be."""
     # For each open brace: its scale, the widest line that it has closed, and its current line.
     levels, previous = [[1.0, 0.0, 0.0]], ""
     numerators: dict[int, float] = {}
     for token in _TOKEN.findall(unmarked(latex)):
-        if token == "{" or token.startswith(r"\begin"):
+        if (size := _plain_width(token)) is not None:
+            levels[-1][2] += size
+        elif token == "{" or token.startswith(r"\begin"):
             levels.append([0.7 if previous in ("_", "^") else 1.0, 0.0, 0.0])
         elif (token == "}" or token.startswith(r"\end")) and levels[1:]:
             scale, widest, line = levels.pop()
@@ -99,7 +110,7 @@ def width(latex: str) -> float:
         elif token in (r"\frac", r"\tfrac"):
             numerators[len(levels)] = -1
         else:
-            levels[-1][2] += _WIDTHS.get(token, 1.3 if token.isupper() else 1.0)
+            levels[-1][2] += 1  # a brace that closes nothing
         previous = token
     return max(levels[0][1:])
 
@@ -109,8 +120,12 @@ class _Group:
     stacked: bool
     pieces: list[list["str | _Group"]] = field(default_factory=lambda: [[]])
 
-    def __str__(self) -> str:
+    @cached_property
+    def _text(self) -> str:
         return "".join(map(_joined, self.pieces))
+
+    def __str__(self) -> str:
+        return self._text
 
 
 def _joined(piece: list[str | _Group]) -> str:

@@ -10,7 +10,7 @@ import signal
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from multiprocessing.connection import Connection, wait
@@ -41,6 +41,7 @@ class _Worker:
         self.process.start()
         far_end.close()
         self.task = ""
+        self.history: set[str] = set()
         self.deadline = 0.0
         self.is_ready = False  # It says so once, before its first answer.
 
@@ -83,12 +84,18 @@ class Pool(Generic[Answer]):
     def has_room(self) -> bool:
         return len(self._busy) < self._size
 
+    @property
+    def next_history(self) -> Collection[str]:
+        """The tasks so far of the worker that would get the next one."""
+        return self._idle[-1].history if self._idle else ()
+
     def submit(self, task: str) -> None:
         while self._idle and not self._idle[-1].process.is_alive():
             self._idle.pop().stop()
         worker = self._idle.pop() if self._idle else _Worker(self._work, self._prepare)
         allowed = self._timeout + (0 if worker.is_ready else _LONGEST_START)
         worker.task, worker.deadline = task, time.monotonic() + allowed
+        worker.history.add(task)
         self._busy.append(worker)
         with suppress(OSError):  # `collect` reports a worker that has just died.
             worker.pipe.send(task)

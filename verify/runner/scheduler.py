@@ -51,6 +51,8 @@ class Runner:
         self._awaited_by: defaultdict[str, list[str]] = defaultdict(list)
         self._free: list[str] = []
         self._ready: list[tuple[int, str]] = []
+        self._ready_to_experiment: list[tuple[int, str]] = []
+        self._experimenter = ""  # the first claim with experiments of its own to be started
 
     def __enter__(self) -> Self:
         return self
@@ -63,9 +65,9 @@ class Runner:
         chosen = list(names)
         self._request(chosen)
         self._advance()
-        while self._ready or self._pool.running:
-            while self._ready and self._pool.has_room:
-                self._pool.submit(heapq.heappop(self._ready)[1])
+        while self._ready or self._ready_to_experiment or self._pool.running:
+            while (self._ready or self._ready_to_experiment) and self._pool.has_room:
+                self._pool.submit(self._next())
             if self._observer:
                 self._observer.waiting(len(self._results), len(self._awaits), self._pool.running)
             for name, answer in self._pool.collect(_TICK):
@@ -75,6 +77,15 @@ class Runner:
                 self._found(name, answer)
             self._advance()
         return self._gather(chosen)
+
+    def _next(self) -> str:
+        """Experiments import large libraries, so they go to one worker while others have work."""
+        is_its_turn = not self._experimenter or self._experimenter in self._pool.next_history
+        if self._ready and not (is_its_turn and self._ready_to_experiment):
+            return heapq.heappop(self._ready)[1]
+        name = heapq.heappop(self._ready_to_experiment)[1]
+        self._experimenter = self._experimenter or name
+        return name
 
     def _request(self, names: Iterable[str]) -> None:
         waiting = list(names)
@@ -116,9 +127,14 @@ class Runner:
                 if (finding := self._remembered.recall(name)) is not None:
                     self._found(name, finding)
                 else:
-                    heapq.heappush(self._ready, (self._rank[name], name))
+                    queue = self._ready_to_experiment if self._experiments(name) else self._ready
+                    heapq.heappush(queue, (self._rank[name], name))
             else:
                 self._found(name, Finding("unknown"))
+
+    def _experiments(self, name: str) -> bool:
+        library = self._library
+        return self._settings.searches(library.claims[name]) and bool(library.experiments(name))
 
     def _settle(self, name: str) -> None:
         uses = (self._results[need] for need in self._uses(name))

@@ -18,8 +18,8 @@ if TYPE_CHECKING:
 
 # Pipelines of z3's tactics with their budgets, tried in turn. `smt` is quick on problems that are
 # nearly linear once expanded; `qfnra-nlsat` is the complete procedure for real arithmetic.
-_Z3_ATTEMPTS = (
-    (("qfnra-nlsat",), 1),
+_Z3_ATTEMPTS: tuple[tuple[tuple[str, ...], int], ...] = (
+    (("qfnra-nlsat",), 2),
     ((), 3),  # the incremental solver
     (("simplify", "solve-eqs", "simplify", "smt"), 1),
     (("simplify", "smt"), 1),
@@ -38,9 +38,9 @@ _CVC5_ATTEMPTS: tuple[tuple[dict[str, str], int], ...] = (
 _CVC5_UNIT = 100_000
 _A_DAY = 86_400
 
-# Solvers that hold no assertion, by whether they have a time limit. One that is in use, or whose
-# use was cut short, is not here: so threads share none, and no problem inherits from another.
-_idle: "dict[bool, list[Solver]]" = {False: [], True: []}
+# Solvers that hold no assertion, by tactic and by whether they are timed. One that is in use, or
+# whose use was cut short, is not here: so threads share none, and no problem inherits.
+_idle: "dict[object, list[Solver]]" = {}
 _second_opinion: ContextVar[bool] = ContextVar("second_opinion", default=False)
 deadline: ContextVar[float] = ContextVar("deadline", default=math.inf)
 """When the caller stops waiting, by the monotonic clock."""
@@ -76,19 +76,12 @@ def _z3_refutes(problem: str, effort: int) -> bool:
     import z3
 
     # A fresh context keeps an answer from depending on what was solved before, but costs ten times
-    # what most problems do. So a used one goes first, with a tenth of the budget of its fresh twin.
-    idle, answer = _idle[remaining() < _A_DAY], z3.unknown
-    try:
-        used = idle.pop()
-    except IndexError:
-        used = _fresh_solver((), _QUICK_BUDGET)
-        used.from_string("(push)")
-    with suppress(z3.Z3Exception):
-        used.push()
-        used.from_string(f"(pop)(push){problem}")  # The parser has scopes of its own, for names.
-        answer = _check(used)
-        used.pop()
-        idle.append(used)
+    # what most problems do. So used ones go first, with far less budget than their fresh twins.
+    answer = z3.unknown
+    for quick in ((), ("qfnra-nlsat",)):
+        if answer == z3.unknown:
+            with suppress(z3.Z3Exception):
+                answer = _check_in_used(quick, problem)
     for names, units in _Z3_ATTEMPTS:
         if answer == z3.unknown:
             with suppress(z3.Z3Exception):
@@ -96,6 +89,21 @@ def _z3_refutes(problem: str, effort: int) -> bool:
                 solver.from_string(problem)
                 answer = _check(solver)
     return bool(answer == z3.unsat)
+
+
+def _check_in_used(names: tuple[str, ...], problem: str) -> object:
+    idle = _idle.setdefault((names, remaining() < _A_DAY), [])
+    try:
+        solver = idle.pop()
+    except IndexError:
+        solver = _fresh_solver(names, _QUICK_BUDGET)
+        solver.from_string("(push)")
+    solver.push()
+    solver.from_string(f"(pop)(push){problem}")  # The parser has scopes of its own, for names.
+    answer = _check(solver)
+    solver.pop()
+    idle.append(solver)
+    return answer
 
 
 def _fresh_solver(names: tuple[str, ...], budget: int) -> "Solver":

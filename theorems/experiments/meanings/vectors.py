@@ -3,7 +3,8 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, reduce
-from itertools import product
+from itertools import product, starmap
+from operator import mul
 from typing import Any
 
 from flint import fmpq
@@ -18,13 +19,14 @@ from verify.experiments.numbers import ONE, ZERO, Number, compare, greater, is_e
 from verify.experiments.numbers import sign
 from verify.experiments.registry import generator, meaning, scene
 from verify.experiments.truth import CERTAIN, Grade, Undecided, meter
-from verify.experiments.values import Collection, rational, show, to_term
+from verify.experiments.values import Collection, hash_of, rational, show, to_term
 from verify.logic import REAL, Term
 
 Entries = Callable[[Number], Number]
 
 MOST_LABELS = 4
 _LONGEST = 60
+_INDICES = list(map(fmpq, range(_LONGEST)))
 _NAMES = ("q", "r", "mu", "z", "v", "u", "f", "f0", "f1")
 _ENTRIES = rationals("0 1 2 -1 1/2 3 -3/2")
 
@@ -36,8 +38,12 @@ class Vector:
     entries: tuple[Number, ...]
 
     def __call__(self, index: Number) -> Number:
-        inside = rational(index).q == 1 and 0 <= index < len(self.entries)
-        return self.entries[int(index.p)] if inside else ZERO
+        if rational(index).q == 1 and 0 <= (place := int(index.p)) < len(self.entries):
+            return self.entries[place]
+        return ZERO
+
+    def __hash__(self) -> int:
+        return hash_of(self.entries)
 
     def __str__(self) -> str:
         return f"({', '.join(map(show, self.entries))})"
@@ -49,22 +55,24 @@ class Vector:
 
 def count(size: Number) -> int:
     """A number of labels. Sums of any other length have no known value."""
-    if rational(size).q != 1 or not 0 <= size <= _LONGEST:
+    if rational(size).q != 1 or not 0 <= (whole := int(size.p)) <= _LONGEST:
         raise Undecided
-    return int(size.p)
+    return whole
 
 
 def indices(size: Number) -> list[Number]:
-    return [fmpq(index) for index in range(count(size))]
+    return _INDICES[: count(size)]
 
 
 def read(size: Number, entries: Entries) -> tuple[Number, ...]:
-    meter.spend(count(size))
-    return tuple(map(entries, indices(size)))
+    meter.spend(length := count(size))
+    if type(entries) is Vector and len(entries.entries) >= length:
+        return entries.entries[:length]
+    return tuple(map(entries, _INDICES[:length]))
 
 
 def dot(left: Sequence[Number], right: Sequence[Number]) -> Number:
-    return sum((a * b for a, b in zip(left, right, strict=True)), ZERO)
+    return sum(starmap(mul, zip(left, right, strict=True)), ZERO)
 
 
 def tops(entries: Sequence[Number]) -> set[int]:

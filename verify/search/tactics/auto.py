@@ -1,6 +1,6 @@
 """Prove one step: find the few instances that it needs, and have the kernel decide it."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
@@ -14,7 +14,7 @@ from verify.trusted.kernel.terms import BINDERS, REAL, Term
 if TYPE_CHECKING:
     from verify.search.tactics.cores import CoreFinder, Method
 
-_ROUNDS = 2  # of instantiation, before each thorough attempt
+_THOROUGH_ROUNDS = 2, 4  # of instantiation, after which more than the quick solver is tried
 # With `arith.nl` off, the default arithmetic of z3's `smt` still reasons about products, and only
 # the older one takes them as plain unknowns.
 _COMPLETE: "Method" = "qfnra-nlsat", {}, 100_000
@@ -67,26 +67,29 @@ class StepProver:
         if goal.op == "and" and all(part in known for part in goal.args):
             return rules.decide(goal, *(known[part] for part in goal.args))
         # Half of all steps need the facts as they stand, and no more.
+        asked, answer = -1, "unknown"
         if not definitions and not any(_is_general(hint.formula) for hint in hints):
             plain = [Premise(f, partial(known.__getitem__, f), False) for f in reversed(known)]
-            if proved := self._quickly(goal, plain)[0]:
+            proved, answer = self._quickly(goal, plain)
+            if proved:
                 return proved
+            asked = len(plain)
         instances = Instances(goal, definitions)
         for theorem in hints:
             instances.add(theorem, hinted=True)
         for theorem in scope:
             instances.add(theorem, hinted=False)
-        for attempt in range(2):
-            asked = False
-            for premises in _growing(instances, at_once=not attempt):
-                proved, answer = self._quickly(goal, premises)
-                if proved:
-                    return proved
-                asked = True
-            if asked and answer != "sat":
-                proved, answer = self._thoroughly(goal, premises)
-                if proved:
-                    return proved
+        tried = -1
+        for rounds in range(_THOROUGH_ROUNDS[-1] + 1):
+            if rounds:
+                instances.grow()
+            premises, proved = list(instances.premises.values()), None
+            if len(premises) > asked:
+                asked, (proved, answer) = len(premises), self._quickly(goal, premises)
+            if not proved and answer != "sat" and rounds in _THOROUGH_ROUNDS and asked > tried:
+                tried, (proved, answer) = asked, self._thoroughly(goal, premises)
+            if proved:
+                return proved
         if answer == "sat" and (values := _evident(goal, premises)):
             for theorem in values:
                 instances.add(theorem, hinted=True)
@@ -140,15 +143,6 @@ class StepProver:
 
 def _is_general(formula: Term) -> bool:
     return formula.op == "forall" or (formula.op == "implies" and _is_general(formula.args[1]))
-
-
-def _growing(instances: Instances, at_once: bool) -> Iterator[list[Premise]]:
-    """The premises after each round that adds some and, if asked, before the first."""
-    if at_once:
-        yield list(instances.premises.values())
-    for _ in range(_ROUNDS):
-        if instances.grow():
-            yield list(instances.premises.values())
 
 
 def _evident(goal: Term, premises: Sequence[Premise]) -> list[Theorem]:

@@ -19,7 +19,7 @@ class Outcome(NamedTuple):
     needed: Sequence[int] = ()  # after unsat: the positions of facts that suffice
 
 
-_QUICK = {"rlimit": 30_000, "smt.logic": "QF_UFLRA", "ctrl_c": False, **INCREMENTAL}
+_QUICK = {"rlimit": 30_000, "ctrl_c": False, **INCREMENTAL}
 
 
 class _Sketch(Obligation):

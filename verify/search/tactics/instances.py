@@ -37,8 +37,8 @@ class Instances:
         self._keep(theorem.formula, lambda: theorem, hinted)
         self._visit(theorem.formula, True, hinted)
 
-    def grow(self) -> bool:
-        """One round of instantiation. Says whether it found anything."""
+    def grow(self) -> None:
+        """One round of instantiation."""
         found = [
             (quantifier, values)
             for quantifier in sorted(self._quantifiers, key=lambda q: not q.guess)
@@ -51,7 +51,6 @@ class Instances:
             link = implies(whole, body) if universal else implies(body, whole)
             self._keep(link, partial(rules.instance, whole, *values), quantifier.guess)
             self._visit(body, universal, quantifier.guess)
-        return bool(found)
 
     def _keep(self, formula: Term, prove: Callable[[], Theorem], hinted: bool) -> None:
         self.premises.setdefault(formula, Premise(formula, prove, hinted))

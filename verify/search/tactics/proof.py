@@ -443,6 +443,7 @@ def run(statement: Term, script: Callable[[Proof], None], refute: bool = False) 
     if len(scope.blocks) != 1:
         raise StepFailed("a block of the proof was never closed")
     theorem = proof._close()
+    proof._prover = StepProver()  # The old one holds megabytes, and may lie in a cycle.
     if theorem.formula != goal or theorem.assumptions:
         raise StepFailed(f"the proof arrives at another statement: {theorem}")
     return Finished(theorem, proof._outline, proof._counterexample, tuple(proof._notes))

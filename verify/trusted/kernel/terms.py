@@ -14,7 +14,7 @@ import itertools
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 from functools import lru_cache
-from typing import NamedTuple, TypeAlias, TypeVar, cast
+from typing import NamedTuple, Never, TypeAlias, TypeVar, cast
 
 from verify.trusted.errors import Rejected
 from verify.trusted.kernel.printing import BINDERS as BINDERS
@@ -52,9 +52,11 @@ _next_key = itertools.count()
 _recent: dict[tuple[object, ...], Term] = {}
 _instances: dict[tuple[int, ...], tuple[Term, ...]] = {}
 _MOST_REMEMBERED = 50_000
+_NONE: frozenset[Never] = frozenset()
 _Key = TypeVar("_Key")
 _Value = TypeVar("_Value")
 _Leaf: TypeAlias = tuple[str, Sort]
+_Loose: TypeAlias = frozenset[tuple[int, Sort]]
 
 
 def function(*sorts: Sort) -> Sort:
@@ -73,7 +75,7 @@ class _Fields:
     sort: Sort
     key: int  # the same for equal terms within one process, and only for them
     free: frozenset[tuple[str, Sort]]  # the data of its variables
-    loose: frozenset[tuple[int, Sort]]  # the data of bound variables whose binder lies outside
+    loose: _Loose  # the data of bound variables whose binder lies outside
     reach: int  # how many binders out the furthest of those is, counting from 1
 
 
@@ -107,22 +109,17 @@ class Term(_Fields):
         term = _Fields()
         term.op, term.args, term.data, term.hint = op, args, data, hint
         term.sort = sort or _sort_of(op, args, data)
-        free = frozenset([cast(_Leaf, data)]) if op == "variable" else frozenset()
-        loose = frozenset([cast("tuple[int, Sort]", data)]) if op == "bound" else frozenset()
-        reach, parts = max(loose)[0] + 1 if loose else 0, [op, data]
+        free = frozenset([cast(_Leaf, data)]) if op == "variable" else _NONE
+        loose = frozenset([cast("tuple[int, Sort]", data)]) if op == "bound" else _NONE
+        parts = [op, data]
         for arg in args:
             parts.append(arg.key)
             if not arg.free <= free:
-                free = free | arg.free if free else arg.free
+                free = _union(free, arg.free)
             if not arg.loose <= loose:
-                loose = loose | arg.loose if loose else arg.loose
-                reach = arg.reach if arg.reach > reach else reach
-        if reach and op in BINDERS:
-            if any([index == 0 and its_sort != data for index, its_sort in loose]):
-                raise Rejected("a bound variable has another sort than its binder gives it")
-            loose = frozenset([(index - 1, its_sort) for index, its_sort in loose if index])
-            reach -= 1
-        term.free, term.loose, term.reach = free, loose, reach
+                loose = _union(loose, arg.loose)
+        term.free = free
+        term.loose, term.reach = _outside(loose, data if op in BINDERS else None)
         term.key = _keys.setdefault(tuple(parts), next(_next_key))
         term.__class__ = cls
         _remember(_recent, recipe, made := cast(Term, term))
@@ -249,6 +246,20 @@ def _remember(table: dict[_Key, _Value], key: _Key, value: _Value) -> None:
     if len(table) >= _MOST_REMEMBERED:
         table.clear()
     table[key] = value
+
+
+# Terms share these sets, which would otherwise take more memory than the terms do.
+_union = lru_cache(_MOST_REMEMBERED)(frozenset.union)
+
+
+@lru_cache(_MOST_REMEMBERED)
+def _outside(loose: _Loose, bound: Sort | None) -> tuple[_Loose, int]:
+    """What stays loose under a binder of this sort, if there is one, and how far it reaches."""
+    if bound is not None:
+        if any(index == 0 and sort != bound for index, sort in loose):
+            raise Rejected("a bound variable has another sort than its binder gives it")
+        loose = frozenset((index - 1, sort) for index, sort in loose if index)
+    return loose, max((index + 1 for index, _ in loose), default=0)
 
 
 def _sort_of(op: str, args: tuple[Term, ...], data: object) -> Sort:
