@@ -7,11 +7,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # from glibc's malloc.h
+_YOUNG_OBJECTS = 200_000
 
 
 def economise() -> None:
     # Terms hold no cycles, and looking for some at the default rate costs a tenth of a run.
-    gc.set_threshold(200_000)
+    gc.set_threshold(_YOUNG_OBJECTS)
     # Each solver call takes megabytes and frees them. By default glibc hands them back to the
     # system every time, and faulting them in again costs a third of a typical proof's time.
     if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
@@ -22,11 +23,12 @@ def economise() -> None:
 @contextmanager
 def building_for_good() -> Iterator[None]:
     """Nothing made in this block is garbage, so no time is spent looking for some."""
-    was_enabled = gc.isenabled()
+    if gc.get_threshold()[0] != _YOUNG_OBJECTS:  # The process is not ours.
+        yield
+        return
     gc.disable()
     try:
         yield
     finally:
         gc.freeze()
-        if was_enabled:
-            gc.enable()
+        gc.enable()

@@ -65,9 +65,10 @@ def test_certificates_replay(command, solver):
     assert "**2: φ is calibrated" in run.out and "-x): φ is not calibrated" in run.out
 
 
-def test_a_piecewise_linear_loss_loads_no_heavy_library():
+@pytest.mark.parametrize("loss", [HINGE, "log(1 + exp(-x))"])
+def test_a_loss_loads_no_heavy_library(loss):
     script = (
-        f"import sys; from verify.cli.main import main; main(['loss', {HINGE!r}]);"
+        f"import sys; from verify.cli.main import main; main(['loss', {loss!r}]);"
         "print({'sympy', 'cvxpy', 'numpy', 'matplotlib'} & set(sys.modules))"
     )
     done = subprocess.run([sys.executable, "-c", script], capture_output=True)
@@ -86,3 +87,12 @@ def test_calibration_is_printed_before_the_side_questions_are_asked(command, mon
     run = command("loss", HINGE, *PATIENT)
     assert early[0].splitlines()[-1].split()[:2] == ["calibrated", "yes:"]
     assert "calibrated  " not in run.out and "Lipschitz constant" in run.out
+
+
+@pytest.mark.parametrize(("loss", "proper"), [(HINGE, False), ("log(1 + exp(-x))", True)])
+def test_properness_is_the_same_from_a_worker_or_without_one(command, monkeypatch, loss, proper):
+    apart = command("loss", loss, "--json", *PATIENT).json
+    assert apart["proper"] is proper
+    assert command("loss", loss, "--json", "--certificates", "proofs", *PATIENT).json == apart
+    monkeypatch.setattr("verify.runner.pool._serve", lambda *_: None)
+    assert command("loss", loss, "--json", *PATIENT).json == apart

@@ -239,3 +239,12 @@ def test_the_same_cases_whatever_the_process_the_order_and_the_modules_loaded(tm
     assert outputs[0] == outputs[1]
     assert all(one != other for one, other in json.loads(outputs[0]).values())
     assert os.listdir(tmp_path) == ["numbers_of_mine.py"]
+
+
+def test_the_cases_are_the_same_however_they_are_drawn():
+    def cases(**how):
+        effort = search.Effort(cases=12, steps=10**6, **how)
+        return list(map(str, search._search(convex_criterion, 3, effort, []).cases))
+
+    assert len(set(alone := cases())) > 6
+    assert alone == cases(together=5) == cases(shrink=False)

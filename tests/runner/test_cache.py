@@ -182,3 +182,10 @@ def test_a_built_in_file_is_keyed_with_its_imports_but_not_their_proofs(tmp_path
     assert (
         len({key(low), key(low.replace("return 1", "return 2")), key(low.replace("=1", "=2"))}) == 3
     )
+
+
+def test_show_typesets_an_outline_that_was_kept_without_latex(project):
+    words = "show", "mine.first", "--from", "claims"
+    assert "show" in project.start(*words).communicate()[0]
+    outline = json.loads(project.start(*words, "--json").communicate()[0])["outline"]
+    assert outline and all(step["latex"] for step in outline)

@@ -1,4 +1,4 @@
-"""The way into SymPy for a formula that is to be factored, expanded or solved.
+"""The way into SymPy for a formula that is to be factored.
 
 SymPy takes exp(n·x) for the n-th power of exp(x), and stores all n coefficients. That can fill the
 memory, in native code that no time limit stops.
@@ -7,19 +7,7 @@ memory, in native code that no time limit stops.
 import math
 from typing import Any
 
-from verify.read.symbolic import to_sympy
-from verify.trusted.errors import Rejected
-from verify.trusted.expr import Expr
-
-_MOST_TO_SOLVE, _MOST_TO_FACTOR = 250, 10_000
-
-
-def of_low_degree(term: Expr) -> Any:
-    """The SymPy form of a term that is to be solved or simplified, or else Rejected."""
-    value = to_sympy(term)
-    if _degree(value) > _MOST_TO_SOLVE:
-        raise Rejected("an exponent is too large for SymPy")
-    return value
+_MOST_TO_FACTOR = 10_000
 
 
 def factored(value: Any) -> Any:
@@ -41,7 +29,7 @@ def _degree(value: Any) -> int:
 
 
 def _numerators(value: Any) -> int:
-    """About the largest numerator once it is multiplied out, or anything past the limits."""
+    """About the largest numerator once it is multiplied out, or anything past the limit."""
     if value.is_Rational:
         return abs(int(value.p))
     if value.is_Pow and value.exp.is_Integer and value.exp > 0:

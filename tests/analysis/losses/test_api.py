@@ -310,3 +310,25 @@ def test_a_narrow_dip_far_out(loss, calibrated):
 
 def test_the_link_is_in_lowest_terms():
     assert str(analysis("2^-x").link) == "2**(2*x)/(2**(2*x) + 1)"
+
+
+@pytest.mark.parametrize(
+    ("loss", "minimiser", "h"),
+    [
+        ("(1 - x)^2", "2*eta - 1", "4*eta*(1 - eta)"),
+        ("(1 - tanh(x))^2", "log(eta/(1 - eta))/2", "4*eta*(1 - eta)"),
+        ("log(1 + exp(-x))", "log(eta/(1 - eta))", "-eta*log(eta) - (1 - eta)*log(1 - eta)"),
+        ("sqrt(1 + x^2) - x", "(2*eta - 1)/(2*sqrt(eta*(1 - eta)))", "2*sqrt(eta*(1 - eta))"),
+        ("exp(-1.337*x)", "500*log(eta/(1 - eta))/1337", "2*sqrt(eta*(1 - eta))"),
+    ],
+)
+def test_closed_forms_read_as_in_a_textbook(loss, minimiser, h):
+    forms = analysis(loss).closed_forms
+    assert (str(forms.minimiser), str(forms.H)) == (minimiser, h)
+
+
+@pytest.mark.parametrize(("p", "root"), [("4", "1/3"), ("3", "1/2"), ("5/2", "2/3"), ("3/2", "2")])
+def test_a_power_loss_has_its_minimiser(p, root):
+    right, left = f"eta^({root})", f"(1 - eta)^({root})"
+    found = analysis(f"abs(1 - x)^({p})").closed_forms.minimiser
+    assert agree(found, f"({right} - {left})/({right} + {left})")

@@ -5,6 +5,7 @@ keeps both positive, and lets a root of either cancel like any other power.
 """
 
 import math
+from collections import defaultdict
 from contextlib import suppress
 from fractions import Fraction
 
@@ -59,15 +60,16 @@ class Stationary:
         """The slopes are as the weights. If their ratio is a power, its root is taken first."""
         right, left = map(Evaluation(self._signs).form, self._piece.slopes)
         u, v, ratio = variable(_U.name), variable(_V.name), -left / right
-        _, monomial, powers = ratio.factors
-        order = math.gcd(*(count for _, count in powers))
-        if order < 2 or any(atom.variables and q % order for atom, q in monomial):
-            return [u * right + v * left]
-        inner = product(base ** (count // order) for base, count in powers)
-        inner *= product(atom ** (q // order) for atom, q in monomial if atom.variables)
-        scale = ratio / inner**order
-        level = power(u / v / scale * min(self._signs(scale)), Fraction(1, order), self._signs)
-        return [inner - level, inner + level]
+        exponents = _exponents(ratio)
+        common = math.lcm(*(q.denominator for q in exponents.values()))
+        order = Fraction(math.gcd(*(int(q * common) for q in exponents.values())), common)
+        if order not in (0, 1):
+            inner = product(base ** int(q / order) for base, q in exponents.items())
+            scale = ratio / power(inner * max(self._signs(inner)), order, self._signs)
+            if not scale.variables:
+                level = power(u / v / scale * min(self._signs(scale)), 1 / order, self._signs)
+                return [inner - level, inner + level]
+        return [u * right + v * left]
 
     def _solved(self) -> Form:
         piece, (start, end) = self._piece, self._piece.outer
@@ -102,6 +104,21 @@ class Stationary:
             plain = Evaluation(self._signs).form(found[0])
             found += spellings(plain, self._signs) if plain.size <= _MOST_TERMS else ()
         return neatest(found, self._signs)[:_MOST_SPELLINGS]
+
+
+def _exponents(form: Form) -> dict[Form, Fraction]:
+    """The power of each factor that varies, under a root or not. Exponentials are left out."""
+    _, monomial, powers = form.factors
+    found: defaultdict[Form, Fraction] = defaultdict(Fraction)
+    for base, count in powers:
+        found[base] += count
+    for atom, q in monomial:
+        if atom.kind == "root":
+            for base, count in _exponents(atom.argument).items():
+                found[base] += q * count
+        elif atom.kind != "exp":
+            found[atom**1] += q
+    return {base: q for base, q in found.items() if q and base.variables}
 
 
 def _has_deep_root(form: Form) -> bool:
