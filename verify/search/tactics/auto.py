@@ -87,7 +87,7 @@ class StepProver:
             if len(premises) > asked:
                 asked, (proved, answer) = len(premises), self._quickly(goal, premises)
             if not proved and answer != "sat" and rounds in _THOROUGH_ROUNDS and asked > tried:
-                tried, (proved, answer) = asked, self._thoroughly(goal, premises)
+                tried, (proved, answer) = asked, self._thoroughly(goal, premises, hints)
             if proved:
                 return proved
         if answer == "sat" and (values := _evident(goal, premises)):
@@ -96,7 +96,7 @@ class StepProver:
             premises = list(instances.premises.values())
             proved, answer = self._quickly(goal, premises)
             if not proved and answer != "sat":
-                proved, answer = self._thoroughly(goal, premises)
+                proved, answer = self._thoroughly(goal, premises, hints)
             if proved:
                 return proved
         if answer == "sat":
@@ -110,7 +110,9 @@ class StepProver:
         answer, needed = self._finder.quickly(goal, [premise.formula for premise in premises])
         return _decide(goal, [premises[n] for n in needed]) if answer == "unsat" else None, answer
 
-    def _thoroughly(self, goal: Term, premises: list[Premise]) -> tuple[Theorem | None, str]:
+    def _thoroughly(
+        self, goal: Term, premises: list[Premise], hints: Sequence[Theorem]
+    ) -> tuple[Theorem | None, str]:
         """Nonlinear facts that have nothing to do with the goal are what slows a solver down."""
         near = [p for p in premises if p.hinted or _is_linear(p.formula)]
         ladder = [(premises, _COMPLETE)] if len(premises) <= _FEW else []
@@ -118,7 +120,9 @@ class StepProver:
         ladder += [(premises, _NONLINEAR)] if len(near) < len(premises) else []
         for chosen, method in ladder:
             answer, needed = self._finder.by(method, goal, [p.formula for p in chosen])
-            if answer == "unsat" and (proved := _decide(goal, [chosen[n] for n in needed])):
+            # The complete procedure can do without the author's products, and cvc5 may not.
+            free = [hint for hint in hints if method is _COMPLETE and not hint.citations]
+            if answer == "unsat" and (proved := _decide(goal, [chosen[n] for n in needed], free)):
                 return proved, answer
             if answer == "sat" and len(chosen) == len(premises):
                 return None, answer
@@ -151,8 +155,10 @@ def _evident(goal: Term, premises: Sequence[Premise]) -> list[Theorem]:
     return evident([goal, *(premise.formula for premise in premises)])
 
 
-def _decide(goal: Term, premises: Sequence[Premise]) -> Theorem | None:
-    theorems = [premise.prove() for premise in premises]
+def _decide(
+    goal: Term, premises: Sequence[Premise], more: Sequence[Theorem] = ()
+) -> Theorem | None:
+    theorems = dict.fromkeys([*(premise.prove() for premise in premises), *more])
     try:
         return rules.decide(goal, *theorems)
     except Rejected:
