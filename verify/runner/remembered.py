@@ -3,6 +3,7 @@
 import base64
 import inspect
 from dataclasses import asdict, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -64,15 +65,16 @@ class Remembered:
         foreign = any(THEOREMS not in (_file_of(f) or Path()).parents for f in functions[1:])
         if self._cache.folder is None or foreign or not all(file.is_file() for file in files):
             return None
-        if searched:
-            files += sorted(_MEANINGS.glob("*.py"))
         code = getattr(claim.proof, "__code__", None)
         body = code and self._code.body(Path(code.co_filename), code.co_firstlineno)
         slot = ("finding", claim.location[0], name, settings.cvc5, searched and settings.seed + 1)
         declared = (claim.fingerprint, claim.expected, claim.role, _examples(claim) * searched)
-        return slot, key_of(
-            toolkit_key(), declared, body, list(map(self._code.with_imports, files))
-        )
+        shared = list(map(self._code.with_imports, files))
+        return slot, key_of(toolkit_key(), declared, body, shared, searched and self._meanings)
+
+    @cached_property
+    def _meanings(self) -> str:
+        return key_of(list(map(self._code.with_imports, sorted(_MEANINGS.glob("*.py")))))
 
 
 def _examples(claim: Claim) -> str:

@@ -9,6 +9,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
+from functools import partial
 from typing import TYPE_CHECKING
 
 from verify.trusted.errors import InputError
@@ -18,9 +19,7 @@ if TYPE_CHECKING:
 
 # Pipelines of z3's tactics with their budgets, tried in turn. `smt` is quick on problems that are
 # nearly linear once expanded; `qfnra-nlsat` is the complete procedure for real arithmetic.
-_Z3_ATTEMPTS: tuple[tuple[tuple[str, ...], int], ...] = (
-    (("qfnra-nlsat",), 2),
-    ((), 3),  # the incremental solver
+_Z3_ATTEMPTS = (
     (("simplify", "solve-eqs", "simplify", "smt"), 1),
     (("simplify", "smt"), 1),
     (("simplify", "qfnra-nlsat"), 20),
@@ -76,19 +75,22 @@ def _z3_refutes(problem: str, effort: int) -> bool:
     import z3
 
     # A fresh context keeps an answer from depending on what was solved before, but costs ten times
-    # what most problems do. So used ones go first, with far less budget than their fresh twins.
-    answer = z3.unknown
-    for quick in ((), ("qfnra-nlsat",)):
-        if answer == z3.unknown:
-            with suppress(z3.Z3Exception):
-                answer = _check_in_used(quick, problem)
-    for names, units in _Z3_ATTEMPTS:
-        if answer == z3.unknown:
-            with suppress(z3.Z3Exception):
-                solver = _fresh_solver(names, units * effort * _Z3_UNIT)
-                solver.from_string(problem)
-                answer = _check(solver)
-    return bool(answer == z3.unsat)
+    # what most problems do. So used ones go first, with a tenth of the budget of their fresh twins.
+    quick = (), ("qfnra-nlsat",)
+    attempts = [partial(_check_in_used, names) for names in quick]
+    attempts += [partial(_check_in_fresh, names, 3) for names in quick]
+    attempts += [partial(_check_in_fresh, names, units * effort) for names, units in _Z3_ATTEMPTS]
+    for attempt in attempts:
+        with suppress(z3.Z3Exception):
+            if (answer := attempt(problem)) != z3.unknown:
+                return bool(answer == z3.unsat)
+    return False
+
+
+def _check_in_fresh(names: tuple[str, ...], units: int, problem: str) -> object:
+    solver = _fresh_solver(names, units * _Z3_UNIT)
+    solver.from_string(problem)
+    return _check(solver)
 
 
 def _check_in_used(names: tuple[str, ...], problem: str) -> object:
@@ -110,7 +112,7 @@ def _fresh_solver(names: tuple[str, ...], budget: int) -> "Solver":
     import z3
 
     context = z3.Context()
-    if names:
+    if names:  # With none, it is the incremental solver.
         expand = z3.With(z3.Tactic("simplify", context), som=True, ctx=context)
         steps = [expand if name == "simplify" else z3.Tactic(name, context) for name in names]
         solver = z3.Then("skip", *steps, ctx=context).solver()

@@ -41,3 +41,8 @@ def test_verdict(row):
     replayed = examine(json.loads(json.dumps(analysis.certificate)))
     assert replayed.calibrated.holds is row["calibrated"]
     assert replayed.argmax.holds is analysis.argmax_calibrated
+
+
+def test_a_linear_problem_with_hundreds_of_unknowns_is_decided():
+    loss = "Sum(Max(0, 1 - f[y] + f[j]), j != y)"
+    assert analyze_multiclass(loss, 20, timeout=300).calibrated is False

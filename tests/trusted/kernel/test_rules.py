@@ -115,7 +115,8 @@ def test_a_name_cannot_reach_the_solver():
 def test_unknown_is_not_a_proof(monkeypatch):
     true_but_hard = x**4 * y**2 + x**2 * y**4 + 1 >= 3 * x**2 * y**2
     assert rules.decide(true_but_hard)
-    monkeypatch.setattr(solver, "_Z3_UNIT", 1)
+    for name, value in (("_Z3_UNIT", 1), ("_QUICK_BUDGET", 1), ("_idle", {})):
+        monkeypatch.setattr(solver, name, value)
     with pytest.raises(Rejected):
         rules.decide(true_but_hard)
 

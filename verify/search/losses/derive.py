@@ -114,8 +114,8 @@ def _exponents(form: Form) -> dict[Form, Fraction]:
         found[base] += count
     for atom, q in monomial:
         if atom.kind == "root":
-            for base, count in _exponents(atom.argument).items():
-                found[base] += q * count
+            for base, inner in _exponents(atom.argument).items():
+                found[base] += q * inner
         elif atom.kind != "exp":
             found[atom**1] += q
     return {base: q for base, q in found.items() if q and base.variables}
