@@ -11,7 +11,8 @@ from fractions import Fraction
 
 from verify.search.losses.refine import centre_of
 from verify.search.reals.equations import solutions
-from verify.search.reals.points import rational_point, sign_of, value_at
+from verify.search.reals.points import rational_point
+from verify.search.reals.sampling import signs_on
 from verify.search.spellings import neatest, spellings
 from verify.trusted.errors import Rejected
 from verify.trusted.expr import Expr, var
@@ -36,11 +37,12 @@ class Stationary:
         start, end = fraction(finite_bounds(low)[1]), fraction(finite_bounds(high)[0])
         centre = centre_of(*piece.inner)
         scores = [centre, centre_of(piece.inner[0], centre), centre_of(centre, piece.inner[1])]
-        self._points = [
+        points = [
             {piece.name: t, _U.name: eta, _V.name: 1 - eta, ETA.name: eta, THETA.name: 2 * eta - 1}
             for share, t in zip(_SHARES, [*scores, centre], strict=True)
             for eta in [start + share * (end - start)]
         ]
+        self._points = list(map(rational_point, points))
         self._score = self._solved()
         self._risk = self._at_score(_U * piece.right + _V * piece.left, self._score)
         if _has_deep_root(self._risk):
@@ -53,8 +55,7 @@ class Stationary:
         """Those that it takes at a few points, where a proof would need all."""
         if not form.variables:
             return constant_signs(form)
-        seen = {sign_of(value_at(form, rational_point(point))) for point in self._points}
-        return frozenset(sign for sign in seen if sign) or ANY
+        return signs_on(form, self._points) or ANY
 
     def _equations(self) -> list[Form]:
         """The slopes are as the weights. If their ratio is a power, its root is taken first."""
