@@ -6,7 +6,7 @@ import functools
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import starmap
+from operator import attrgetter
 from typing import Any, TypeVar
 
 from flint import fmpq
@@ -20,8 +20,8 @@ from verify.experiments.sweep import Unsweepable, ValueRange, sweep
 from verify.experiments.truth import CERTAIN, Grade, Undecided, Unsupported
 from verify.experiments.values import Collection, Naturals
 from verify.search.tactics.language import DEFINITIONS
-from verify.trusted.kernel.printing import constants, subterms
-from verify.trusted.kernel.terms import BOOL, REAL, Term, variable
+from verify.trusted.kernel.printing import subterms
+from verify.trusted.kernel.terms import BOOL, REAL, Sort, Term, variable
 
 _Option = TypeVar("_Option")
 # Simplest first: a failing case shrinks towards the front.
@@ -29,6 +29,7 @@ NUMBERS = rationals("0 1 1/2 -1 2 -1/2 1/4 3/4 -2 3 1/3 2/3 3/2 -3 1/10 9/10 -1/
 _SCALES = rationals(f"1 1/10 1/200 30 1/{10**12} {10**30}")
 NEAR = fmpq(1, 1000)
 _NO_VARIABLE = variable("")  # in a scene
+_KEY = attrgetter("key")
 _RELATIONS = ("<", "<=", ">", ">=", "=")
 
 
@@ -51,10 +52,17 @@ def _uses(formula: Term, var: Term) -> frozenset[Term]:
     return frozenset(t.args[0] for t in applications)
 
 
-@functools.cache
+@once_per_term
 def _mentioned(formula: Term) -> frozenset[int]:
-    """The keys of its variables and constants."""
-    return frozenset(t.key for t in (*constants(formula), *starmap(variable, formula.free)))
+    """The keys of its variables and constants, and of those that define them."""
+    named = [t for t in subterms(formula) if t.op in ("variable", "constant")]
+    beneath = (_mentioned(t.definition) for t in named if t.definition is not None)
+    return frozenset(map(_KEY, named)).union(*beneath)
+
+
+@functools.cache
+def _names(free: frozenset[tuple[str, Sort]]) -> frozenset[str]:
+    return frozenset(name for name, _ in free)
 
 
 @once_per_term
@@ -63,7 +71,7 @@ def _compared_with(formula: Term, var: Term) -> tuple[Term, ...]:
     return tuple(side for pair in pairs for side in pair if not side.loose and side.free)
 
 
-@dataclass
+@dataclass(slots=True)
 class ValueBuilder:
     """What a generator may look at. All its choices go through `pick`."""
 
@@ -85,8 +93,7 @@ class ValueBuilder:
 
     def mentions(self, *wanted: Term) -> bool:
         """Whether the formula has one of these variables, or uses one of these constants."""
-        known = _mentioned(self.formula)
-        return any([term.key in known for term in wanted])
+        return not _mentioned(self.formula).isdisjoint(map(_KEY, wanted))
 
     def passed_to(self, *notions: Term) -> bool:
         """Whether the variable is anywhere an argument of one of these."""
@@ -101,9 +108,7 @@ class ValueBuilder:
 
     def value(self, term: Term) -> Any:
         """The value of a term, or None while one of its variables has none."""
-        if any(name not in self.values for name, _ in term.free):
-            return None
-        return compiled(term)(self.values)
+        return compiled(term)(self.values) if _names(term.free) <= self.values.keys() else None
 
     def assign(self, var: Term, value: Any) -> None:
         """In a scene, give a variable its value, if the statement has that variable."""
@@ -116,13 +121,8 @@ class ValueBuilder:
 
     def conditions(self) -> list[Term]:
         """The hypotheses on the variable in which every other variable has a value."""
-        own = self.variable.data
-        return [
-            hypothesis
-            for hypothesis in self.hypotheses
-            if own in hypothesis.free
-            and all(data == own or data[0] in self.values for data in hypothesis.free)
-        ]
+        own, valued = self.variable.data, {*self.values, name_of(self.variable)}
+        return [h for h in self.hypotheses if own in h.free and _names(h.free) <= valued]
 
     def grade(self, conditions: Sequence[Term], value: Any) -> Grade:
         values, grade = {**self.values, name_of(self.variable): value}, CERTAIN
@@ -208,9 +208,10 @@ def _without_last(application: Term) -> Term:
 
 
 def within(span: ValueRange, t: Number) -> bool:
-    if span.is_point:
-        return bool(span.low == t)
-    return bool((span.low is None or span.low < t) and (span.high is None or t < span.high))
+    low, high = span.low, span.high
+    if low is high:
+        return low is None or bool(low == t)
+    return bool((low is None or low < t) and (high is None or t < high))
 
 
 def notable(span: ValueRange, near: Number) -> Iterator[Number]:

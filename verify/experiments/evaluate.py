@@ -29,7 +29,7 @@ from verify.experiments.truth import (
     grade_of,
     meter,
 )
-from verify.experiments.values import to_term
+from verify.experiments.values import key_of, to_term
 from verify.search.tactics.language import eq, forall
 from verify.trusted.kernel import elementary
 from verify.trusted.kernel.printing import subterms
@@ -56,18 +56,19 @@ _serial = itertools.count()
 
 
 def name_of(var: Term) -> str:
-    return str(var.name)
+    return var.name
 
 
 def once_per_term(function: Callable[..., _Result]) -> Callable[..., _Result]:
     """A cache by identity, for one term or two. Equal terms may name their bound variables
     differently, and generators go by names, so sharing would make a search depend on others."""
-    known: dict[tuple[int, ...], tuple[object, _Result]] = {}
+    known: dict[object, tuple[object, _Result]] = {}
 
     @functools.wraps(function)
-    def cached(*terms: Term) -> _Result:
-        key = (id(terms[0]), id(terms[-1]))
+    def cached(term: Term, other: Term | None = None) -> _Result:
+        key = id(term) if other is None else (id(term), id(other))
         if (found := known.get(key)) is None:
+            terms = (term,) if other is None else (term, other)
             found = known[key] = terms, function(*terms)
         return found[1]
 
@@ -110,7 +111,7 @@ class Closure:
         return self.body({**self.captured, self.name: argument})
 
     def __hash__(self) -> int:
-        return hash((self.source, *self.captured.values()))
+        return hash((self.source.key, key_of(self.captured.values())))
 
     def __eq__(self, other: object) -> bool:
         same = isinstance(other, Closure) and self.source == other.source
@@ -137,7 +138,7 @@ class Partial:
         return self.notion.at(arguments)
 
     def __hash__(self) -> int:
-        return hash((self.notion, self.arguments))
+        return hash((self.notion, key_of(self.arguments)))
 
     def __eq__(self, other: object) -> bool:
         return (
@@ -207,8 +208,9 @@ _notion = functools.cache(_Notion)
 
 def remembered(function: Callable[[Any], Any], argument: Any) -> Any:
     """function(argument), computed once in a search unless it holds a Germ or a ball."""
+    key = key_of(argument) if type(argument) is tuple else argument
     try:
-        known = meter.memo.setdefault((function, argument), [])  # Hashing a rational is slow.
+        known = meter.memo.setdefault((function, key), [])
     except (TypeError, ValueError):
         return function(argument)
     if not known:

@@ -15,6 +15,7 @@ ZERO, ONE, HALF = fmpq(0), fmpq(1), fmpq(1, 2)
 _NARROW = fmpq(1, 10**6)  # overlapping balls that are wider than this are no tie
 _ESTIMATE_ERROR = fmpq(1, 10**9)
 _LARGEST_POWER = 256
+_HUGE = arb(2) ** 4096
 _HOLDS_AT = {"<": (-1,), "<=": (-1, 0), ">": (1,), ">=": (0, 1), "=": (0,)}
 
 
@@ -39,10 +40,10 @@ def middle(value: Number) -> Number:
     """A rational at the centre of a number."""
     if type(value) is Germ:
         raise Opaque(value.cell)
-    if type(value) is arb and not (value.is_finite() and abs(value) < 2**4096):
+    if type(value) is arb and not (value.is_finite() and abs(value) < _HUGE):
         raise Undecided
     if type(value) is arb:
-        return ZERO if abs(value) * 2**4096 < 1 else value.mid().fmpq()
+        return ZERO if abs(value) * _HUGE < 1 else value.mid().fmpq()
     return value
 
 
@@ -89,7 +90,10 @@ def greater(left: Number, right: Number) -> Number:
 
 
 def lesser(left: Number, right: Number) -> Number:
-    return -greater(-left, -right)
+    try:
+        return left if sign(right - left) >= 0 else right
+    except Undecided:
+        return arb(left).min(arb(right))
 
 
 def _elementary(name: str, domain: Callable[[Number], bool]) -> Callable[[Number], Number]:

@@ -14,12 +14,8 @@ from verify.trusted.kernel.terms import BOOL, REAL, Term
 Values: TypeAlias = dict[str, Any]  # by the variable's name
 Code: TypeAlias = Callable[[Values], Any]
 
-_ARITHMETIC: dict[str, Callable[..., Any]] = {
-    "+": operator.add,
-    "-": operator.sub,
-    "*": operator.mul,
+_FUNCTIONS: dict[str, Callable[..., Any]] = {
     "/": numbers.divide,
-    "neg": operator.neg,
     "abs": abs,
     "max": numbers.greater,
     "min": numbers.lesser,
@@ -29,8 +25,14 @@ _MOST_BITS = 2**16  # of an exact power
 
 def operation(term: Term, codes: list[Code]) -> Code:
     op, first, last = term.op, codes[0], codes[-1]
-    if op in _ARITHMETIC:
-        function = _ARITHMETIC[op]
+    if op == "+":
+        return lambda values: first(values) + last(values)
+    if op == "-":
+        return lambda values: first(values) - last(values)
+    if op == "*":
+        return lambda values: first(values) * last(values)
+    if op in _FUNCTIONS:
+        function = _FUNCTIONS[op]
         if len(codes) == 1:
             return lambda values: function(first(values))
         return lambda values: function(first(values), last(values))
@@ -43,12 +45,12 @@ def operation(term: Term, codes: list[Code]) -> Code:
             return (codes[1] if _holds(first(values)) else last)(values)
 
         return unknown_if_undecided(branch) if term.sort == BOOL else branch
-    if op == "not":
+    if op in ("not", "neg"):
         return lambda values: -first(values)
     if op == "implies":
-        return _connective([lambda values: -first(values), last], CERTAIN)
+        return _implication(first, last)
     if op in ("and", "or"):
-        return _connective(codes, CERTAIN if op == "or" else -CERTAIN)
+        return _connective(codes, 1 if op == "or" else -1)
     if term.args[0].sort == BOOL:
         return lambda values: _equivalent(first(values), last(values))
     if term.args[0].sort != REAL:
@@ -84,15 +86,25 @@ def _equivalent(left: Grade, right: Grade) -> Grade:
     return min(abs(left), abs(right)) * (1 if left * right > 0 else -1)
 
 
-def _connective(codes: list[Code], decisive: Grade) -> Code:
-    better = max if decisive > 0 else min
+def _implication(premise: Code, conclusion: Code) -> Code:
+    def code(values: Values) -> Grade:
+        if (grade := -premise(values)) == CERTAIN:
+            return CERTAIN
+        other: Grade = conclusion(values)
+        return other if other > grade else grade
+
+    return code
+
+
+def _connective(codes: list[Code], side: int) -> Code:
+    """The greatest grade, or for side = −1 the least."""
 
     def code(values: Values) -> Grade:
-        grade = -decisive
+        best = -CERTAIN
         for part in codes:
-            if (grade := better(grade, part(values))) == decisive:
+            if (grade := side * part(values)) > best and (best := grade) == CERTAIN:
                 break
-        return grade
+        return side * best
 
     return code
 

@@ -63,6 +63,14 @@ class SweepCell:
     def sign(self, polynomial: Any) -> int:
         meter.spend()
         low, degree = self.low, polynomial.degree()
+        if degree == 1:  # the usual case
+            slope = polynomial[1]
+            root, rising = -polynomial[0] / slope, 1 if slope.p > 0 else -1
+            if low is not None and root <= low:
+                return rising
+            if self.high is None or root < self.high:
+                self.high = self.resume = root
+            return -rising
         for start, end in real_roots(polynomial) if degree > 0 else ():
             if low is None or end > low:
                 if low is not None and start <= low:
@@ -137,6 +145,8 @@ class Germ:
         return Germ(-self.top, self.bottom, self.cell)
 
     def __sub__(self, other: Any) -> Any:
+        if type(other) is fmpq and self.bottom is UNIT:
+            return Germ(self.top - other if other else self.top, UNIT, self.cell)
         return self + -other
 
     def __rsub__(self, other: Any) -> Any:

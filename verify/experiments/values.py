@@ -1,7 +1,7 @@
 """Values other than numbers, and how any value is shown or turned into a term."""
 
 import inspect
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -80,7 +80,7 @@ class Table:
         return self.entries[element]
 
     def __hash__(self) -> int:
-        return hash_of(self.entries)
+        return hash(key_of(self.entries))
 
     def __str__(self) -> str:
         return f"({', '.join(map(show, self.entries))})"
@@ -95,16 +95,20 @@ class Lookup:
     def __call__(self, argument: Any) -> Any:
         if type(argument) is arb:
             raise Undecided
-        return next((value for key, value in self.pairs if argument == key), self.otherwise)
+        for key, value in self.pairs:
+            if argument == key:
+                return value
+        return self.otherwise
 
     def __str__(self) -> str:
         listed = "".join(f"{show(key)} ↦ {show(value)}, " for key, value in self.pairs)
         return f"[{listed}else {show(self.otherwise)}]"
 
 
-def hash_of(entries: tuple[Any, ...]) -> int:
-    """FLINT hashes a rational by way of a Fraction, which takes ten times as long as this."""
-    return hash(tuple([str(entry) if type(entry) is fmpq else entry for entry in entries]))
+def key_of(entries: Iterable[Any]) -> tuple[Any, ...]:
+    """Stands for some values in a dictionary. FLINT hashes a rational by way of a Fraction, which
+    takes several times as long as this."""
+    return tuple([(entry.p, entry.q) if type(entry) is fmpq else entry for entry in entries])
 
 
 def rational(value: Any) -> Any:

@@ -10,25 +10,34 @@ from functools import cache, cached_property
 from itertools import combinations, islice, permutations
 from typing import Any
 
-from flint import fmpq
+from flint import fmpq, fmpq_mat
 
 from theorems.analysis.sums import VECTOR, K, z
 from theorems.experiments.meanings.vectors import Entries, Vector, count, dot, few_labels
-from theorems.experiments.meanings.vectors import probabilities, read, size_of, tops
+from theorems.experiments.meanings.vectors import distinct, probabilities, read, size_of, tops
 from theorems.multiclass import definitions
 from verify.experiments.construction import ValueBuilder
 from verify.experiments.numbers import Number, rationals
 from verify.experiments.registry import generator, meaning, scene
 from verify.experiments.truth import CERTAIN, SAMPLED, Grade, Undecided, Unsuitable, at_most
 from verify.experiments.truth import grade_of, meter
-from verify.experiments.values import Collection, rational
+from verify.experiments.values import Collection, key_of, rational
 from verify.logic import BOOL, REAL, function
 
 Point = tuple[Number, ...]
 
 _LOSSES = rationals("0 1 1/2 2 3")
 _MOST_MIDPOINTS = 6
-_likeliest = cache(tops)
+
+
+@cache
+def _likeliest(q: Vector) -> set[int]:
+    return tops(q.entries)
+
+
+def means(grid: Sequence[Point], rows: Sequence[Point]) -> list[list[Number]]:
+    """For each of the class probabilities, the mean of each row."""
+    return list((fmpq_mat(grid) * fmpq_mat(rows).transpose()).tolist()) if grid else []
 
 
 class Polytope(Collection):
@@ -36,15 +45,15 @@ class Polytope(Collection):
 
     def __init__(self, size: int, corners: Iterable[Point], *, whole: bool = True) -> None:
         self.size, self.whole = size, whole
-        self.corners = list(dict.fromkeys(tuple(map(rational, corner)) for corner in corners))
+        self.corners = distinct(tuple(map(rational, corner)) for corner in corners)
         pairs = islice(combinations(self.corners, 2), _MOST_MIDPOINTS)
         midpoints = [tuple((a + b) / 2 for a, b in zip(*pair, strict=True)) for pair in pairs]
-        self._points = dict.fromkeys([*self.corners, *midpoints])
-        super().__init__(list(map(Vector, self._points)), self._has)
+        self._points = {key_of(point): point for point in (*self.corners, *midpoints)}
+        super().__init__(list(map(Vector, self._points.values())), self._has)
 
     def _has(self, losses: Entries) -> Grade:
         point = tuple(map(rational, read(fmpq(self.size), losses)))
-        if point in self._points:
+        if key_of(point) in self._points:
             return CERTAIN
         if self.whole and any(dot(q, point) < self.least(q) for q in probabilities(self.size)):
             return -CERTAIN
@@ -55,23 +64,24 @@ class Polytope(Collection):
         return min(dot(weights, corner) for corner in self.corners)
 
     @cached_property
-    def normals(self) -> dict[Point, list[Point]]:
-        """The class probabilities of the grid under which each corner is optimal."""
-        found: dict[Point, list[Point]] = {corner: [] for corner in self.corners}
-        meter.spend(len(self.corners) * len(probabilities(self.size)) // 2)
-        for q in probabilities(self.size):
-            risks = [dot(q, corner) for corner in self.corners]
+    def normals(self) -> list[tuple[Point, list[Point]]]:
+        """Each corner, with the class probabilities of the grid under which it is optimal."""
+        grid = probabilities(self.size)
+        found: list[tuple[Point, list[Point]]] = [(corner, []) for corner in self.corners]
+        meter.spend(len(self.corners) * len(grid) // 2)
+        for q, risks in zip(grid, means(grid, self.corners), strict=True):
             optimum = min(risks)
-            for corner, risk in zip(self.corners, risks, strict=True):
+            for (_, normals), risk in zip(found, risks, strict=True):
                 if risk == optimum:
-                    found[corner].append(q)
+                    normals.append(q)
         return found
 
     def at_every_corner(self, holds: Callable[[Point, set[int]], bool]) -> Grade:
         """Test each corner, with the labels that are likeliest under all its normals."""
         meter.spend(len(self.corners) * self.size)
-        for corner, normals in self.normals.items():
-            if not holds(corner, set(range(self.size)).intersection(*map(_likeliest, normals))):
+        for corner, normals in self.normals:
+            likeliest = (_likeliest(Vector(q)) for q in normals)
+            if not holds(corner, set(range(self.size)).intersection(*likeliest)):
                 return -CERTAIN if self.whole else -SAMPLED
         return SAMPLED
 
@@ -106,7 +116,7 @@ def nonnegative(size: Number, losses: Any) -> Grade:
 @meaning(definitions.symmetric, costly=True)
 def symmetric(size: Number, losses: Any) -> Grade:
     seen = _seen(size, losses)
-    corners = set(seen.corners)
+    corners = set(map(key_of, seen.corners))
     if count(size) == losses.size and all(corners.issuperset(permutations(c)) for c in corners):
         return _graded(seen, True)
     raise Unsuitable
@@ -148,7 +158,7 @@ def calibrated_by(size: Number, losses: Any, predictor: Callable[[Entries], Numb
 
 
 def orbit(point: Point) -> list[Point]:
-    return list(dict.fromkeys(permutations(point)))
+    return distinct(permutations(point))
 
 
 def _some_polytope(builder: ValueBuilder) -> Polytope:
@@ -200,7 +210,7 @@ def optimal_point(builder: ValueBuilder) -> None:
         return
     few_labels(builder)
     size, losses = size_of(builder), _some_polytope(builder.about(definitions.S))
-    point, normals = builder.pick([pair for pair in losses.normals.items() if pair[1]])
+    point, normals = builder.pick([pair for pair in losses.normals if pair[1]])
     if builder.mentions(definitions.agree) or builder.pick((False, False, True)):
         point = (min(map(sum, losses.corners)) / fmpq(size),) * size
         losses, normals = Polytope(size, [*losses.corners, point]), [(fmpq(1, size),) * size]

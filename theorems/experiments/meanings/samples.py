@@ -11,7 +11,7 @@ from flint import fmpq
 
 from theorems.definitions import cost
 from theorems.experiments.meanings.distributions import POINTS, Random
-from theorems.experiments.meanings.vectors import count
+from theorems.experiments.meanings.vectors import count, indices
 from theorems.sample import notions
 from theorems.sample.averages import sample_average
 from theorems.sample.concentration import bounded_differences
@@ -37,11 +37,15 @@ def observations(law: Table, eta: Random) -> list[tuple[Number, int, Number]]:
 
 def samples(law: Table, eta: Random, size: Number) -> Iterator[tuple[Number, Lookup, Lookup]]:
     """The mass, the points and the labels of each sample that can occur."""
-    for drawn in product(observations(law, eta), repeat=count(size)):
+    possible, places = observations(law, eta), indices(size)
+    for drawn in product(possible, repeat=len(places)):
         meter.spend()
-        points = Lookup([(fmpq(k), x) for k, (_, x, _) in enumerate(drawn)], POINTS[0])
-        labels = Lookup([(fmpq(k), y) for k, (_, _, y) in enumerate(drawn)], ONE)
-        yield prod((mass for mass, _, _ in drawn), start=ONE), points, labels
+        masses, points, labels = zip(*drawn, strict=True) if drawn else ((), (), ())
+        yield (
+            prod(masses, start=ONE),
+            Lookup(list(zip(places, points, strict=True)), POINTS[0]),
+            Lookup(list(zip(places, labels, strict=True)), ONE),
+        )
 
 
 @meaning(notions.sample_measurable)

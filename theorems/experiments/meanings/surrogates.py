@@ -13,7 +13,8 @@ from theorems.analysis.sums import VECTOR, K
 from theorems.experiments.meanings.distributions import POINTS, mean
 from theorems.experiments.meanings.polytopes import Point, Polytope, orbit
 from theorems.experiments.meanings.vectors import MOST_LABELS, Entries, Vector, any_vector, centred
-from theorems.experiments.meanings.vectors import count, dot, few_labels, first_fit, indices
+from theorems.experiments.meanings.vectors import count, distinct, dot, few_labels, first_fit
+from theorems.experiments.meanings.vectors import indices
 from theorems.experiments.meanings.vectors import is_about_labels, probabilities, read, size_of
 from theorems.losses.named import hinge, squared
 from theorems.multiclass import definitions
@@ -37,7 +38,7 @@ def finite_set(size: int, points: list[Point]) -> Collection:
     def contains(scores: Entries) -> Grade:
         return grade_of(read(fmpq(size), scores) in points)
 
-    return Collection(list(map(Vector, dict.fromkeys(points))), contains, complete=True)
+    return Collection(list(map(Vector, distinct(points))), contains, complete=True)
 
 
 def whole_scores(size: int) -> list[Vector]:
@@ -179,7 +180,7 @@ def shared_optimum(builder: ValueBuilder) -> None:
     others = [member.entries for member in _some_scores(builder, size).members]
     allowed = finite_set(size, [scores.entries, *others])
     losses = evaluate(definitions.cs(size, builder.pick((hinge, squared))))
-    normals = loss_set(fmpq(size), allowed, losses).normals[read(fmpq(size), losses(scores))]
+    normals = dict(loss_set(fmpq(size), allowed, losses).normals)[read(fmpq(size), losses(scores))]
     # A few of them, among which each label is once the least likely.
     normals = [min(normals, key=itemgetter(label)) for label in range(size) if normals]
     builder.assign(definitions.C, allowed)

@@ -8,10 +8,10 @@ from functools import cached_property
 from itertools import product
 from typing import Any
 
-from flint import fmpq, fmpq_mat
+from flint import fmpq
 
 from theorems.experiments.meanings.distributions import POINTS, mean
-from theorems.experiments.meanings.polytopes import Point
+from theorems.experiments.meanings.polytopes import Point, means
 from theorems.experiments.meanings.surrogates import Surrogate, whole_scores
 from theorems.experiments.meanings.vectors import Entries, Vector, count, dot, indices
 from theorems.experiments.meanings.vectors import probabilities, read
@@ -22,7 +22,7 @@ from verify.experiments.numbers import ONE, ZERO, Number, compare, power, ration
 from verify.experiments.registry import meaning
 from verify.experiments.truth import CERTAIN, SAMPLED, Grade, Undecided, Unsuitable, at_most
 from verify.experiments.truth import grade_of, meter
-from verify.experiments.values import Collection, Table, rational
+from verify.experiments.values import Collection, Table, key_of, rational
 
 Allowed = Callable[[Entries], Grade]
 Costs = Callable[[Number], Entries]
@@ -43,11 +43,14 @@ class Regrets:
             raise Undecided
 
     @cached_property
-    def at(self) -> dict[Point, list[Number]]:
+    def at(self) -> list[list[Number]]:
+        """In the order of the grid."""
         meter.spend(len(self.grid) * len(self.rows) // 8)
-        means = (fmpq_mat(self.grid) * fmpq_mat(self.rows).transpose()).tolist()
-        rows = zip(self.grid, means, map(min, means), strict=True)
-        return {q: [risk - least for risk in row] for q, row, least in rows}
+        table = means(self.grid, self.rows)
+        return [
+            [risk - least for risk in row]
+            for row, least in zip(table, map(min, table), strict=True)
+        ]
 
 
 class Scores(Regrets):
@@ -100,19 +103,21 @@ class Problem:
             if belongs(rule(f), fmpq(k)):
                 self.taken[k].append(i)
 
-    def regrets(self, q: Point) -> Excesses:
-        """Each decision's regret, with the least surrogate regret at which it is taken."""
-        ours, theirs = self.target.at[q], self.scores.at[q]
+    def regrets(self, place: int) -> Excesses:
+        """Each decision's regret at a place of the grid, with the least surrogate regret at which
+        it is taken."""
+        ours, theirs = self.target.at[place], self.scores.at[place]
         return [
             (ours[k], min(theirs[i] for i in taken)) for k, taken in self.taken.items() if taken
         ]
 
     def all_regrets(self) -> Excesses:
-        return _frontier(pair for q in self.target.grid for pair in self.regrets(q))
+        return _frontier(pair for n in range(len(self.target.grid)) for pair in self.regrets(n))
 
     def excess_risks(self) -> Excesses:
         """Under laws on one point, and on two points of which the second has uneven labels."""
-        first, second = self.all_regrets(), self.regrets(max(self.target.grid, key=_unevenness))
+        grid = self.target.grid
+        first, second = self.all_regrets(), self.regrets(grid.index(max(grid, key=_unevenness)))
         meter.spend(len(first) * len(second) // 8)
         return first + [
             (_MASS * a + (1 - _MASS) * b, _MASS * u + (1 - _MASS) * v)
@@ -129,12 +134,12 @@ class Problem:
 
 
 def _unevenness(q: Point) -> tuple[int, Number]:
-    return len(set(q)), min(q)
+    return len(set(key_of(q))), min(q)
 
 
 def _frontier(pairs: Iterable[tuple[Number, Number]]) -> Excesses:
     """For each target excess, the least surrogate excess that goes with it."""
-    return list(dict(sorted(pairs, reverse=True)).items())
+    return list({key_of(pair[:1]): pair for pair in sorted(pairs, reverse=True)}.values())
 
 
 @meaning(notions.bounded_surrogate)
@@ -169,8 +174,8 @@ def rule_calibrated(
 
 def safe_decisions(target: Regrets, scores: Scores, index: int) -> list[int]:
     """The decisions that are best wherever these scores are optimal."""
-    normals = [q for q in scores.grid if not scores.at[q][index]]
-    return [k for k in range(len(target.rows)) if not any(target.at[q][k] for q in normals)]
+    normals = [n for n, regrets in enumerate(scores.at) if not regrets[index]]
+    return [k for k in range(len(target.rows)) if not any(target.at[n][k] for n in normals)]
 
 
 @meaning(notions.target_calibrated, costly=True)

@@ -1,6 +1,6 @@
 """Vectors of a few labels: their sums, their greatest entries, and class probabilities."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, reduce
 from itertools import product, starmap
@@ -19,7 +19,7 @@ from verify.experiments.numbers import ONE, ZERO, Number, compare, greater, is_e
 from verify.experiments.numbers import sign
 from verify.experiments.registry import generator, meaning, scene
 from verify.experiments.truth import CERTAIN, Grade, Undecided, meter
-from verify.experiments.values import Collection, hash_of, rational, show, to_term
+from verify.experiments.values import Collection, key_of, rational, show, to_term
 from verify.logic import REAL, Term
 
 Entries = Callable[[Number], Number]
@@ -43,7 +43,7 @@ class Vector:
         return ZERO
 
     def __hash__(self) -> int:
-        return hash_of(self.entries)
+        return hash(key_of(self.entries))
 
     def __str__(self) -> str:
         return f"({', '.join(map(show, self.entries))})"
@@ -75,6 +75,10 @@ def dot(left: Sequence[Number], right: Sequence[Number]) -> Number:
     return sum(starmap(mul, zip(left, right, strict=True)), ZERO)
 
 
+def distinct(points: Iterable[tuple[Number, ...]]) -> list[tuple[Number, ...]]:
+    return list({key_of(point): point for point in points}.values())
+
+
 def tops(entries: Sequence[Number]) -> set[int]:
     """The places of the greatest entry."""
     return {at for at, top in enumerate(entries) if all(sign(top - e) >= 0 for e in entries)}
@@ -93,7 +97,7 @@ def probabilities(size: int) -> list[tuple[Number, ...]]:
         raise Undecided
     every = product(range(4), repeat=size)
     weights = [w for w in every if any(w) and (max(w) < 3 or size - w.count(0) <= 3)]
-    return list(dict.fromkeys(tuple(fmpq(one, sum(w)) for one in w) for w in weights))
+    return distinct(tuple(fmpq(one, sum(w)) for one in w) for w in weights)
 
 
 @meaning(sums.label)
