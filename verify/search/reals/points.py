@@ -96,10 +96,11 @@ def simplest(low: Fraction, high: Fraction) -> Fraction:
     if high < 0:
         return -simplest(-high, -low)
     p, q, earlier_p, earlier_q = 1, 0, 0, 1
-    while (whole := math.ceil(low)) > high:
+    (a, b), (c, d) = low.as_integer_ratio(), high.as_integer_ratio()
+    while (whole := -(-a // b)) * d > c:
         whole -= 1
         p, q, earlier_p, earlier_q = whole * p + earlier_p, whole * q + earlier_q, p, q
-        low, high = 1 / (high - whole), 1 / (low - whole)
+        a, b, c, d = d, c - whole * d, b, a - whole * b
     return Fraction(whole * p + earlier_p, whole * q + earlier_q)
 
 

@@ -3,6 +3,7 @@
 import random
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
+from functools import lru_cache
 from itertools import cycle, permutations
 
 from verify.search.reals.points import Point, exactly_at, lies_in, simplest, to_rational, value_at
@@ -42,7 +43,7 @@ def sample(
                 elif place and attempt % _DIAGONAL_PERIOD == _DIAGONAL_PERIOD - 1:
                     point[name] = point[order[0]]
                 else:
-                    point[name] = lift(_draw(generator, _ends(visible, name, point), attempt))
+                    point[name] = _draw(generator, _ends(visible, name, point), attempt)
         except Rejected:
             continue
         if lies_in(region, point):
@@ -66,22 +67,27 @@ def _ends(region: Region, name: str, point: Point) -> Ends:
     return low, high
 
 
-def _draw(generator: random.Random, ends: Ends, attempt: int) -> Fraction:
+def _draw(generator: random.Random, ends: Ends, attempt: int) -> Form:
     """Moderate values at first, and then more and more that are extreme."""
-    low, high = ends
     reach = generator.choice((0, 0, 1, 1, 2, 4)[: 2 + attempt // 4])
-    size = Fraction(generator.randint(20, 307), 101) * Fraction(10) ** generator.randint(
-        -reach, min(reach, 2)
-    )
-    flip = generator.random() < 0.5
+    digits, decade = generator.randint(20, 307), generator.randint(-reach, min(reach, 2))
+    return _placed(*ends, digits, decade, generator.random() < 0.5)
+
+
+@lru_cache(maxsize=4096)
+def _placed(
+    low: Fraction | None, high: Fraction | None, digits: int, decade: int, flip: bool
+) -> Form:
+    """The searches of one proof ask for the same few values over and over."""
+    size = Fraction(digits, 101) * Fraction(10) ** decade
     if low is None and high is None:
-        return -size if flip else size
+        return lift(-size if flip else size)
     if low is None or high is None:
         start, step = (low, size) if low is not None else (high or Fraction(0), -size)
     else:
         step = (high - low) * size / (1 + size)
         start, step = (high, -step) if flip else (low, step)
-    return _step_from(start, step)
+    return lift(_step_from(start, step))
 
 
 def _step_from(start: Fraction, step: Fraction) -> Fraction:

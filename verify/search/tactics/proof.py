@@ -12,7 +12,7 @@ from verify.search.tactics import derived
 from verify.search.tactics.auto import NoProof, StepProver
 from verify.search.tactics.hints import Citable, Fact, Hint, Instance, Source
 from verify.search.tactics.language import FALSE, eq, exists, implies, lam, listed
-from verify.search.tactics.scope import Block, Scope, caller
+from verify.search.tactics.scope import Block, Scope, caller, leading_variables
 from verify.trusted.errors import Rejected
 from verify.trusted.kernel import rules
 from verify.trusted.kernel.rules import Theorem
@@ -357,12 +357,12 @@ class Proof:
         return self._scope.suppose(body_at(existence.formula, var))
 
     def _introduce(self) -> None:
-        while self.goal.op == "forall":
-            self._fix([None])
+        if names := leading_variables(self.goal):
+            self._fix(names)
         self._assume_premises()
 
-    def _fix(self, names: Sequence[Term | None]) -> None:
-        fixed = tuple(map(self._scope.fix_variable, names))
+    def _fix(self, names: Sequence[Term]) -> None:
+        self._scope.fix_variables(fixed := tuple(names))
         last = self._outline[-1] if self._outline else None
         if last and last.verb == "fix" and last.depth == len(self._scope.blocks) - 1:
             fixed = self._outline.pop().terms + fixed
@@ -431,11 +431,10 @@ def run(statement: Term, script: Callable[[Proof], None], refute: bool = False) 
         scope.block.closers += [partial(rules.decide, goal), partial(rules.discharge, statement)]
         scope.block.goal, proof._refuted = FALSE, scope.suppose(statement)
     else:
-        while (
-            proof.goal.op == "forall"
-            and variable(proof.goal.hint, proof.goal.bound_sort) not in scope.fixed
-        ):
-            proof._fix([None])
+        names = leading_variables(goal)
+        repeated = next((n for n, var in enumerate(names) if var in names[:n]), None)
+        if names := names[:repeated]:
+            proof._fix(names)
         proof._assume_premises()
     script(proof)
     if code := getattr(script, "__code__", None):

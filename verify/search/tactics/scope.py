@@ -10,6 +10,7 @@ from types import FrameType
 
 from verify.search.tactics import derived
 from verify.search.tactics.hints import Citable, Fact, Instance, Source
+from verify.search.tactics.matching import run_of
 from verify.trusted.errors import Rejected
 from verify.trusted.kernel import rules
 from verify.trusted.kernel.rules import Theorem
@@ -26,6 +27,11 @@ def caller() -> tuple[str, int]:
     ):
         frame = frame.f_back
     return (frame.f_code.co_filename, frame.f_lineno) if frame else ("", 0)
+
+
+def leading_variables(goal: Term) -> list[Term]:
+    """Those of its leading ∀, under their own names."""
+    return [variable(b.hint, b.bound_sort) for b in run_of(goal)] if goal.op == "forall" else []
 
 
 @dataclass
@@ -55,6 +61,10 @@ class Scope:
     def fixed(self) -> list[Term]:
         return [var for block in self.blocks for var in block.fixed]
 
+    @property
+    def _in_use(self) -> set[object]:
+        return {var.data for block in self.blocks for var in block.fixed}
+
     def learn(self, theorem: Theorem) -> None:
         if theorem.formula.op == "and":
             for part in theorem.formula.args:
@@ -69,12 +79,12 @@ class Scope:
     def name(self, var: Term) -> None:
         if var.op != "variable":
             raise Rejected(f"{var} is not a variable")
-        if var in self.fixed:
+        if var.data in self._in_use:
             raise Rejected(f"{var} is already in use here: name another variable")
         self.block.fixed.append(var)
 
     def require_fixed(self, term: Term) -> None:
-        if strangers := term.free - {var.data for var in self.fixed}:
+        if strangers := term.free - self._in_use:
             names = ", ".join(sorted(name for name, _ in strangers))
             raise Rejected(f"not introduced here: {names}. Quantify, fix or obtain it first")
 
@@ -89,15 +99,14 @@ class Scope:
         self.block.closers.append(partial(rules.discharge, premise))
         return premise
 
-    def fix_variable(self, var: Term | None = None) -> Term:
-        goal = self.block.goal
-        if goal.op != "forall":
-            raise Rejected(f"the goal has no ∀ left for {var}")
-        var = variable(goal.hint, goal.bound_sort) if var is None else var
-        self.name(var)
-        self.block.goal = body_at(goal, var)
-        self.block.closers.append(partial(rules.generalise, var))
-        return var
+    def fix_variables(self, names: Sequence[Term]) -> None:
+        """Put these for the variables of the goal's leading ∀."""
+        if len(names) > (count := len(leading_variables(self.block.goal))):
+            raise Rejected(f"the goal has no ∀ left for {names[count]}")
+        for var in names:
+            self.name(var)
+        self.block.goal = body_at(self.block.goal, *names)
+        self.block.closers.append(lambda theorem: rules.generalise(names[0], theorem, *names[1:]))
 
     def close(self, theorem: Theorem) -> Theorem:
         for closer in reversed(self.block.closers):
@@ -112,8 +121,8 @@ class Scope:
             return self._instantiate(source)
         if not isinstance(source, Fact):
             raise Rejected(f"{source!r} is not a fact, a claim, a definition or a formula")
-        assumed = {formula for block in self.blocks for formula in block.assumed}
-        if source.theorem is None or not source.theorem.assumptions <= assumed:
+        assumed = {formula.key for block in self.blocks for formula in block.assumed}
+        if source.theorem is None or any(a.key not in assumed for a in source.theorem.assumptions):
             raise Rejected(f"this fact is not in scope: {source.formula}")
         return source.theorem
 
@@ -125,8 +134,9 @@ class Scope:
         names: Sequence[str] = ()
         if isinstance(instance.source, Citable):
             own = {var.name: var for var in instance.source.variables}
+            in_use = self._in_use
             for name, var in own.items():
-                if name not in instance.named and var in self.fixed:
+                if name not in instance.named and var.data in in_use:
                     values[name] = var
             names = list(own)
             if instance.values and (left := [name for name in names if name not in values]):

@@ -47,16 +47,14 @@ def _conclude(
     """Unless told otherwise, a Theorem inherits all that its premises assume and cite."""
     if formula.sort != BOOL or formula.loose:
         raise Rejected(f"{formula} is not a formula")
-    premises = [given for given in inputs if isinstance(given, Theorem)]
-    if assumptions is None:
-        assumptions = frozenset().union(*(premise.assumptions for premise in premises))
-    citations = frozenset[object]([inputs] if rule == "cite" else []).union(
-        *(premise.citations for premise in premises)
-    )
+    assumed: frozenset[Term] = frozenset()
+    cited = frozenset[object]([inputs]) if rule == "cite" else assumed
+    for premise in [given for given in inputs if isinstance(given, Theorem)]:
+        assumed = assumed | premise.assumptions if assumed else premise.assumptions
+        cited = cited | premise.citations if cited else premise.citations
     theorem = Theorem(_FROM_A_RULE)
-    for slot, value in zip(
-        Theorem.__slots__, (assumptions, citations, formula, inputs, rule), strict=True
-    ):
+    fields = assumed if assumptions is None else assumptions, cited, formula, inputs, rule
+    for slot, value in zip(Theorem.__slots__, fields, strict=True):
         object.__setattr__(theorem, slot, value)
     return theorem
 
