@@ -67,6 +67,8 @@ def _derived(loss: Expr) -> dict[str, Expr]:
     trial = {chance: sympy.Rational(3, 4)}
 
     def roots(equation: Any) -> list[Any]:
+        if not equation.has(score):  # SymPy would simplify it at length, to no end.
+            return []
         found = sympy.solve(equation, score, check=False, simplify=False)
         return [root for root in found if root.xreplace(trial).is_real]
 

@@ -101,31 +101,34 @@ class ClosedForm:
     def __init__(self, phi: Piecewise) -> None:
         import sympy
 
-        self.alpha, self.eta = alpha, eta = sympy.symbols("alpha eta")
+        alpha, eta = sympy.symbols("alpha eta")
+        self.eta = eta
 
-        def formula(t: Number, side: int) -> Any:
-            coefficients = phi.beside(t, side).top.coeffs()
-            return sympy.Add(*(to_sympy(c) * alpha**n for n, c in enumerate(coefficients)))
+        def formula(t: Number, side: int, mirror: int = 1) -> Any:
+            coefficients = enumerate(phi.beside(t, side).top.coeffs())
+            terms = {(n, 0): to_sympy(c) * mirror**n for n, c in coefficients}
+            return sympy.Poly.from_dict(terms or {(0, 0): 0}, alpha, eta, domain="QQ")
 
-        self.slopes = [formula(ZERO, side).diff(alpha).subs(alpha, 0) for side in (-1, 1)]
+        self.slopes = [formula(ZERO, side).nth(1, 0) for side in (-1, 1)]
         ends = sorted({side * t for t in (*phi.breaks, ZERO, ZERO + REACH) for side in (1, -1)})
-        # On each cell: its ends, the conditional risk, and where that is stationary.
-        self.cells: list[tuple[Any, Any, Any, Any]] = []
+        chance = sympy.Poly(eta, alpha, eta, domain="QQ")
+        # On each cell: its ends, and the conditional risk.
+        self.cells: list[tuple[Any, Any, Any]] = []
         for low, high in pairwise(ends):
-            risk = eta * formula(low, 1) + (1 - eta) * formula(-low, -1).subs(alpha, -alpha)
-            slope = sympy.Poly(risk, alpha).diff(alpha)
-            turn = sympy.cancel(-slope.nth(0) / slope.nth(1)) if slope.degree() == 1 else None
-            self.cells.append((to_sympy(low), to_sympy(high), risk, turn))
+            wrong = formula(-low, -1, mirror=-1)
+            risk = wrong + chance * (formula(low, 1) - wrong)
+            self.cells.append((to_sympy(low), to_sympy(high), risk))
 
     def least(self, eta: Number, low: int = -REACH, high: int = REACH) -> Any:
         """The exact infimum of the conditional risk over the scores in [low, high]."""
-        values, at = [], {self.eta: to_sympy(eta)}
-        for start, end, risk, turn in self.cells:
+        values, chance = [], to_sympy(eta)
+        for start, end, general in self.cells:
             start, end = max(start, low), min(end, high)
-            scores = [start, end] if start <= end else []
-            if turn is not None and (inner := turn.xreplace(at)).is_Rational:
-                scores += [inner] * bool(start < inner < end)
-            values += [risk.xreplace({**at, self.alpha: to_sympy(score)}) for score in scores]
+            if start <= end:
+                risk, scores = general.eval(self.eta, chance), [start, end]
+                if risk.degree() == 2 and start < (turn := -risk.nth(1) / risk.nth(2) / 2) < end:
+                    scores.append(turn)
+                values += map(risk.eval, scores)
         return min(values)
 
 

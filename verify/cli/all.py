@@ -109,7 +109,7 @@ def _check(
         certificates=options.certificates is not None,
         fresh=options.fresh,
     )
-    rehearsal = None if options.check else pages.rehearse
+    rehearsal = () if options.check else pages.rehearsal(library.claims[name] for name in names)
     results = claims.check(library, names, settings, options.quiet, rehearsal)
 
     with building_for_good():

@@ -2,11 +2,11 @@
 
 import argparse
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
 from verify.cache import Cache
 from verify.claims.discovery import Library, discover
-from verify.claims.results import Result, Results
+from verify.claims.results import Results
 from verify.claims.selection import select
 from verify.cli.common import FAILS, HOLDS, UNDECIDED
 from verify.memory import building_for_good
@@ -34,10 +34,10 @@ def check(
     names: Iterable[str],
     settings: Settings,
     quiet: bool,
-    on_settled: Callable[[Result], object] | None = None,
+    chores: Iterable[object] = (),
 ) -> Results:
-    with Progress(quiet, on_settled) as progress, Runner(library, settings, progress) as runner:
-        return runner.check(names)
+    with Progress(quiet) as progress, Runner(library, settings, progress) as runner:
+        return runner.check(names, chores)
 
 
 def exit_code(results: Results) -> int:

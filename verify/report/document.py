@@ -54,7 +54,7 @@ def declaration(claim: Claim) -> dict[str, Any]:
 def identity(claim: Claim) -> dict[str, Any]:
     """What tells whether a claim still means the same."""
     names = sorted({constant.name for constant in _defined(claim)})
-    return {"statement": _statement(claim), "definitions": names, "fingerprint": claim.fingerprint}
+    return {"definitions": names, "fingerprint": claim.fingerprint}
 
 
 def entry(result: Result, results: Results) -> dict[str, Any]:

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")
 _INK = "#444444"
 _MARGINS = 0.65, 0.2, 0.55, 0.35  # left, right, bottom and top, in inches
+# A title at a set height spares Matplotlib a second layout of the ticks.
+_SETTINGS: dict[Any, Any] = {"svg.hashsalt": "verify", "svg.fonttype": "path", "axes.titley": 1.0}
 _COORDINATES = re.compile(rb' [dxy]="[^"<>]*"(?=[^<>]*/>)')
 
 
@@ -21,7 +23,7 @@ def house_style() -> Iterator[None]:
     """Draw within this, or decorate with it, and the user's matplotlibrc changes nothing."""
     import matplotlib.style
 
-    with matplotlib.style.context(["default", {"svg.hashsalt": "verify", "svg.fonttype": "path"}]):
+    with matplotlib.style.context(["default", _SETTINGS]):
         yield
 
 

@@ -6,13 +6,14 @@ from collections.abc import Iterable, Iterator
 from verify.claims import baseline
 from verify.claims.discovery import Library
 from verify.claims.graph import topic
+from verify.claims.model import Claim
 from verify.claims.notes import Misprint, Topic
 from verify.claims.results import Result, Results, tally_text
 from verify.files import INDEX
 from verify.report import book, diagrams, notation, proofs, sections, symbols
 from verify.report.book import Document
 from verify.report.chapters import Chapter
-from verify.report.document import document, encode, identity
+from verify.report.document import declaration, document, encode, identity
 from verify.report.index import index
 from verify.report.layout import (
     BUILT_IN,
@@ -33,12 +34,15 @@ from verify.trusted.kernel.terms import Term
 _BACK = book.link("Contents", INDEX)
 
 
-def rehearse(result: Result) -> None:
-    """Fill the caches with what the reports say of a claim, while others are being checked."""
-    claim = result.claim
-    identity(claim)
-    if not claim.parts and not in_words_only(claim):
-        statement(claim)
+def rehearsal(claims: Iterable[Claim]) -> Iterator[None]:
+    """Fills the caches with what the reports say of each claim, whatever its verdict will be."""
+    for claim in claims:
+        declaration(claim)
+        identity(claim)
+        if not claim.parts and not in_words_only(claim):
+            statement(claim)
+        notation.used([claim])
+        yield
 
 
 def report(library: Library, results: Results) -> dict[str, str | bytes]:

@@ -3,7 +3,6 @@
 import os
 import shutil
 import sys
-from collections.abc import Callable
 from typing import Self
 
 from verify.claims.results import Result
@@ -12,8 +11,7 @@ _ERASE = "\r\x1b[K"
 
 
 class Progress:
-    def __init__(self, quiet: bool, on_settled: Callable[[Result], object] | None) -> None:
-        self._on_settled = on_settled
+    def __init__(self, quiet: bool) -> None:
         self._live = not quiet and sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
         self._log = not quiet and not self._live
 
@@ -30,8 +28,6 @@ class Progress:
             self._write(_ERASE + line)
         elif self._log and not (result.is_axiom and result.as_expected):
             self._write(line)
-        if self._on_settled:
-            self._on_settled(result)
 
     def waiting(self, done: int, total: int, running: list[str]) -> None:
         if self._live:

@@ -57,13 +57,15 @@ class Remembered:
 
     def _place(self, name: str) -> tuple[object, str] | None:
         """The slot and the key. None if what the check depends on cannot be known."""
+        if self._cache.folder is None:
+            return None
         claim, settings = self._library.claims[name], self._settings
         searched = settings.searches(claim)
         functions = [claim.proof, *(self._library.experiments(name) if searched else ())]
         files = [Path(claim.location[0]), *filter(None, map(_file_of, functions))]
         # A user's experiment may read data, and a file that is gone cannot be keyed.
         foreign = any(THEOREMS not in (_file_of(f) or Path()).parents for f in functions[1:])
-        if self._cache.folder is None or foreign or not all(file.is_file() for file in files):
+        if foreign or not all(file.is_file() for file in files):
             return None
         code = getattr(claim.proof, "__code__", None)
         body = code and self._code.body(Path(code.co_filename), code.co_firstlineno)

@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 from typing import Protocol, Self
 
 import networkx as nx
@@ -60,23 +61,33 @@ class Runner:
     def __exit__(self, *_: object) -> None:
         self._pool.__exit__()
 
-    def check(self, names: Iterable[str]) -> dict[str, Result]:
-        """The results of these claims and all that they use, each after those that it uses."""
-        chosen = list(names)
+    def check(self, names: Iterable[str], chores: Iterable[object] = ()) -> dict[str, Result]:
+        """The results of these claims and all that they use, each after those that it uses.
+
+        `chores` does some of the caller's later work at each step, and is stepped while workers
+        are busy. It may be left unfinished.
+        """
+        chosen, undone = list(names), iter(chores)
         self._request(chosen)
         self._advance()
         while self._ready or self._ready_to_experiment or self._pool.running:
-            while (self._ready or self._ready_to_experiment) and self._pool.has_room:
-                self._pool.submit(self._next())
+            self._hand_out()
             if self._observer:
                 self._observer.waiting(len(self._results), len(self._awaits), self._pool.running)
-            for name, answer in self._pool.collect(_TICK):
+            has_chores = bool(list(islice(undone, 1)))
+            ended = self._pool.collect(0 if has_chores else _TICK)
+            self._hand_out()  # No worker need wait while its answer is dealt with.
+            for name, answer in ended:
                 if isinstance(answer, Lost):
                     answer = Finding("unknown", answer.cause, killed=answer.killed)
                 self._remembered.keep(name, answer)
                 self._found(name, answer)
             self._advance()
         return self._gather(chosen)
+
+    def _hand_out(self) -> None:
+        while (self._ready or self._ready_to_experiment) and self._pool.has_room:
+            self._pool.submit(self._next())
 
     def _next(self) -> str:
         """Experiments import large libraries, so they go to one worker while others have work."""

@@ -33,10 +33,10 @@ class TermTable:
     def __init__(self, hints: bool = True) -> None:
         self.rows: list[object] = []
         self._hints = hints
-        self._index: dict[Term, int] = {}
+        self._index: dict[int, int] = {}
 
     def add(self, term: Term) -> int:
-        if term not in self._index:
+        if term.key not in self._index:
             data = term.data
             if term.op == "number":
                 data = [str(term.value.numerator), str(term.value.denominator)]
@@ -46,17 +46,17 @@ class TermTable:
                 bodies = [] if term.definition is None else [self.add(term.definition)]
                 label = term.index if term.op == "bound" else term.name
                 data = [label, _dump_sort(term.sort), *bodies]
-            row = [term.op, [self.add(arg) for arg in term.args], data]
-            self._index[term] = len(self.rows)
+            row = [term.op, list(map(self.add, term.args)), data]
+            self._index[term.key] = len(self.rows)
             self.rows.append(row)
-        return self._index[term]
+        return self._index[term.key]
 
 
 def fingerprint(term: Term) -> str:
     """A digest of a term's meaning: it covers its definitions, and no bound variable's name."""
     table = TermTable(hints=False)
     table.add(term)
-    return hashlib.sha256(json.dumps(table.rows).encode()).hexdigest()
+    return hashlib.sha256(json.dumps(table.rows, check_circular=False).encode()).hexdigest()
 
 
 def _load_term(op: str, args: tuple[int, ...], data: object, terms: list[Term]) -> Term:
