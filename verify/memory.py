@@ -3,11 +3,12 @@
 import ctypes
 import gc
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # from glibc's malloc.h
 _YOUNG_OBJECTS = 200_000
+_FRAME_SLOTS = 2**16
 
 
 def economise() -> None:
@@ -18,6 +19,17 @@ def economise() -> None:
     if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
         mallopt(_M_TRIM_THRESHOLD, 128 * 2**20)
         mallopt(_M_MMAP_THRESHOLD, 32 * 2**20)
+
+
+def with_room_for_frames(job: Callable[[], int]) -> int:
+    """CPython keeps frames in blocks of 16 KiB, and asks the system for one each time that a call
+    crosses into it. A block is doubled until a frame fits, so a huge frame leaves as much again."""
+
+    def huge() -> int:
+        return job()
+
+    huge.__code__ = huge.__code__.replace(co_stacksize=_FRAME_SLOTS)
+    return huge()
 
 
 @contextmanager

@@ -13,7 +13,7 @@ from typing import Any, NoReturn
 
 from verify import __version__
 from verify.cli.common import BAD_INPUT, HOLDS, INTERRUPTED, UNDECIDED, print_json
-from verify.memory import economise
+from verify.memory import economise, with_room_for_frames
 from verify.trusted.errors import InputError
 
 COMMANDS = {
@@ -55,7 +55,7 @@ def script() -> int:
     if sys.stderr is None:  # It is closed, and the next file to be opened would take its place.
         os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
         sys.stderr = io.TextIOWrapper(io.FileIO(2, "w"), "utf-8")
-    code = main()
+    code = with_room_for_frames(main)
     gc.freeze()  # Or Python searches all that was built for garbage once more, as it exits.
     return code
 
