@@ -121,7 +121,7 @@ class ClosedForm:
 
     def least(self, eta: Number, low: int = -REACH, high: int = REACH) -> Any:
         """The exact infimum of the conditional risk over the scores in [low, high]."""
-        values, chance = [], to_sympy(eta)
+        values, chance = list[Any](), to_sympy(eta)
         for start, end, general in self.cells:
             start, end = max(start, low), min(end, high)
             if start <= end:

@@ -61,15 +61,18 @@ class StepProver:
         scope: Sequence[Theorem],
         definitions: Collection[Term],
     ) -> Theorem:
-        known = {theorem.formula: theorem for theorem in reversed((*hints, *scope))}
-        if goal in known:
-            return known[goal]
-        if goal.op == "and" and all(part in known for part in goal.args):
-            return rules.decide(goal, *(known[part] for part in goal.args))
+        known = {theorem.formula.key: theorem for theorem in reversed((*hints, *scope))}
+        if goal.key in known:
+            return known[goal.key]
+        if goal.op == "and" and all(part.key in known for part in goal.args):
+            return rules.decide(goal, *(known[part.key] for part in goal.args))
         # Half of all steps need the facts as they stand, and no more.
         asked, answer = -1, "unknown"
         if not definitions and not any(_is_general(hint.formula) for hint in hints):
-            plain = [Premise(f, partial(known.__getitem__, f), False) for f in reversed(known)]
+            plain = [
+                Premise(known[k].formula, partial(known.__getitem__, k), False)
+                for k in reversed(known)
+            ]
             proved, answer = self._quickly(goal, plain)
             if proved:
                 return proved
@@ -79,24 +82,19 @@ class StepProver:
             instances.add(theorem, hinted=True)
         for theorem in scope:
             instances.add(theorem, hinted=False)
-        tried = -1
-        for rounds in range(_THOROUGH_ROUNDS[-1] + 1):
-            if rounds:
+        tried, last = -1, _THOROUGH_ROUNDS[-1] + 1
+        for rounds in range(last + 1):
+            if rounds == last and answer == "sat":  # A countermodel may rest on exp(0) ≠ 1.
+                for theorem in _evident(goal, list(instances.premises.values())):
+                    instances.add(theorem, hinted=True)
+            elif 0 < rounds < last:
                 instances.grow()
             premises, proved = list(instances.premises.values()), None
             if len(premises) > asked:
                 asked, (proved, answer) = len(premises), self._quickly(goal, premises)
-            if not proved and answer != "sat" and rounds in _THOROUGH_ROUNDS and asked > tried:
+            is_thorough = rounds in (*_THOROUGH_ROUNDS, last) and asked > tried
+            if not proved and answer != "sat" and is_thorough:
                 tried, (proved, answer) = asked, self._thoroughly(goal, premises, hints)
-            if proved:
-                return proved
-        if answer == "sat" and (values := _evident(goal, premises)):
-            for theorem in values:
-                instances.add(theorem, hinted=True)
-            premises = list(instances.premises.values())
-            proved, answer = self._quickly(goal, premises)
-            if not proved and answer != "sat":
-                proved, answer = self._thoroughly(goal, premises, hints)
             if proved:
                 return proved
         if answer == "sat":

@@ -1,7 +1,7 @@
 """Asking z3 which of many facts a step needs. The kernel is then given only those."""
 
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from functools import cache, cached_property
 from typing import Any, NamedTuple, TypeAlias
 
 import z3
@@ -42,17 +42,28 @@ class _Sketch(Obligation):
         return f"({name} {' '.join(map(self.write, fillers))})" if fillers else name
 
 
-@lru_cache(50_000)
+_LAWS: dict[int, tuple[Term, ...]] = {}  # by a term's key
+
+
 def _laws(term: Term) -> tuple[Term, ...]:
     """What there is to know of the quotients in a term."""
-    if term.op == "choice":
-        return ()
-    laws = [law for arg in term.args if arg.args for law in _laws(arg)]
-    if term.op == "/" and not term.loose:
-        top, bottom = term.args
-        if not (bottom.op == "number" and bottom.value):
-            laws.append(eq(bottom, 0) | eq(term * bottom, top))
-    return tuple(dict.fromkeys(laws))
+    if (laws := _LAWS.get(term.key)) is None:
+        laws = ()
+        for arg in term.args if term.op != "choice" else ():
+            if arg.args:
+                laws += _laws(arg)
+        if term.op == "/" and not term.loose:
+            top, bottom = term.args
+            if not (bottom.op == "number" and bottom.value):
+                laws += (eq(bottom, 0) | eq(term * bottom, top),)
+        _LAWS[term.key] = laws = laws and tuple(dict.fromkeys(laws))
+    return laws
+
+
+@cache
+def _array(length: int) -> Any:
+    """ctypes would make this type anew after each collection of garbage."""
+    return z3.Ast * length
 
 
 class CoreFinder:
@@ -135,7 +146,7 @@ class CoreFinder:
         context = self._context.ref()
         for formula in formulas[facts:]:
             z3.Z3_solver_assert(context, solver.solver, formula)
-        array = (z3.Ast * facts)(*formulas[:facts])
+        array = _array(facts)(*formulas[:facts])
         answer = z3.Z3_solver_check_assumptions(context, solver.solver, facts, array)
         if answer != z3.Z3_L_FALSE:
             return Outcome("sat" if answer == z3.Z3_L_TRUE else "unknown")

@@ -30,6 +30,7 @@ class Instances:
         self._definitions = definitions
         self._pool = SeenTerms()
         self._quantifiers: list[Quantifier] = []
+        self._unopened: list[tuple[Term, bool]] = []  # Most steps never get to instantiation.
         self._visited: set[tuple[int, bool]] = set()
         self._visit(goal, False, True)
 
@@ -39,6 +40,8 @@ class Instances:
 
     def grow(self) -> None:
         """One round of instantiation."""
+        self._quantifiers += [Quantifier(term, guess=hinted) for term, hinted in self._unopened]
+        self._unopened.clear()
         found = [
             (quantifier, values)
             for quantifier in sorted(self._quantifiers, key=lambda q: not q.guess)
@@ -72,7 +75,7 @@ class Instances:
                 self._visit(arg, holds != flipped, hinted)
         elif op in ("forall", "exists"):
             if holds == (op == "forall"):
-                self._quantifiers.append(Quantifier(term, guess=hinted))
+                self._unopened.append((term, hinted))
             else:
                 self._pool.seeds[rules.chosen(term)] = None
                 self._visit(self._law(rules.choice(term), hinted)[holds], holds, hinted)

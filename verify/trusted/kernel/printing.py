@@ -65,7 +65,7 @@ def text(term: Term, write: Callable[[Term | Sort | str], str] | None = None) ->
 
 
 def _as_named(named: Term | Sort | str) -> str:
-    return str(named) if isinstance(named, str | tuple) else named.name
+    return str(named) if isinstance(named, (str, tuple)) else named.name
 
 
 class _Printer:

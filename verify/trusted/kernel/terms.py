@@ -115,11 +115,11 @@ class Term(_Fields):
         for arg in args:
             parts.append(arg.key)
             if not arg.free <= free:
-                free = _union(free, arg.free)
+                free = _union(free, arg.free) if free else arg.free
             if not arg.loose <= loose:
-                loose = _union(loose, arg.loose)
-        term.free = free
-        term.loose, term.reach = _outside(loose, data if op in BINDERS else None)
+                loose = _union(loose, arg.loose) if loose else arg.loose
+        term.free, binds = free, data if op in BINDERS else None
+        term.loose, term.reach = _outside(loose, binds) if loose else (loose, 0)
         term.key = _keys.setdefault(tuple(parts), next(_next_key))
         term.__class__ = cls
         _remember(_recent, recipe, made := cast(Term, term))
