@@ -1,22 +1,25 @@
 """Analyse binary margin losses: convexity, calibration, H, ψ and the risk bound."""
 
-import argparse
+from __future__ import annotations
 
-from verify.analysis.losses.api import analyze_loss
-from verify.analysis.losses.results import LossAnalysis
-from verify.analysis.losses.summary import UNDECIDED, as_text
+import argparse
+from typing import TYPE_CHECKING
+
 from verify.cli.common import (
     add_analysis_options,
     exit_code,
     path,
     print_json,
 )
-from verify.cli.loss_properness import meanwhile
+from verify.cli.loss_properness import Meanwhile
 from verify.cli.loss_samples import add_sample_options, sample_bounds
 from verify.files import publish, require_writable, save
 from verify.read.binary import read_binary
 from verify.trusted.certificates.store import Certificate
 from verify.trusted.errors import InputError
+
+if TYPE_CHECKING:
+    from verify.analysis.losses.results import LossAnalysis
 
 _FIRST_LINES = 4
 
@@ -68,6 +71,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
+    apart = not (options.formulas[1:] or options.certificates or options.kernel)
+    with Meanwhile(options.timeout, apart) as properness:
+        return _run(options, properness)
+
+
+def _run(options: argparse.Namespace, properness: Meanwhile) -> int:
+    # These come after the worker has started, since it needs none of them.
+    from verify.analysis.losses.api import analyze_loss
+    from verify.analysis.losses.summary import UNDECIDED, as_text
+
     reading = {
         name: getattr(options, name) for name in ("where", "probability", "labels", "mirror")
     }
@@ -91,23 +104,22 @@ def run(options: argparse.Namespace) -> int:
                 told.append(line.split())
                 print(line, flush=True)
 
-    apart = not (losses[1:] or options.certificates or options.kernel)
-    with meanwhile(losses[0], options.timeout, apart) as completed:
-        analyses = [
-            analyze_loss(
-                text,
-                eta=options.eta,
-                theta=options.theta,
-                excess_risk=options.excess_risk,
-                allow_negative=options.allow_negative,
-                kernel=options.kernel,
-                timeout=options.timeout,
-                on_verdict=None if options.json or losses[1:] else tell,
-                **reading,
-            )
-            for text in options.formulas
-        ]
-        analyses[0] = completed(analyses[0])
+    properness.ask(losses[0])
+    analyses = [
+        analyze_loss(
+            text,
+            eta=options.eta,
+            theta=options.theta,
+            excess_risk=options.excess_risk,
+            allow_negative=options.allow_negative,
+            kernel=options.kernel,
+            timeout=options.timeout,
+            on_verdict=None if options.json or losses[1:] else tell,
+            **reading,
+        )
+        for text in options.formulas
+    ]
+    analyses[0] = properness.completed(analyses[0])
     if options.certificates is not None:
         from verify.analysis.samples import sample_certificates
 

@@ -89,6 +89,10 @@ class Pool(Generic[Answer]):
         """The tasks so far of the worker that would get the next one."""
         return self._idle[-1].history if self._idle else ()
 
+    def start_one(self) -> None:
+        """Have a worker `prepare` now, ahead of its first task."""
+        self._idle.append(_Worker(self._work, self._prepare))
+
     def submit(self, task: str) -> None:
         while self._idle and not self._idle[-1].process.is_alive():
             self._idle.pop().stop()
