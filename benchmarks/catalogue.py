@@ -1,7 +1,8 @@
 """The built-in claims, cold and warm: `python benchmarks/catalogue.py`.
 
-Each command is a new process, on a copy of the two packages with a cache of its own. Its time is
-also given as a ratio to the median of nine imports of SymPy and CVXPY, around the cold run.
+Each command is a new process, on a copy of the two packages with a cache of its own. A machine's
+speed drifts, so each row is the median of five runs. A run's ratio is to the median of the imports
+of SymPy and CVXPY that are timed just before and just after it.
 """
 
 import os
@@ -9,12 +10,14 @@ import re
 import shutil
 import statistics
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 
-from footprint import COLUMNS, compile_packages, measure
+from footprint import COLUMNS, Footprint, compile_packages, measure
 
 ROOT = Path(__file__).parent.parent
 BASELINE = "import sympy, cvxpy"
+RUNS = 5
 OWN_CLAIMS = """
 from theorems.declare import holds, is_calibrated
 
@@ -33,31 +36,42 @@ def edit_a_proof(folder: Path) -> None:
 
 
 def report(folder: Path) -> None:
-    imports = [measure("-c", BASELINE, folder=folder) for _ in range(5)]
-    cold = measure("-m", "verify", "all", "--fresh", folder=folder)
-    imports += [measure("-c", BASELINE, folder=folder) for _ in range(4)]
-    baseline = statistics.median(cost.wall for cost in imports)
-    print(f"| command | ratio | {COLUMNS} |\n|---|--:|--:|--:|--:|")
-    print(f"| `{BASELINE}` | 1 | {next(c for c in imports if c.wall == baseline)} |")
+    imports: list[Footprint] = []
 
-    def run(command: str, note: str | None = "") -> None:
-        cost = measure("-m", "verify", *command.split(), folder=folder)
-        if note is not None:
-            print(f"| `{command}`{note} | {cost.wall / baseline:.1f} | {cost} |", flush=True)
+    def time_imports() -> None:
+        imports.extend(measure("-c", BASELINE, folder=folder) for _ in range(2))
 
-    print(f"| `all --fresh` | {cold.wall / baseline:.1f} | {cold} |", flush=True)
-    run("all", None)
-    run("all", ", nothing changed")
-    run("list")
-    run("show calibration.convex")
+    def run(command: str) -> Footprint:
+        return measure("-m", "verify", *command.split(), folder=folder)
+
+    def row(command: str, note: str = "", before: Callable[[Path], object] = str) -> None:
+        runs = []
+        for _ in range(RUNS):
+            before(folder)
+            cost = run(command)
+            time_imports()
+            runs.append((cost.wall / statistics.median(c.wall for c in imports[-4:]), cost))
+        runs.sort(key=lambda pair: pair[0])
+        (ratio, cost), spread = runs[RUNS // 2], f"{runs[0][0]:.1f} to {runs[-1][0]:.1f}"
+        print(f"| `{command}`{note} | {ratio:.1f} | {spread} | {cost} |", flush=True)
+
+    print(f"| command | ratio | range | {COLUMNS} |\n|---|--:|--:|--:|--:|--:|")
+    measure("-c", BASELINE, folder=folder)  # The first would also read the libraries from disk.
+    time_imports()
+    row("all --fresh")
+    run("all")
+    row("all", ", nothing changed")
+    row("list")
+    row("show calibration.convex", ", after `all`")
     (folder / "claims.py").write_text(OWN_CLAIMS, "utf-8")
-    run("all --from claims.py --out own", None)
-    run("all --from claims.py --out own", ", again")
-    edit_a_proof(folder)
-    run("all", ", one proof edited")
-    run("all --check --certificates proofs", None)
-    run("replay proofs")
-    run("replay proofs --solver cvc5")
+    run("all --from claims.py --out own")
+    row("all --from claims.py --out own", ", again")
+    row("all", ", one proof edited", edit_a_proof)
+    run("all --check --certificates proofs")
+    row("replay proofs")
+    row("replay proofs --solver cvc5")
+    usual = sorted(imports, key=lambda cost: cost.wall)[len(imports) // 2]
+    print(f'| `python -c "{BASELINE}"` | 1 | | {usual} |')
 
 
 if __name__ == "__main__":

@@ -1,7 +1,11 @@
+import os
 import subprocess
 import sys
 
 import pytest
+
+from verify.analysis import proper as analysis
+from verify.runner import pool
 
 HINGE, PATIENT = "max(0, 1 - x)", ("--timeout", "3000")
 
@@ -87,6 +91,19 @@ def test_calibration_is_printed_before_the_side_questions_are_asked(command, mon
     run = command("loss", HINGE, *PATIENT)
     assert early[0].splitlines()[-1].split()[:2] == ["calibrated", "yes:"]
     assert "calibrated  " not in run.out and "Lipschitz constant" in run.out
+
+
+@pytest.mark.skipif(pool.START_METHOD != "fork", reason="only a forked worker is asked")
+@pytest.mark.parametrize("loss", [HINGE, "Piecewise((1, α <= 0), (0, True))", "exp(-y*f(x))"])
+def test_properness_is_left_to_the_worker(command, monkeypatch, loss):
+    here, ask = os.getpid(), analysis.properness
+
+    def only_elsewhere(*arguments, **options):
+        assert os.getpid() != here
+        return ask(*arguments, **options)
+
+    monkeypatch.setattr(analysis, "properness", only_elsewhere)
+    assert command("loss", loss, "--json", *PATIENT).json["proper"] is False
 
 
 @pytest.mark.parametrize(("loss", "proper"), [(HINGE, False), ("log(1 + exp(-x))", True)])

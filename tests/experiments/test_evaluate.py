@@ -14,6 +14,7 @@ from verify.experiments.evaluate import evaluate, judge
 from verify.experiments.piecewise import tabulate
 from verify.experiments.sweep import sweep
 from verify.experiments.truth import CERTAIN, SAMPLED, TIE, UNKNOWN, Exhausted, Undecided, metered
+from verify.experiments.values import key_of
 from verify.logic import (
     TRUE,
     Q,
@@ -136,3 +137,11 @@ def test_a_sweep_agrees_with_evaluation_at_a_point(formula, point: Fraction):
         table = tabulate(function)
         assert table(at) == function(at) == evaluate(table.term())(at)
         assert all(table(point) == function(point) for point in table.breaks)
+
+
+def test_a_key_tells_apart_all_values_that_differ():
+    near = fmpq(1, 3) + fmpq(1, 10**400)
+    values = [fmpq(0), fmpq(1, 3), near, fmpq(-1, 3), fmpq(3), fmpq(10**400)]
+    keys = {key_of([a, b]): (a, b) for a in values for b in values}
+    assert len(keys) == len(values) ** 2
+    assert keys[key_of([fmpq(2, 6), fmpq(6, 2)])] == (fmpq(1, 3), fmpq(3))

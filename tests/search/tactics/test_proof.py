@@ -95,6 +95,16 @@ def test_a_witness_needs_a_new_name():
         run(forall(x, x > 0), script)
 
 
+def test_a_repeated_name_ends_the_variables_that_are_fixed_unasked():
+    statement = forall([x, y], forall(x, x + y >= y + x))
+    (other,) = variables("other")
+    finished = run(statement, lambda p: p.fix(other))
+    assert finished.theorem.formula == statement
+    assert finished.outline[0].terms == (x, y, other)
+    with pytest.raises(StepFailed, match="no ∀ left for other"):
+        run(forall(x, x >= x), lambda p: p.fix(other))
+
+
 def test_quantifiers_are_not_exchanged():
     each, one = forall(x, exists(y, f(y) > x)), exists(y, forall(x, f(y) > x))
 
