@@ -3,6 +3,7 @@ import operator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from fractions import Fraction
+from itertools import permutations
 from random import Random
 
 import pytest
@@ -193,6 +194,17 @@ def test_the_second_solver_must_agree(monkeypatch):
         assert rules.decide(x * x >= 0)
         with pytest.raises(Rejected):
             rules.decide(x * x > 0)
+
+
+@pytest.mark.parametrize("order", list(permutations(range(4))))
+def test_every_premise_hands_on_what_it_assumes_and_cites(order):
+    assumed, cited = (x > 0, x > 1), {("a", Q(1) > 0), ("b", Q(2) > 0)}
+    premises = [
+        *map(rules.assume, assumed),
+        *(rules.cite(*pair) for pair in sorted(cited, key=str)),
+    ]
+    theorem = rules.decide(x > 0, *(premises[n] for n in order))
+    assert (theorem.assumptions, theorem.citations) == (set(assumed), cited)
 
 
 def test_assumptions_and_citations_are_inherited():
