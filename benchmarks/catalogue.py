@@ -10,7 +10,6 @@ import re
 import shutil
 import statistics
 import tempfile
-from collections.abc import Callable
 from pathlib import Path
 
 from footprint import COLUMNS, Footprint, compile_packages, measure
@@ -44,10 +43,12 @@ def report(folder: Path) -> None:
     def run(command: str) -> Footprint:
         return measure("-m", "verify", *command.split(), folder=folder)
 
-    def row(command: str, note: str = "", before: Callable[[Path], object] = str) -> None:
+    def row(command: str, note: str = "", *, edit: bool = False) -> None:
         runs = []
+        time_imports()
         for _ in range(RUNS):
-            before(folder)
+            if edit:
+                edit_a_proof(folder)
             cost = run(command)
             time_imports()
             runs.append((cost.wall / statistics.median(c.wall for c in imports[-4:]), cost))
@@ -57,7 +58,6 @@ def report(folder: Path) -> None:
 
     print(f"| command | ratio | range | {COLUMNS} |\n|---|--:|--:|--:|--:|--:|")
     measure("-c", BASELINE, folder=folder)  # The first would also read the libraries from disk.
-    time_imports()
     row("all --fresh")
     run("all")
     row("all", ", nothing changed")
@@ -66,7 +66,7 @@ def report(folder: Path) -> None:
     (folder / "claims.py").write_text(OWN_CLAIMS, "utf-8")
     run("all --from claims.py --out own")
     row("all --from claims.py --out own", ", again")
-    row("all", ", one proof edited", edit_a_proof)
+    row("all", ", one proof edited", edit=True)
     run("all --check --certificates proofs")
     row("replay proofs")
     row("replay proofs --solver cvc5")

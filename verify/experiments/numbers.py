@@ -90,10 +90,7 @@ def greater(left: Number, right: Number) -> Number:
 
 
 def lesser(left: Number, right: Number) -> Number:
-    try:
-        return left if sign(right - left) >= 0 else right
-    except Undecided:
-        return arb(left).min(arb(right))
+    return -greater(-left, -right)
 
 
 def _elementary(name: str, domain: Callable[[Number], bool]) -> Callable[[Number], Number]:

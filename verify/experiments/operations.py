@@ -48,7 +48,7 @@ def operation(term: Term, codes: list[Code]) -> Code:
     if op in ("not", "neg"):
         return lambda values: -first(values)
     if op == "implies":
-        return _implication(first, last)
+        return _connective([lambda values: -first(values), last], 1)
     if op in ("and", "or"):
         return _connective(codes, 1 if op == "or" else -1)
     if term.args[0].sort == BOOL:
@@ -84,16 +84,6 @@ def _holds(condition: Grade) -> bool:
 
 def _equivalent(left: Grade, right: Grade) -> Grade:
     return min(abs(left), abs(right)) * (1 if left * right > 0 else -1)
-
-
-def _implication(premise: Code, conclusion: Code) -> Code:
-    def code(values: Values) -> Grade:
-        if (grade := -premise(values)) == CERTAIN:
-            return CERTAIN
-        other: Grade = conclusion(values)
-        return other if other > grade else grade
-
-    return code
 
 
 def _connective(codes: list[Code], side: int) -> Code:

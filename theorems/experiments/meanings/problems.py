@@ -94,7 +94,7 @@ def _shared_minimiser(builder: ValueBuilder, target: Regrets, scores: Scores) ->
     """Scores with no safe decision, and for each decision a normal where it is wrong."""
     unsafe = [i for i in range(len(scores.rows)) if not safe_decisions(target, scores, i)]
     index = builder.pick(unsafe or [0])  # with none, the hypotheses fail
-    normals = [n for n, regrets in enumerate(scores.at) if not regrets[index]]
+    normals = scores.normals(index)
     wrong = ([target.grid[n] for n in normals if target.at[n][k]] for k in range(len(target.rows)))
     rivals = [builder.pick(some or scores.grid) for some in wrong]
     builder.assign(M, fmpq(len(rivals)))

@@ -70,6 +70,10 @@ class Scores(Regrets):
             self.members = [f for f in dict.fromkeys(scaled) if allowed(f) > 0]
         super().__init__(size, map(losses, self.members))
 
+    def normals(self, index: int) -> list[int]:
+        """The places of the grid at which these scores are optimal."""
+        return [place for place, regrets in enumerate(self.at) if not regrets[index]]
+
     def graded(self, grade: Grade) -> Grade:
         """What holds on the grid is a sample. A failure is certain if no scores are missing."""
         return at_most(CERTAIN if self.whole and grade < 0 else SAMPLED, grade)
@@ -174,7 +178,7 @@ def rule_calibrated(
 
 def safe_decisions(target: Regrets, scores: Scores, index: int) -> list[int]:
     """The decisions that are best wherever these scores are optimal."""
-    normals = [n for n, regrets in enumerate(scores.at) if not regrets[index]]
+    normals = scores.normals(index)
     return [k for k in range(len(target.rows)) if not any(target.at[n][k] for n in normals)]
 
 

@@ -1,7 +1,7 @@
 """Asking z3 which of many facts a step needs. The kernel is then given only those."""
 
 from collections.abc import Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from typing import Any, NamedTuple, TypeAlias
 
 import z3
@@ -42,22 +42,17 @@ class _Sketch(Obligation):
         return f"({name} {' '.join(map(self.write, fillers))})" if fillers else name
 
 
-_LAWS: dict[int, tuple[Term, ...]] = {}  # by a term's key
-
-
+@lru_cache(50_000)
 def _laws(term: Term) -> tuple[Term, ...]:
     """What there is to know of the quotients in a term."""
-    if (laws := _LAWS.get(term.key)) is None:
-        laws = ()
-        for arg in term.args if term.op != "choice" else ():
-            if arg.args:
-                laws += _laws(arg)
-        if term.op == "/" and not term.loose:
-            top, bottom = term.args
-            if not (bottom.op == "number" and bottom.value):
-                laws += (eq(bottom, 0) | eq(term * bottom, top),)
-        _LAWS[term.key] = laws = laws and tuple(dict.fromkeys(laws))
-    return laws
+    if term.op == "choice":
+        return ()
+    laws = [law for arg in term.args if arg.args for law in _laws(arg)]
+    if term.op == "/" and not term.loose:
+        top, bottom = term.args
+        if not (bottom.op == "number" and bottom.value):
+            laws.append(eq(bottom, 0) | eq(term * bottom, top))
+    return tuple(dict.fromkeys(laws))
 
 
 @cache
